@@ -1,0 +1,3 @@
+//! The `yinzi` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The lattice, its search and its features.

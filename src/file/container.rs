@@ -1,0 +1,271 @@
+//! The container of every binary file: a header, a directory, and named sections of plain arrays.
+
+use super::{Array, write_atomically};
+use crate::{Error, ErrorKind, Result};
+use bytemuck::{Pod, Zeroable};
+use std::fs::File;
+use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAGIC: [u8; 8] = *b"YINZI\r\n\x1a";
+const VERSION: u32 = 1;
+/// Sections start on a cache line.
+const ALIGNMENT: usize = 64;
+const NAME_BYTES: usize = 32;
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A converter's model.
+    Model = 1,
+    /// A sentence scorer.
+    Scorer = 2,
+    /// A compiled word list.
+    Dictionary = 3,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Model => "model",
+            Self::Scorer => "scorer",
+            Self::Dictionary => "dictionary",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    kind: u16,
+    sections: u16,
+    length: u64,
+    /// Of every byte after the header.
+    checksum: u64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Section {
+    name: [u8; NAME_BYTES],
+    offset: u64,
+    length: u64,
+}
+
+impl Section {
+    fn name(&self) -> &str {
+        str::from_utf8(&self.name).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
+/// An opened file, whose sections are used in place.
+#[derive(Clone)]
+pub struct Container {
+    bytes: Array<u8>,
+    header: Header,
+    directory: Array<Section>,
+}
+
+impl Container {
+    /// Maps `path` and verifies its checksum.
+    pub fn open(path: &Path, kind: Kind) -> Result<Self> {
+        let map = || {
+            // Opening a pipe would block the host.
+            if !std::fs::metadata(path)?.is_file() {
+                return Err(std::io::Error::other("not a regular file"));
+            }
+            Array::map(&File::open(path)?)
+        };
+        let bytes = map().map_err(|error| Error::io(path, error))?;
+        let verified = Self::unverified(bytes, kind).and_then(|file| file.verify().map(|()| file));
+        verified.map_err(|error| error.in_file(path))
+    }
+
+    /// Whether `bytes` begin as a container does.
+    pub fn recognises(bytes: &[u8]) -> bool {
+        bytes.starts_with(&MAGIC)
+    }
+
+    /// Reads the header and the directory only.
+    pub fn unverified(bytes: Array<u8>, kind: Kind) -> Result<Self> {
+        let foreign = || {
+            let message = format!("not a Yinzi {} file", kind.name());
+            Error::new(ErrorKind::Corrupt, message)
+        };
+        let truncated = || {
+            let message =
+                format!("the file ends early, at {} bytes; get a fresh copy", bytes.len());
+            Error::new(ErrorKind::Truncated, message)
+        };
+        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+            return Err(foreign());
+        }
+        let header: Header =
+            bytemuck::pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(truncated)?);
+        if header.version > VERSION {
+            let found = header.version;
+            let message = format!("format version {found} is newer than {VERSION}; update Yinzi");
+            return Err(Error::new(ErrorKind::NewerVersion, message));
+        }
+        if header.kind != kind as u16 || header.version == 0 {
+            return Err(foreign());
+        }
+        if header.length > bytes.len() as u64 {
+            return Err(truncated());
+        }
+        let end = size_of::<Header>() + usize::from(header.sections) * size_of::<Section>();
+        match bytes.view(size_of::<Header>()..end) {
+            Some(directory) if header.length == bytes.len() as u64 => {
+                Ok(Self { bytes, header, directory })
+            }
+            _ => Err(Error::corrupt("wrong length")),
+        }
+    }
+
+    /// Checks every byte against the checksum.
+    pub fn verify(&self) -> Result<()> {
+        if xxh3_64(&self.bytes[size_of::<Header>()..]) == self.header.checksum {
+            Ok(())
+        } else {
+            Err(Error::corrupt("wrong checksum"))
+        }
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The format version that the file was written in.
+    pub fn version(&self) -> u32 {
+        self.header.version
+    }
+
+    /// Each section's name and size in bytes.
+    pub fn sections(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.directory.iter().map(|section| (section.name(), section.length))
+    }
+
+    /// Whether there is a section of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.sections().any(|(found, _)| found == name)
+    }
+
+    /// A section as an array.
+    pub fn array<T: Pod>(&self, name: &str) -> Result<Array<T>> {
+        let view = || {
+            let section = self.directory.iter().find(|section| section.name() == name)?;
+            let start = usize::try_from(section.offset).ok()?;
+            self.bytes.view(start..start.checked_add(usize::try_from(section.length).ok()?)?)
+        };
+        view().ok_or_else(|| Error::corrupt(format_args!("section {name}")))
+    }
+
+    /// A section that holds exactly one value.
+    pub fn value<T: Pod>(&self, name: &str) -> Result<T> {
+        match *self.array(name)? {
+            [value] => Ok(value),
+            _ => Err(Error::corrupt(format_args!("section {name}"))),
+        }
+    }
+
+    /// A section that holds text.
+    pub fn text(&self, name: &str) -> Result<String> {
+        String::from_utf8(self.array(name)?.to_vec())
+            .map_err(|_| Error::corrupt(format_args!("section {name}")))
+    }
+
+    /// Writes the file to `path`, all or nothing.
+    pub fn save(&self, path: &Path, private: bool) -> Result<()> {
+        write_atomically(path, private, |writer| writer.write_all(&self.bytes))
+    }
+}
+
+/// Collects sections for a new [`Container`].
+#[derive(Default)]
+pub struct ContainerWriter {
+    directory: Vec<Section>,
+    body: Vec<u8>,
+}
+
+impl ContainerWriter {
+    /// Adds a section. Its name has at most 32 bytes.
+    pub fn add<T: Pod>(&mut self, name: &str, items: &[T]) {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        self.body.resize(self.body.len().next_multiple_of(ALIGNMENT), 0);
+        let (offset, length) = (self.body.len() as u64, bytes.len() as u64);
+        let mut section = Section { name: [0; NAME_BYTES], offset, length };
+        section.name[..name.len()].copy_from_slice(name.as_bytes());
+        self.directory.push(section);
+        self.body.extend_from_slice(bytes);
+    }
+
+    /// The finished file, in memory.
+    pub fn finish(mut self, kind: Kind) -> Container {
+        let directory_end = size_of::<Header>() + size_of_val(self.directory.as_slice());
+        let body_start = directory_end.next_multiple_of(ALIGNMENT);
+        for section in &mut self.directory {
+            section.offset += body_start as u64;
+        }
+        let mut bytes = vec![0; size_of::<Header>()];
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.directory));
+        bytes.resize(body_start, 0);
+        bytes.append(&mut self.body);
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            kind: kind as u16,
+            sections: self.directory.len() as u16,
+            length: bytes.len() as u64,
+            checksum: xxh3_64(&bytes[size_of::<Header>()..]),
+        };
+        bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+        Container { bytes: Array::aligned_copy(&bytes), header, directory: self.directory.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> Vec<u8> {
+        let mut writer = ContainerWriter::default();
+        writer.add("text", b"abc");
+        writer.add("numbers", &[1u64, 2, 3]);
+        writer.finish(Kind::Model).bytes().to_vec()
+    }
+
+    fn open(bytes: &[u8]) -> std::result::Result<Container, ErrorKind> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        Container::open(file.path(), Kind::Model).map_err(|error| error.kind())
+    }
+
+    #[test]
+    fn sections_come_back() {
+        let file = open(&sample()).unwrap();
+        assert_eq!(file.text("text").unwrap(), "abc");
+        assert_eq!(*file.array::<u64>("numbers").unwrap(), [1, 2, 3]);
+        assert!(file.array::<u16>("text").is_err());
+    }
+
+    #[test]
+    fn every_cut_and_every_flipped_byte_is_noticed() {
+        let bytes = sample();
+        for at in 0..bytes.len() {
+            assert_eq!(open(&bytes[..at]).err(), Some(ErrorKind::Truncated));
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 0x41;
+            assert!(open(&damaged).is_err(), "byte {at}");
+        }
+    }
+
+    #[test]
+    fn a_later_version_is_refused() {
+        let mut bytes = sample();
+        bytes[8] += 1;
+        assert_eq!(open(&bytes).err(), Some(ErrorKind::NewerVersion));
+    }
+}

@@ -1,0 +1,5 @@
+//! Syllables, and the ways people spell them.
+
+mod syllable;
+
+pub use syllable::{Syllable, SyllableRange};

@@ -1,0 +1,78 @@
+//! Reading text files as people save them: compressed or not, UTF-8 or UTF-16, LF or CRLF.
+
+use crate::{Error, ErrorKind, Result};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+/// The longest line of any text file.
+pub const MAX_LINE_BYTES: usize = 64 << 20;
+
+/// The lines of a text file, one at a time.
+pub struct Lines<'a> {
+    reader: BufReader<Box<dyn Read + Send + 'a>>,
+    path: PathBuf,
+    line: Vec<u8>,
+    number: usize,
+}
+
+impl<'a> Lines<'a> {
+    /// Opens a file in UTF-8, or in UTF-16 with a byte-order mark.
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(|error| Error::io(path, error))?;
+        Self::new(file, path, None)
+    }
+
+    /// Reads `source`, which errors call `path`. A byte-order mark overrides `encoding`.
+    pub fn new(
+        mut source: impl Read + Send + 'a,
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Self> {
+        // niffler refuses input that is shorter than the magic numbers it looks for.
+        const MAGIC_BYTES: usize = 5;
+        let mut head = Vec::new();
+        let read = source.by_ref().take(MAGIC_BYTES as u64).read_to_end(&mut head);
+        let is_short = read.map_err(|error| Error::io(path, error))? < MAGIC_BYTES;
+        let mut bytes: Box<dyn Read + Send + 'a> = Box::new(io::Cursor::new(head).chain(source));
+        if !is_short {
+            let opened = niffler::send::get_reader(bytes);
+            bytes = opened.map_err(|error| Error::io(path, io::Error::other(error)))?.0;
+        }
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        let reader = BufReader::with_capacity(1 << 16, Box::new(decoder.build(bytes)) as _);
+        Ok(Self { reader, path: path.to_owned(), line: Vec::new(), number: 0 })
+    }
+
+    /// The next line, without its ending.
+    pub fn next_line(&mut self) -> Result<Option<&str>> {
+        self.line.clear();
+        let mut limited = self.reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+        let read = limited.read_until(b'\n', &mut self.line);
+        if read.map_err(|error| Error::io(&self.path, error))? == 0 {
+            return Ok(None);
+        }
+        self.number += 1;
+        if self.line.len() > MAX_LINE_BYTES {
+            let message = format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20);
+            return Err(self.error(ErrorKind::LimitExceeded, message));
+        }
+        match str::from_utf8(&self.line) {
+            Ok(line) if !line.contains('\0') => Ok(Some(line.trim_end_matches(['\n', '\r']))),
+            _ => Err(self.error(ErrorKind::InvalidUtf8, "this is not UTF-8 text")),
+        }
+    }
+
+    /// The number of the line last read, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// An error about the line last read.
+    pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::new(kind, message).at_line(&self.path, self.number)
+    }
+}
