@@ -1,6 +1,8 @@
 //! A back-off n-gram model in plain arrays: the form in which models are built and changed.
 
+use super::parallel;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A word's or a character's id.
 pub type Token = u32;
@@ -15,6 +17,8 @@ pub const END: Token = 2;
 pub const FIRST_WORD: Token = 3;
 /// The longest n-gram.
 pub const MAX_ORDER: usize = 5;
+/// The most tokens in a vocabulary, so that the longest n-gram fits in 128 bits.
+pub const MAX_VOCABULARY: usize = 1 << 25;
 
 /// All n-grams of one length, in lexicographic order of their tokens.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +43,7 @@ impl Level {
 
 /// A forward trie of n-grams, with ARPA's meaning. The first level has a row for every token, in
 /// order; a token that the model never saw has a log probability of negative infinity there.
-/// Every n-gram's prefix is present; its suffix need not be.
+/// Every n-gram's prefix is present. So is its suffix, in every model that this module builds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BackoffModel {
     /// Unigrams first.
@@ -84,4 +88,81 @@ impl BackoffModel {
         }
         f32::NEG_INFINITY
     }
+
+    /// Visits the n-grams of `length` tokens in order, each with its log probability and its
+    /// back-off weight (0 at the highest order).
+    pub fn for_each_ngram(&self, length: usize, mut visit: impl FnMut(&[Token], f32, f32)) {
+        let level = &self.levels[length - 1];
+        let mut rows = [0; MAX_ORDER];
+        let mut tokens = [0; MAX_ORDER];
+        for (row, &log_prob) in level.log_probs.iter().enumerate() {
+            (rows[length - 1], tokens[length - 1]) = (row, level.tokens[row]);
+            for (depth, prefixes) in self.levels[..length - 1].iter().enumerate().rev() {
+                while prefixes.continuations(rows[depth]).end <= rows[depth + 1] {
+                    rows[depth] += 1;
+                }
+                tokens[depth] = prefixes.tokens[rows[depth]];
+            }
+            visit(&tokens[..length], log_prob, level.backoffs.get(row).copied().unwrap_or(0.0));
+        }
+    }
+
+    /// For each level, the row of each n-gram's suffix in the level below; `None` if one is absent.
+    pub(super) fn suffix_rows(&self) -> Option<Vec<Vec<u32>>> {
+        let mut rows = vec![Vec::new()];
+        rows.extend(self.levels.get(1).map(|bigrams| bigrams.tokens.clone()));
+        for depth in 2..self.order() {
+            let [shorter, contexts, level] = &self.levels[depth - 2..=depth] else { return None };
+            let is_complete = AtomicBool::new(true);
+            let found = parallel::per_continuation(contexts, |context, found| {
+                let mut range = shorter.continuations(rows[depth - 1][context] as usize);
+                for (found, &token) in
+                    found.iter_mut().zip(&level.tokens[contexts.continuations(context)])
+                {
+                    match seek(&contexts.tokens, &mut range, token) {
+                        Some(row) => *found = row as u32,
+                        None => is_complete.store(false, Ordering::Relaxed),
+                    }
+                }
+            });
+            rows.push(is_complete.into_inner().then_some(found)?);
+        }
+        Some(rows)
+    }
+}
+
+/// Finds `token` in the sorted `tokens[range]`, and moves the range's start past it or its place.
+#[inline]
+pub(super) fn seek(tokens: &[Token], range: &mut Range<usize>, token: Token) -> Option<usize> {
+    const NEAR: usize = 8;
+    let rest = &tokens[range.clone()];
+    if *rest.first()? > token {
+        return None;
+    }
+    let near = if rest.get(NEAR).is_some_and(|&far| far > token) { &rest[..NEAR] } else { rest };
+    let found = near.binary_search(&token).map(|offset| range.start + offset);
+    range.start = found.map_or_else(|offset| range.start + offset, |row| row + 1);
+    found.ok()
+}
+
+/// [`Level::children`] of `contexts`, from the `prefixes` of the next level. Both are in order.
+pub(super) fn child_starts<T: PartialEq>(
+    contexts: impl Iterator<Item = T>,
+    prefixes: impl Iterator<Item = T>,
+) -> Vec<u32> {
+    let mut prefixes = prefixes.peekable();
+    let mut row = 0;
+    let ends = contexts.map(|context| {
+        while prefixes.next_if_eq(&context).is_some() {
+            row += 1;
+        }
+        row
+    });
+    std::iter::once(0).chain(ends).collect()
+}
+
+/// The probability whose log10 is given.
+#[inline]
+pub(super) fn probability(log_prob: f32) -> f32 {
+    (log_prob * std::f32::consts::LOG2_10).exp2()
 }

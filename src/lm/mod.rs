@@ -1,5 +1,25 @@
 //! N-gram language models: counting, estimating, mixing, pruning, storing and scoring.
 
+mod arpa;
+mod assemble;
 mod backoff;
+mod count;
+mod estimate;
+mod key;
+mod mix;
+mod normalise;
+mod parallel;
+mod prune;
+mod spill;
+#[cfg(test)]
+mod tests;
 
-pub use backoff::{BEGIN, BackoffModel, END, FIRST_WORD, Level, MAX_ORDER, Token, UNKNOWN};
+pub use arpa::{MARKERS, MAX_ARPA_NGRAMS, MAX_WORD_BYTES, parse_arpa, read_arpa};
+pub use assemble::Ngram;
+pub use backoff::{
+    BEGIN, BackoffModel, END, FIRST_WORD, Level, MAX_ORDER, MAX_VOCABULARY, Token, UNKNOWN,
+};
+pub use count::{Counter, MAX_CORPUS_TOKENS};
+pub use estimate::Smoothing;
+pub use mix::mix;
+pub use prune::prune;

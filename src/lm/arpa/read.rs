@@ -1,0 +1,206 @@
+//! Reading ARPA files.
+
+use super::{LOG_ZERO, MARKERS};
+use crate::lm::{BEGIN, BackoffModel, MAX_ORDER, MAX_VOCABULARY, Ngram, Token, UNKNOWN};
+use crate::text::Lines;
+use crate::{Error, ErrorKind, Result};
+use rustc_hash::FxHashMap;
+use std::path::Path;
+
+/// The most n-grams in an ARPA file.
+pub const MAX_ARPA_NGRAMS: usize = 500_000_000;
+/// The longest word in a vocabulary.
+pub const MAX_WORD_BYTES: usize = 1024;
+/// The most lines in a row that say nothing: blank ones, or a preamble.
+const MAX_IDLE_LINES: usize = 10_000;
+/// Some toolkits round a probability of one upwards.
+const ROUNDING: f32 = 1e-3;
+
+/// Reads an ARPA file, plain or compressed: each token's word, and the model.
+///
+/// The markers always have their tokens; one that the file lacks has no probability. A log
+/// probability or back-off weight of -99 or less stands for zero.
+pub fn read_arpa(path: &Path) -> Result<(Vec<String>, BackoffModel)> {
+    parse_arpa(Lines::open(path)?)
+}
+
+/// Like [`read_arpa`], from any lines.
+pub fn parse_arpa(mut lines: Lines) -> Result<(Vec<String>, BackoffModel)> {
+    let mut parser = Parser::default();
+    parser.tokens.extend(MARKERS.map(String::from).into_iter().zip(0..));
+    let mut idle_lines = 0;
+    while parser.part != Part::End {
+        let line = lines.next_line()?.map(str::trim_ascii);
+        let outcome = match line {
+            None => Err(parser.stopped(ErrorKind::Truncated, "the file ends before \\end\\")),
+            Some(line) if line.is_empty() || parser.is_preamble(line) => {
+                idle_lines += 1;
+                if idle_lines <= MAX_IDLE_LINES {
+                    continue;
+                }
+                Err(parser.stopped(ErrorKind::LimitExceeded, "too many blank lines"))
+            }
+            Some(line) => parser.read(line),
+        };
+        outcome.map_err(|error| lines.error(error.kind(), error.to_string()))?;
+        idle_lines = 0;
+    }
+    let mut words = vec![String::new(); parser.tokens.len()];
+    for (word, token) in parser.tokens {
+        words[token as usize] = word;
+    }
+    let model = BackoffModel::from_ngrams(words.len(), parser.lists)?;
+    Ok((words, model))
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Preamble,
+    Counts,
+    Ngrams,
+    End,
+}
+
+#[derive(Default)]
+struct Parser {
+    part: Part,
+    declared: Vec<usize>,
+    lists: Vec<Vec<Ngram>>,
+    tokens: FxHashMap<String, Token>,
+}
+
+fn malformed(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Parse, message)
+}
+
+fn too_many(limit: usize, what: &str) -> Error {
+    Error::new(ErrorKind::LimitExceeded, format!("the limit is {limit} {what}"))
+}
+
+impl Parser {
+    fn is_preamble(&self, line: &str) -> bool {
+        self.part == Part::Preamble && !line.eq_ignore_ascii_case("\\data\\")
+    }
+
+    fn stopped(&self, kind: ErrorKind, message: &str) -> Error {
+        match self.part {
+            Part::Preamble => malformed("not an ARPA file: there is no \\data\\ line"),
+            _ => Error::new(kind, message),
+        }
+    }
+
+    fn read(&mut self, line: &str) -> Result<()> {
+        match self.part {
+            Part::Preamble | Part::End => self.part = Part::Counts,
+            _ if line.starts_with('\\') => self.read_heading(line)?,
+            Part::Counts => self.read_count(line)?,
+            Part::Ngrams => self.read_ngram(line)?,
+        }
+        Ok(())
+    }
+
+    fn read_count(&mut self, line: &str) -> Result<()> {
+        let length = self.declared.len() + 1;
+        let compact = line.to_ascii_lowercase().replace([' ', '\t'], "");
+        let count = compact.strip_prefix(&format!("ngram{length}=")).map(str::parse::<u128>);
+        let Some(Ok(count)) = count else {
+            return Err(malformed(format!("expected \"ngram {length}=COUNT\" or \\1-grams:")));
+        };
+        if length > MAX_ORDER {
+            return Err(too_many(MAX_ORDER, "words in an n-gram"));
+        }
+        if count > (MAX_ARPA_NGRAMS - self.declared.iter().sum::<usize>()) as u128 {
+            return Err(too_many(MAX_ARPA_NGRAMS, "n-grams"));
+        }
+        if length == 1 && count > (MAX_VOCABULARY - MARKERS.len()) as u128 {
+            return Err(too_many(MAX_VOCABULARY - MARKERS.len(), "words"));
+        }
+        self.declared.push(count as usize);
+        Ok(())
+    }
+
+    fn read_heading(&mut self, line: &str) -> Result<()> {
+        let length = self.lists.len();
+        if self.declared.first().is_none_or(|&unigrams| unigrams == 0) {
+            return Err(malformed("the header declares no unigrams"));
+        }
+        if let Some(found) = self.lists.last().map(Vec::len)
+            && let declared = self.declared[length - 1]
+            && found != declared
+        {
+            let message = format!("the header declares {declared} {length}-grams, not {found}");
+            return Err(malformed(message));
+        }
+        // A section without n-grams may be left out.
+        let is_complete = self.declared[length..].iter().all(|&count| count == 0);
+        let heading = format!("\\{}-grams:", length + 1);
+        if is_complete && line.eq_ignore_ascii_case("\\end\\") {
+            self.part = Part::End;
+        } else if length < self.declared.len() && line.eq_ignore_ascii_case(&heading) {
+            self.part = Part::Ngrams;
+            self.lists.push(Vec::new());
+        } else {
+            let expected = if is_complete { "\\end\\" } else { &heading };
+            return Err(malformed(format!("expected {expected}")));
+        }
+        Ok(())
+    }
+
+    fn read_ngram(&mut self, line: &str) -> Result<()> {
+        let length = self.lists.len();
+        let declared = self.declared[length - 1];
+        if self.lists[length - 1].len() == declared {
+            return Err(malformed(format!("the header declares only {declared} {length}-grams")));
+        }
+        let misshapen = || {
+            malformed(format!("expected a log probability, a {length}-gram and perhaps a back-off"))
+        };
+        let mut fields = line.split_ascii_whitespace();
+        let log_prob = fields.next().and_then(parse_logarithm).ok_or_else(misshapen)?;
+        if log_prob > ROUNDING {
+            return Err(malformed("a log probability cannot be positive"));
+        }
+        let mut tokens = [0; MAX_ORDER];
+        for token in &mut tokens[..length] {
+            let word = fields.next().ok_or_else(misshapen)?;
+            *token = if length == 1 { self.define(word)? } else { self.look_up(word)? };
+        }
+        let backoff = fields.next().map_or(Some(0.0), parse_logarithm).ok_or_else(misshapen)?;
+        if fields.next().is_some() {
+            return Err(misshapen());
+        }
+        let is_predicted = tokens[length - 1] != BEGIN;
+        let log_prob = if is_predicted { log_prob.min(0.0) } else { f32::NEG_INFINITY };
+        self.lists[length - 1].push(Ngram::new(&tokens, log_prob, backoff));
+        Ok(())
+    }
+
+    fn define(&mut self, word: &str) -> Result<Token> {
+        if word.len() > MAX_WORD_BYTES {
+            return Err(too_many(MAX_WORD_BYTES, "bytes in a word"));
+        }
+        match self.token(word) {
+            Some(marker) if (marker as usize) < MARKERS.len() => Ok(marker),
+            Some(_) => Err(malformed("this word is listed twice")),
+            None => {
+                let token = self.tokens.len() as Token;
+                self.tokens.insert(word.to_owned(), token);
+                Ok(token)
+            }
+        }
+    }
+
+    fn look_up(&self, word: &str) -> Result<Token> {
+        self.token(word).ok_or_else(|| malformed("a word here is not among the unigrams"))
+    }
+
+    fn token(&self, word: &str) -> Option<Token> {
+        self.tokens.get(word).copied().or((word == "<UNK>").then_some(UNKNOWN))
+    }
+}
+
+fn parse_logarithm(field: &str) -> Option<f32> {
+    let value = field.parse::<f32>().ok().filter(|&value| value < -LOG_ZERO)?;
+    Some(if value <= LOG_ZERO { f32::NEG_INFINITY } else { value })
+}

@@ -1,0 +1,217 @@
+//! Estimating, mixing and pruning, against slow and plain versions of their definitions.
+
+use super::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+const SIZE: usize = 12;
+
+/// Skewed random sentences over `words`.
+fn corpus(seed: u64, sentences: usize, words: &[Token]) -> Vec<Vec<Token>> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let sentence = |_| {
+        let length = random.usize(0..7);
+        (0..length).map(|_| words[(random.f64().powi(3) * words.len() as f64) as usize]).collect()
+    };
+    (0..sentences).map(sentence).collect()
+}
+
+fn estimate(text: &[Vec<Token>], order: usize, size: usize, smoothing: Smoothing) -> BackoffModel {
+    let mut counter = Counter::new(order, usize::MAX, None).unwrap();
+    text.iter().for_each(|sentence| counter.add_sentence(sentence).unwrap());
+    counter.estimate(size, smoothing).unwrap()
+}
+
+fn sample(seed: u64, order: usize, words: &[Token]) -> BackoffModel {
+    estimate(&corpus(seed, 60, words), order, SIZE, Smoothing::KneserNey)
+}
+
+fn ngrams(model: &BackoffModel) -> BTreeSet<Vec<Token>> {
+    let mut all = BTreeSet::new();
+    for length in 1..=model.order() {
+        model.for_each_ngram(length, |tokens, _, _| assert!(all.insert(tokens.to_vec())));
+    }
+    all
+}
+
+fn chance(model: &BackoffModel, ngram: &[Token]) -> f64 {
+    10f64.powf(model.log_prob(ngram).into())
+}
+
+fn distribution(model: &BackoffModel, history: &[Token]) -> Vec<f64> {
+    (0..SIZE as Token).map(|token| chance(model, &[history, &[token]].concat())).collect()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-4 * expected.abs(), "{found} is not {expected}");
+}
+
+fn assert_normalised(model: &BackoffModel) {
+    for history in ngrams(model) {
+        assert_close(distribution(model, &history).iter().sum(), 1.0);
+    }
+}
+
+fn raw_counts(text: &[Vec<Token>], order: usize) -> BTreeMap<Vec<Token>, f64> {
+    let mut counts = BTreeMap::new();
+    for sentence in text {
+        let marked = [&[BEGIN], &sentence[..], &[END]].concat();
+        for ngram in (1..=order).flat_map(|length| marked.windows(length)) {
+            *counts.entry(ngram.to_vec()).or_default() += 1.0;
+        }
+    }
+    counts.remove(&vec![BEGIN]);
+    counts
+}
+
+fn siblings(counts: &BTreeMap<Vec<Token>, f64>, ngram: &[Token]) -> Vec<f64> {
+    let context = &ngram[..ngram.len() - 1];
+    let same = counts.iter().filter(|(other, _)| other[..other.len() - 1] == *context);
+    same.map(|(_, &count)| count).collect()
+}
+
+#[test]
+fn without_smoothing_probabilities_are_relative_frequencies() {
+    let text = corpus(1, 80, &[3, 4, UNKNOWN, 6, 9]);
+    for order in 1..=MAX_ORDER {
+        let (model, counts) =
+            (estimate(&text, order, SIZE, Smoothing::None), raw_counts(&text, order));
+        for (ngram, count) in &counts {
+            assert_close(
+                chance(&model, ngram),
+                count / siblings(&counts, ngram).iter().sum::<f64>(),
+            );
+        }
+        assert_normalised(&model);
+    }
+}
+
+#[test]
+fn kneser_ney_follows_its_definition() {
+    for (order, sentences) in (1..=MAX_ORDER).flat_map(|order| [(order, 2), (order, 200)]) {
+        let text = corpus(2, sentences, &[3, 4, 5, 6, 7, 8, 9, 11]);
+        let raw = raw_counts(&text, order);
+        let mut counts = raw.clone();
+        for (ngram, count) in &mut counts {
+            if ngram.len() < order && ngram[0] != BEGIN {
+                *count = raw.keys().filter(|longer| longer[1..] == ngram[..]).count() as f64;
+            }
+        }
+        let discounts = Vec::from_iter((0..=order).map(|length| {
+            let times =
+                |k| counts.iter().filter(|c| c.0.len() == length && *c.1 == k).count() as f64;
+            let ratio = times(1.0) / (times(1.0) + 2.0 * times(2.0));
+            let found = [1.0, 2.0, 3.0].map(|k| k - (k + 1.0) * ratio * times(k + 1.0) / times(k));
+            if found.iter().all(|&discount| discount > 0.0) { found } else { [0.5, 1.0, 1.5] }
+        }));
+        let model = estimate(&text, order, SIZE, Smoothing::KneserNey);
+        for (ngram, &count) in &counts {
+            let discount = |count: f64| discounts[ngram.len()][count.min(3.0) as usize - 1];
+            let siblings = siblings(&counts, ngram);
+            let lower = match ngram.len() {
+                1 => 1.0 / (siblings.len() + 1) as f64,
+                _ => chance(&model, &ngram[1..]),
+            };
+            let left: f64 = siblings.iter().copied().map(discount).sum();
+            let expected = (count - discount(count) + left * lower) / siblings.iter().sum::<f64>();
+            assert_close(chance(&model, ngram), expected);
+        }
+        assert_eq!(model.log_prob(&[10]), f32::NEG_INFINITY);
+        assert_normalised(&model);
+    }
+}
+
+#[test]
+fn spilling_changes_nothing_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    // The vocabulary outgrows 64-bit keys half-way, and there is enough text for several jobs.
+    let wide = Vec::from_iter(3..70_000);
+    let text = [corpus(3, 2000, &[3, 4, 5]), corpus(4, 40_000, &wide)].concat();
+    let mut counter = Counter::new(4, 100_000, Some(folder.path())).unwrap();
+    text.iter().for_each(|sentence| counter.add_sentence(sentence).unwrap());
+    let model = counter.estimate(70_000, Smoothing::KneserNey).unwrap();
+    assert!(model == estimate(&text, 4, 70_000, Smoothing::KneserNey));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+    let mixed = mix(&[(&model, 1.0), (&model, 2.0)], 1.0);
+    for (found, expected) in mixed.levels.iter().zip(&model.levels) {
+        assert!(found.tokens == expected.tokens && found.children == expected.children);
+        let mut backoffs = found.backoffs.iter().zip(&expected.backoffs);
+        assert!(backoffs.all(|(found, expected)| (found - expected).abs() < 1e-3));
+    }
+
+    let mut counter = Counter::new(4, 0, Some(&folder.path().join("absent"))).unwrap();
+    assert!(text.iter().any(|sentence| counter.add_sentence(sentence).is_err()));
+}
+
+#[test]
+fn missing_parts_are_added_without_changing_scores() {
+    let unigrams = (3..7).map(|token| Ngram::new(&[token], -0.7, -0.1 * token as f32)).collect();
+    let longest = vec![Ngram::new(&[6, 3, 4, 5], -0.2, 0.0)];
+    let lists = vec![unigrams, vec![Ngram::new(&[3, 4], -0.25, -0.5)], vec![], longest];
+    let model = BackoffModel::from_ngrams(SIZE, lists).unwrap();
+    assert_eq!(ngrams(&model).len(), SIZE + 3 + 2 + 1);
+    assert_close(model.log_prob(&[6, 3, 4, 5]).into(), -0.2);
+    assert_close(model.log_prob(&[6, 3, 4]).into(), -0.25);
+    assert_close(model.log_prob(&[3, 4, 5]).into(), -0.5 - 0.4 - 0.7);
+}
+
+#[test]
+fn a_mixture_weighs_its_components_by_history() {
+    let models = [sample(5, 4, &[3, 4, 5, 6]), sample(6, 2, &[6, 5, 7, 8]), sample(7, 1, &[9, 3])];
+    let weights = [0.5, 0.3, 0.2];
+    for power in [0.0, 0.5, 1.0] {
+        let mixed = mix(&[(&models[0], 5.0), (&models[1], 3.0), (&models[2], 2.0)], power as f32);
+        assert_eq!(ngrams(&mixed), models.iter().flat_map(ngrams).collect());
+        for ngram in ngrams(&mixed) {
+            let claim = |k: usize| {
+                let ends = (1..ngram.len()).filter(|&end| ngram[end - 1] != BEGIN);
+                let history: f64 = ends.map(|end| chance(&models[k], &ngram[..end])).product();
+                weights[k] * history.powf(power)
+            };
+            let share = |k| if k == 2 { 0.2 } else { 0.8 * claim(k) / (claim(0) + claim(1)) };
+            let expected = (0..3).map(|k| share(k) * chance(&models[k], &ngram)).sum();
+            assert_close(chance(&mixed, &ngram), expected);
+        }
+        assert_normalised(&mixed);
+    }
+}
+
+#[test]
+fn pruning_meets_its_count_and_keeps_prefixes_and_suffixes() {
+    let model = sample(8, 4, &[3, 4, 5, 6, 7, 8]);
+    let longer = ngrams(&model).len() - SIZE;
+    for count in (0..longer + 9).step_by(7) {
+        let pruned = prune(&model, count, None);
+        let kept = ngrams(&pruned);
+        assert_eq!(kept.len() - SIZE, count.min(longer));
+        for ngram in kept.iter().filter(|ngram| ngram.len() > 1) {
+            assert!(kept.contains(&ngram[1..]));
+            assert_eq!(pruned.log_prob(ngram), model.log_prob(ngram));
+        }
+        assert_normalised(&pruned);
+    }
+}
+
+#[test]
+fn pruning_keeps_the_bigrams_that_matter_most() {
+    let model = sample(9, 2, &[3, 4, 5, 6, 7, 8]);
+    let weights = Vec::from_iter((0..SIZE).map(|token| -0.2 * token as f32));
+    let loss = |dropped: &Vec<Token>| {
+        let mut lists = vec![Vec::new(); 2];
+        for ngram in ngrams(&model).iter().filter(|&ngram| ngram != dropped) {
+            lists[ngram.len() - 1].push(Ngram::new(ngram, model.log_prob(ngram), 0.0));
+        }
+        let mut without = BackoffModel::from_ngrams(SIZE, lists).unwrap();
+        without.normalise_backoffs();
+        let (before, after) =
+            (distribution(&model, &dropped[..1]), distribution(&without, &dropped[..1]));
+        let terms =
+            before.iter().zip(after).filter(|(p, _)| **p > 0.0).map(|(p, q)| p * (p / q).ln());
+        terms.sum::<f64>() * 10f64.powf(weights[dropped[0] as usize].into())
+    };
+    let mut bigrams = Vec::from_iter(ngrams(&model).into_iter().filter(|ngram| ngram.len() == 2));
+    bigrams.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
+    let pruned = prune(&model, 15, Some(&weights));
+    assert!(bigrams[..15].iter().all(|bigram| pruned.find(bigram).is_some()));
+}
