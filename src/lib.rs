@@ -5,11 +5,13 @@ pub mod error;
 
 pub mod progress;
 
+pub mod text;
+
+pub mod script;
+
 pub mod pinyin;
 
 pub mod file;
-
-pub mod text;
 
 pub mod lexicon;
 

@@ -1,3 +1,36 @@
 //! The `yinzi` command.
 
-fn main() {}
+mod answer;
+mod progress;
+
+use clap::{Parser, Subcommand};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// What a subcommand's `run` returns. Library errors, I/O errors and strings all convert with `?`.
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Turns typed pinyin into Chinese sentences.
+#[derive(Parser)]
+#[command(name = "yinzi", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn run(command: Command) -> Result {
+    match command {}
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse().command) else { return ExitCode::SUCCESS };
+    // A reader such as `head` has seen enough.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "yinzi: {error}");
+    ExitCode::FAILURE
+}

@@ -1,5 +1,14 @@
 //! Syllables, and the ways people spell them.
 
+mod layout;
+mod letters;
+mod punctuation;
+mod reading;
 mod syllable;
+mod written;
 
+pub use layout::Layout;
+pub use punctuation::Punctuator;
+pub use reading::{parse_reading, parse_reading_of};
 pub use syllable::{Syllable, SyllableRange};
+pub use written::{Run, split_written};

@@ -1,0 +1,93 @@
+//! Written pinyin, letter by letter: tone marks come off, and ü in any form becomes v.
+
+use unicode_normalization::char::decompose_compatible;
+
+const DIAERESIS: char = '\u{308}';
+/// Macron, acute, caron and grave; the breve that stands in for a caron; the circumflex of ê.
+const MARKS: [char; 6] = ['\u{304}', '\u{301}', '\u{30c}', '\u{300}', '\u{306}', '\u{302}'];
+
+/// A letter or any other character, with the text that it was written as.
+#[derive(Clone, Copy)]
+pub(super) struct Symbol<'a> {
+    /// An ASCII letter in its own case, or else the character itself.
+    pub plain: char,
+    pub has_tone: bool,
+    pub written: &'a str,
+}
+
+impl Symbol<'_> {
+    pub fn is_letter(&self) -> bool {
+        self.plain.is_ascii_alphabetic()
+    }
+
+    pub fn is_capital(&self) -> bool {
+        self.plain.is_ascii_uppercase()
+    }
+
+    pub fn is_tone_digit(&self) -> bool {
+        matches!(self.plain, '0'..='5')
+    }
+
+    /// Whether this is written between the syllables of one word.
+    pub fn is_joiner(&self) -> bool {
+        matches!(self.plain, '\'' | '’' | '‘' | 'ʼ' | '-' | '‐')
+    }
+
+    fn is_vowel(&self) -> bool {
+        "aeiouv".contains(self.plain.to_ascii_lowercase())
+    }
+
+    /// Takes in a combining mark, if it is one that pinyin puts on this letter.
+    fn absorb(&mut self, mark: char) -> bool {
+        match (self.plain, mark) {
+            ('u', DIAERESIS) => self.plain = 'v',
+            ('U', DIAERESIS) => self.plain = 'V',
+            _ if self.is_letter() && MARKS.contains(&mark) => self.has_tone = true,
+            _ => return false,
+        }
+        true
+    }
+}
+
+pub(super) fn symbols(text: &str) -> Vec<Symbol<'_>> {
+    let mut symbols: Vec<Symbol> = Vec::with_capacity(text.len());
+    for (start, character) in text.char_indices() {
+        let end = start + character.len_utf8();
+        let mark = match symbols[..] {
+            [.., initial, _] if character == ':' && "lnLN".contains(initial.plain) => DIAERESIS,
+            _ => character,
+        };
+        if let Some(last) = symbols.last_mut()
+            && last.absorb(mark)
+        {
+            last.written = &text[start - last.written.len()..end];
+        } else {
+            symbols.push(decompose(character, &text[start..end]));
+        }
+    }
+    symbols
+}
+
+fn decompose(character: char, written: &str) -> Symbol<'_> {
+    let symbol = |plain| Symbol { plain, has_tone: false, written };
+    match character {
+        '\0'..='\x7f' => return symbol(character),
+        // Textbooks print these forms of a and g.
+        'ɑ' => return symbol('a'),
+        'ɡ' => return symbol('g'),
+        _ => {}
+    }
+    let (mut base, mut is_pinyin) = (None::<Symbol>, true);
+    decompose_compatible(character, |part| match &mut base {
+        Some(base) => is_pinyin &= base.absorb(part),
+        None => base = Some(symbol(part)),
+    });
+    base.filter(|base| is_pinyin && base.plain.is_ascii_alphanumeric()).unwrap_or(symbol(character))
+}
+
+/// Whether the letter at `index` begins a syllable because the vowels before it already have a
+/// tone, as in Xīān.
+pub(super) fn starts_second_tone(letters: &[Symbol], index: usize) -> bool {
+    let vowels_before = letters[..index].iter().rev().take(3).take_while(|s| s.is_vowel());
+    letters[index].has_tone && vowels_before.into_iter().any(|vowel| vowel.has_tone)
+}

@@ -1,0 +1,223 @@
+//! Cuts a line of written pinyin into keys for the composer and text that passes through.
+
+use super::Layout;
+use super::letters::{Symbol, starts_second_tone, symbols};
+use super::reading::count_syllables;
+
+/// A stretch of a written line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Run {
+    /// Keys to convert, with an apostrophe wherever the writer ended a syllable.
+    Keys(String),
+    /// Digits, punctuation and other text, to keep as it is.
+    Text(String),
+}
+
+/// Cuts `text` into runs. Tones and the spaces next to pinyin are dropped, and capitals are kept
+/// only in what is not pinyin. Under a double-pinyin `layout`, no digit is a tone and case stays.
+///
+/// ```
+/// use yinzi::pinyin::{Run, split_written};
+///
+/// let runs = split_written("Nǐ hǎo, 2025!", None);
+/// assert_eq!(runs, [Run::Keys("ni'hao".into()), Run::Text(", 2025!".into())]);
+/// ```
+pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
+    let symbols = symbols(text.trim());
+    let mut words = find_words(&symbols, layout);
+    if layout.is_none() {
+        take_tone_digits(&mut words);
+    }
+    let has_lower_case = symbols.iter().any(|symbol| symbol.plain.is_ascii_lowercase());
+    let mut runs = Vec::new();
+    let lead = words.first().map_or(&symbols[..], |word| &symbols[..word.start]);
+    push_text(&mut runs, lead, false, !words.is_empty());
+    let mut keys = String::new();
+    for (index, word) in words.iter().enumerate() {
+        match layout {
+            Some(_) => keys.extend(word.letters.iter().map(|letter| letter.plain)),
+            None => word.push_keys(&mut keys, has_lower_case),
+        }
+        let next = words.get(index + 1);
+        let is_blank = word.gap.iter().all(|symbol| symbol.plain.is_whitespace());
+        let is_joined = matches!(word.gap, [only] if only.is_joiner());
+        let is_foreign_phrase =
+            word.is_foreign() && next.is_some_and(|next| next.syllables.is_none());
+        if next.is_some() && (is_blank || is_joined) && !is_foreign_phrase {
+            keys.push('\'');
+            continue;
+        }
+        runs.push(Run::Keys(std::mem::take(&mut keys)));
+        // A trailing apostrophe is a typist's; after an opening one, it closes a quotation.
+        let is_dangling = next.is_none() && lead.is_empty() && text.ends_with('\'') && is_joined;
+        if !is_dangling {
+            let next_is_pinyin = next.is_some_and(|next| !next.is_foreign() && !is_foreign_phrase);
+            push_text(&mut runs, word.gap, !word.is_foreign(), next_is_pinyin);
+        }
+    }
+    runs
+}
+
+/// An unbroken run of letters, and what lies between it and the next.
+struct Word<'a> {
+    start: usize,
+    letters: &'a [Symbol<'a>],
+    gap: &'a [Symbol<'a>],
+    /// `None` unless the word is complete pinyin.
+    syllables: Option<usize>,
+}
+
+fn find_words<'a>(symbols: &'a [Symbol<'a>], layout: Option<&Layout>) -> Vec<Word<'a>> {
+    let semicolon_is_key = layout.is_some_and(|layout| layout.uses(b';'));
+    let next_letter = |from: usize| {
+        from + symbols[from..].iter().take_while(|symbol| !symbol.is_letter()).count()
+    };
+    let mut words = Vec::new();
+    let mut start = next_letter(0);
+    while start < symbols.len() {
+        // A semicolon is only ever the second key of a syllable.
+        let is_key = |(index, symbol): &(usize, &Symbol)| {
+            symbol.is_letter() || (semicolon_is_key && symbol.plain == ';' && index % 2 == 1)
+        };
+        let end = start + symbols[start..].iter().enumerate().take_while(is_key).count();
+        let (letters, next) = (&symbols[start..end], next_letter(end));
+        words.push(Word {
+            start,
+            letters,
+            gap: &symbols[end..next],
+            syllables: count_syllables(letters),
+        });
+        start = next;
+    }
+    words
+}
+
+/// A digit after pinyin is a tone when half of the line's syllables have one (`xie4xie`), or when
+/// it ends a syllable that stands apart. Otherwise it is a number (`woyou3ge`).
+fn take_tone_digits(words: &mut [Word]) {
+    let may_have_tone = |word: &Word| {
+        let is_digit = |symbol: &Symbol| symbol.plain.is_ascii_digit();
+        let is_number = match word.gap {
+            [_, point, next, ..] if ".:".contains(point.plain) => is_digit(next),
+            [_, next, ..] => is_digit(next) || next.plain == '%',
+            _ => false,
+        };
+        let is_erhua = matches!(word.letters, [only] if only.plain == 'r');
+        (word.syllables.is_some() || is_erhua)
+            && word.gap.first().is_some_and(Symbol::is_tone_digit)
+            && !is_number
+            && !word.letters.iter().any(|letter| letter.has_tone)
+    };
+    let syllables: usize = words.iter().filter_map(|word| word.syllables).sum();
+    let is_numbered = 2 * words.iter().filter(|word| may_have_tone(word)).count() >= syllables;
+    let count = words.len();
+    for (index, word) in words.iter_mut().enumerate() {
+        let stands_apart = word.syllables == Some(1) && (word.gap.len() > 1 || index + 1 == count);
+        if may_have_tone(word) && (is_numbered || stands_apart) {
+            word.gap = &word.gap[1..];
+        }
+    }
+}
+
+impl Word<'_> {
+    /// Whether this is a name such as Linux, whose spaces are its own.
+    fn is_foreign(&self) -> bool {
+        self.syllables.is_none() && self.letters[0].is_capital() && self.letters.len() > 1
+    }
+
+    fn push_keys(&self, keys: &mut String, line_has_lower_case: bool) {
+        let has_tones = self.letters.iter().any(|letter| letter.has_tone);
+        let pieces = self.letters.chunk_by(|left, right| left.is_capital() || !right.is_capital());
+        for (number, piece) in pieces.enumerate() {
+            // In `woyongLine` and `yong AI` the capitals are the point.
+            let is_acronym = line_has_lower_case && piece.get(1).is_none_or(Symbol::is_capital);
+            let is_pinyin = piece[0].is_capital()
+                && (has_tones || (self.letters[0].is_capital() && !is_acronym))
+                && count_syllables(piece).is_some();
+            if is_pinyin && number > 0 {
+                keys.push('\'');
+            }
+            for (index, letter) in piece.iter().enumerate() {
+                if starts_second_tone(piece, index) {
+                    keys.push('\'');
+                }
+                keys.push(if is_pinyin { letter.plain.to_ascii_lowercase() } else { letter.plain });
+            }
+        }
+    }
+}
+
+fn push_text(runs: &mut Vec<Run>, symbols: &[Symbol], trim_start: bool, trim_end: bool) {
+    let whole: String = symbols.iter().map(|symbol| symbol.written).collect();
+    let text = if trim_start { whole.trim_start() } else { &whole };
+    let text = if trim_end { text.trim_end() } else { text };
+    if !text.is_empty() {
+        runs.push(Run::Text(text.to_owned()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn show(text: &str, layout: Option<&Layout>) -> String {
+        let show = |run| match run {
+            Run::Keys(keys) => format!("<{keys}>"),
+            Run::Text(text) => text,
+        };
+        split_written(text, layout).into_iter().map(show).collect()
+    }
+
+    #[test]
+    fn written_pinyin_becomes_keys() {
+        for (text, expected) in [
+            ("", ""),
+            (" Nǐ hǎo ", "<ni'hao>"),
+            ("ni3 hao3", "<ni'hao>"),
+            ("NI3HAO3!", "<ni'hao>!"),
+            ("NiHao", "<ni'hao>"),
+            ("xie4xie", "<xie'xie>"),
+            ("ni3 hao ma", "<ni'hao'ma>"),
+            ("lü lu:se nu:3", "<lv'lvse'nv>"),
+            ("Xīān xi’an", "<xi'an'xi'an>"),
+            ("wo you 3 ge", "<wo'you>3<ge>"),
+            ("woyou3ge", "<woyou>3<ge>"),
+            ("wo3 you3 25 ge4 mp3", "<wo'you>25<ge'mp>3"),
+            ("shi3.14", "<shi>3.14"),
+            ("2024nian, 你好 ma?", "2024<nian>, 你好<ma>?"),
+            ("woyongLinux", "<woyongLinux>"),
+            ("Wo yong AI", "<wo'yong'AI>"),
+            ("yong Visual Studio xie", "<yong'Visual> <Studio'xie>"),
+            ("Txu", "<Txu>"),
+            ("zh g", "<zh'g>"),
+            ("xi'", "<xi>"),
+            ("'hao'", "'<hao>'"),
+            ("①，😀", "①，😀"),
+        ] {
+            assert_eq!(show(text, None), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_semicolon_is_a_key_where_the_layout_has_it() {
+        assert_eq!(show("bzj;;ni3", Some(&Layout::named("microsoft").unwrap())), "<bzj;>;<ni>3");
+        assert_eq!(show("bwj;", Some(&Layout::named("xiaohe").unwrap())), "<bwj>;");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn no_letter_is_lost(text in "[a-tA-T0-9 ',.ǎ好-]{0,30}") {
+            let letters = |text: &str| {
+                text.replace('ǎ', "a").to_lowercase().replace(|c: char| !c.is_alphabetic(), "")
+            };
+            prop_assert_eq!(letters(&show(&text, None)), letters(&text));
+        }
+    }
+}
