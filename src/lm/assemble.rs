@@ -72,17 +72,19 @@ impl BackoffModel {
         Ok(model)
     }
 
-    /// The same distribution with every suffix present, and its [`suffix_rows`](Self::suffix_rows).
-    pub(super) fn with_all_suffixes(&self) -> (Self, Vec<Vec<u32>>) {
+    /// Adds any missing suffix, and returns the [`suffix_rows`](Self::suffix_rows).
+    pub(super) fn complete_suffixes(&mut self) -> Vec<Vec<u32>> {
+        if let Some(rows) = self.suffix_rows() {
+            return rows;
+        }
         let mut lists = vec![Vec::new(); self.order()];
         for (length, list) in (1..).zip(&mut lists) {
             self.for_each_ngram(length, |tokens, log_prob, backoff| {
                 list.push(Ngram::new(tokens, log_prob, backoff));
             });
         }
-        let model = Self::from_ngrams(self.vocabulary_size(), lists).expect("they were a model");
-        let suffixes = model.suffix_rows().expect("the suffixes were just added");
-        (model, suffixes)
+        *self = Self::from_ngrams(self.vocabulary_size(), lists).expect("they were a model");
+        self.suffix_rows().expect("the suffixes were just added")
     }
 }
 

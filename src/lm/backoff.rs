@@ -39,6 +39,16 @@ impl Level {
     pub fn continuations(&self, index: usize) -> Range<usize> {
         self.children[index] as usize..self.children[index + 1] as usize
     }
+
+    /// The log probability of each whole n-gram of the next level, from those of this level's
+    /// (`chains`) and those of the next level's last tokens.
+    pub(super) fn extend_chains(&self, chains: &[f32], log_probs: &[f32]) -> Vec<f32> {
+        parallel::per_continuation(self, |context, longer| {
+            for (longer, row) in longer.iter_mut().zip(self.continuations(context)) {
+                *longer = chains[context] + log_probs[row];
+            }
+        })
+    }
 }
 
 /// A forward trie of n-grams, with ARPA's meaning. The first level has a row for every token, in
@@ -133,7 +143,7 @@ impl BackoffModel {
 
 /// Finds `token` in the sorted `tokens[range]`, and moves the range's start past it or its place.
 #[inline]
-pub(super) fn seek(tokens: &[Token], range: &mut Range<usize>, token: Token) -> Option<usize> {
+fn seek(tokens: &[Token], range: &mut Range<usize>, token: Token) -> Option<usize> {
     const NEAR: usize = 8;
     let rest = &tokens[range.clone()];
     if *rest.first()? > token {

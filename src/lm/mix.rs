@@ -1,176 +1,155 @@
 //! Interpolating several models into one.
 
-use super::backoff::{probability, seek};
-use super::{BEGIN, BackoffModel, Level, MAX_ORDER, Token, parallel};
-use std::ops::Range;
+use super::backoff::probability;
+use super::union::union;
+use super::{BEGIN, BackoffModel, Level, parallel};
+
+/// The log10 claim of a component that finds a history impossible: nothing beside any other
+/// claim, but enough to share by when all are like it.
+const LEAST_CLAIM: f32 = -250.0;
+const ABSENT: u32 = u32::MAX;
 
 /// One model with the n-grams of all `components`, each with its interpolated probability.
 ///
 /// The components may differ in order. After history `h`, a component's share is proportional to
 /// its weight times `P(h)` to the `history_power`: 0 is linear interpolation, and 1 is Bayesian.
-/// A component of order 1 keeps its plain share after every history.
+/// A component of order 1 keeps its plain share after every history, and one of weight 0 is left
+/// out.
 ///
 /// # Panics
-/// Unless the components have one vocabulary size and weights whose sum is positive.
+/// Unless the components have one vocabulary size, and one of them has a positive weight.
 pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> BackoffModel {
+    let components: Vec<_> = components.iter().filter(|(_, weight)| *weight > 0.0).collect();
+    let models: Vec<_> = components.iter().map(|(model, _)| *model).collect();
+    let size = models.first().expect("there is something to mix").vocabulary_size();
+    assert!(models.iter().all(|model| model.vocabulary_size() == size));
+    let mut mixed = union(&models);
+    for level in &mut mixed.levels {
+        level.log_probs = vec![0.0; level.tokens.len()];
+    }
+    let suffixes = mixed.complete_suffixes();
+
     let total_weight: f32 = components.iter().map(|(_, weight)| weight).sum();
-    assert!(total_weight > 0.0, "nothing to mix");
-    let size = components[0].0.vocabulary_size();
-    assert!(components.iter().all(|(model, _)| model.vocabulary_size() == size));
-    let order = components.iter().map(|(model, _)| model.order()).fold(1, usize::max);
-    let roots: Vec<_> = components
-        .iter()
-        .map(|&(model, weight)| View::root(model, weight / total_weight))
-        .collect();
-
-    let mut parts: Vec<_> = split_vocabulary(components, size)
-        .map(|first_tokens| (first_tokens, vec![Level::default(); order]))
-        .collect();
-    parallel::run(parts.iter_mut().collect(), |(first_tokens, levels)| {
-        let mut views = vec![roots.clone(); order];
-        views[0].iter_mut().for_each(|view| view.ranges[0] = first_tokens.clone());
-        mix_continuations(0, &mut views, levels, history_power);
-    });
-
-    let mut model = BackoffModel { levels: vec![Level::default(); order] };
-    model.levels[..order - 1].iter_mut().for_each(|level| level.children.push(0));
-    for (_, part) in parts {
-        for (level, part) in model.levels.iter_mut().zip(part) {
-            let base = level.children.last().copied().unwrap_or(0);
-            level.children.extend(part.children.iter().map(|end| base + end));
-            level.backoffs.resize(level.children.len().saturating_sub(1), 0.0);
-            level.tokens.extend(part.tokens);
-            level.log_probs.extend(part.log_probs);
+    let mut averages = Vec::from_iter(mixed.levels.windows(2).map(Average::new));
+    let (mut unigrams, mut fixed, mut contested) = (vec![0.0; size], vec![0.0; size], 0.0);
+    for &(model, weight) in components {
+        let share = weight / total_weight;
+        let add_unigrams = |sums: &mut [f32]| {
+            let terms = sums.iter_mut().zip(&model.levels[0].log_probs);
+            terms.for_each(|(sum, &log_prob)| *sum += share * probability(log_prob));
+        };
+        add_unigrams(&mut unigrams);
+        if model.order() == 1 {
+            add_unigrams(&mut fixed);
+            continue;
         }
-    }
-    model.normalise_backoffs();
-    model
-}
-
-/// Ranges of first tokens that each make a job.
-fn split_vocabulary(
-    components: &[(&BackoffModel, f32)],
-    size: usize,
-) -> impl Iterator<Item = Range<usize>> {
-    let work_before = |token: usize| -> usize {
-        let bigrams =
-            components.iter().filter_map(|(model, _)| model.levels[0].children.get(token));
-        bigrams.map(|&start| start as usize).sum()
-    };
-    let mut start = 0;
-    (1..=size).filter_map(move |end| {
-        let is_full = end == size || work_before(end) - work_before(start) >= parallel::JOB_SIZE;
-        is_full.then(|| std::mem::replace(&mut start, end)..end)
-    })
-}
-
-/// A history as one component sees it. Its continuations are asked for in rising order.
-#[derive(Clone)]
-struct View<'a> {
-    levels: &'a [Level],
-    plain_share: f32,
-    share: f32,
-    history_log_prob: f32,
-    /// By length, the continuations of each suffix of the history that are not yet passed.
-    ranges: [Range<usize>; MAX_ORDER],
-    backoffs: [f32; MAX_ORDER],
-    /// The length of the longest suffix that the component has.
-    known: usize,
-}
-
-impl<'a> View<'a> {
-    fn root(model: &'a BackoffModel, share: f32) -> Self {
-        Self {
-            levels: &model.levels,
-            plain_share: share,
-            share,
-            history_log_prob: 0.0,
-            ranges: Default::default(),
-            backoffs: [0.0; MAX_ORDER],
-            known: 0,
+        contested += share;
+        let mut contexts = Reading::of_unigrams(model);
+        for (depth, average) in (1..).zip(&mut averages) {
+            let levels = &mixed.levels[depth - 1..];
+            let reading = contexts.extend(model, depth, levels, &suffixes[depth]);
+            average.add(&levels[0], &contexts.chains, &reading.log_probs, share, history_power);
+            contexts = reading;
         }
     }
 
-    /// The next token that continues the whole history, which has `length` tokens.
-    fn next_token(&self, length: usize) -> Option<Token> {
-        let range = &self.ranges[length];
-        (self.known == length && !range.is_empty()).then(|| self.levels[length].tokens[range.start])
+    let logarithm = |probability: f32| probability.log10().min(0.0);
+    mixed.levels[0].log_probs = unigrams.into_iter().map(logarithm).collect();
+    for (level, mut average) in mixed.levels[1..].iter_mut().zip(averages) {
+        parallel::each_item(&mut average.probabilities, |row, value| {
+            *value = logarithm(contested * *value + fixed[level.tokens[row] as usize]);
+        });
+        level.log_probs = average.probabilities;
+    }
+    mixed.normalise_with(&suffixes);
+    mixed
+}
+
+/// What one component makes of each n-gram in one level of the mixture.
+struct Reading {
+    log_probs: Vec<f32>,
+    /// The log probability of the whole n-gram as a history. Empty at the highest order.
+    chains: Vec<f32>,
+    /// The n-gram's row in the component, or `ABSENT`. Empty at the highest order.
+    rows: Vec<u32>,
+}
+
+impl Reading {
+    fn of_unigrams(component: &BackoffModel) -> Self {
+        let Level { tokens, log_probs, .. } = &component.levels[0];
+        let mut chains = log_probs.clone();
+        chains[BEGIN as usize] = 0.0;
+        Self { log_probs: log_probs.clone(), chains, rows: tokens.clone() }
     }
 
-    fn log_prob(&mut self, token: Token) -> f32 {
-        let mut backoff = 0.0;
-        for length in (1..=self.known).rev() {
-            let level = &self.levels[length];
-            if let Some(row) = seek(&level.tokens, &mut self.ranges[length], token) {
-                return backoff + level.log_probs[row];
+    /// The reading of level `depth`, from this one of the level below, with which `levels` begin.
+    fn extend(
+        &self,
+        component: &BackoffModel,
+        depth: usize,
+        levels: &[Level],
+        suffixes: &[u32],
+    ) -> Self {
+        let (contexts, level) = (&levels[0], &levels[1]);
+        // A context's back-off weight, and the component's row for each continuation in turn.
+        let own_context = |context: usize| {
+            let own = component.levels.get(depth).filter(|_| self.rows[context] != ABSENT)?;
+            let (row, own_contexts) = (self.rows[context] as usize, &component.levels[depth - 1]);
+            let mut rows = own_contexts.continuations(row).peekable();
+            let tokens = level.tokens[contexts.continuations(context)].iter();
+            let rows = tokens.map(move |&token| rows.next_if(|&row| own.tokens[row] == token));
+            Some((own_contexts.backoffs[row], rows))
+        };
+        let mut log_probs = parallel::gather(&self.log_probs, suffixes);
+        parallel::each_group(&contexts.children, &mut log_probs, |context, values| {
+            let Some((backoff, rows)) = own_context(context) else { return };
+            for (value, row) in values.iter_mut().zip(rows) {
+                *value = row.map_or(*value + backoff, |row| component.levels[depth].log_probs[row]);
             }
-            backoff += self.backoffs[length];
+        });
+        if levels.len() == 2 {
+            return Self { log_probs, chains: Vec::new(), rows: Vec::new() };
         }
-        backoff + self.levels[0].log_probs[token as usize]
-    }
-
-    /// Like `log_prob`, and makes `longer` the view of the history followed by `token`.
-    fn extend(&mut self, token: Token, longer: &mut Self) -> f32 {
-        let mut log_prob = 0.0;
-        longer.known = 0;
-        for (length, level) in self.levels[..=self.known].iter().enumerate() {
-            let row = if length == 0 {
-                self.ranges[0].start = token as usize + 1;
-                Some(token as usize)
-            } else {
-                seek(&level.tokens, &mut self.ranges[length], token)
-            };
-            log_prob = row.map_or(log_prob + self.backoffs[length], |row| level.log_probs[row]);
-            if length + 1 < self.levels.len() {
-                longer.ranges[length + 1] = row.map_or(0..0, |row| level.continuations(row));
-                longer.backoffs[length + 1] = row.map_or(0.0, |row| level.backoffs[row]);
-                longer.known = if row.is_some() { length + 1 } else { longer.known };
+        let rows = parallel::per_continuation(contexts, |context, found| {
+            found.fill(ABSENT);
+            let Some((_, rows)) = own_context(context) else { return };
+            for (found, row) in found.iter_mut().zip(rows) {
+                *found = row.map_or(ABSENT, |row| row as u32);
             }
-        }
-        longer.history_log_prob = self.history_log_prob + log_prob;
-        log_prob
+        });
+        Self { chains: contexts.extend_chains(&self.chains, &log_probs), log_probs, rows }
     }
 }
 
-/// Appends the continuations of a history of `length` tokens to `levels[0]`, and theirs to the
-/// levels after it. `views[0]` is that history, and the rest is room for longer ones.
-fn mix_continuations(length: usize, views: &mut [Vec<View>], levels: &mut [Level], power: f32) {
-    let ([views, longer_views @ ..], [level, longer_levels @ ..]) = (views, levels) else { return };
-    if length > 0 && power != 0.0 && views.iter().any(|view| view.next_token(length).is_some()) {
-        share_by_history(views, power);
-    }
-    while let Some(token) = views.iter().filter_map(|view| view.next_token(length)).min() {
-        let mut mixed = 0.0;
-        if let Some(longer) = longer_views.first_mut() {
-            for (view, longer) in views.iter_mut().zip(longer) {
-                mixed += view.share * probability(view.extend(token, longer));
-                if length == 0 && token == BEGIN {
-                    longer.history_log_prob = 0.0;
-                }
-            }
-            mix_continuations(length + 1, longer_views, longer_levels, power);
-            level.children.push(longer_levels[0].tokens.len() as u32);
-        } else {
-            for view in views.iter_mut() {
-                mixed += view.share * probability(view.log_prob(token));
-                view.ranges[0].start = token as usize + 1;
-            }
-        }
-        level.tokens.push(token);
-        level.log_probs.push(mixed.log10().min(0.0));
-    }
+/// One level's weighted average over the components added so far.
+struct Average {
+    probabilities: Vec<f32>,
+    /// For each context, the sum of the weights.
+    claims: Vec<f64>,
 }
 
-fn share_by_history(views: &mut [View], power: f32) {
-    let competes = |view: &&mut View| view.levels.len() > 1 && view.plain_share > 0.0;
-    let histories = views.iter_mut().filter(competes).map(|view| view.history_log_prob);
-    let best = histories.fold(f32::NEG_INFINITY, f32::max);
-    let (mut available, mut claimed) = (0.0, 0.0);
-    for view in views.iter_mut().filter(competes) {
-        let relative = if best.is_finite() { view.history_log_prob - best } else { 0.0 };
-        view.share = view.plain_share * probability(relative * power);
-        available += view.plain_share;
-        claimed += view.share;
+impl Average {
+    fn new(levels: &[Level]) -> Self {
+        let (contexts, ngrams) = (levels[0].tokens.len(), levels[1].tokens.len());
+        Self { probabilities: vec![0.0; ngrams], claims: vec![0.0; contexts] }
     }
-    views.iter_mut().filter(competes).for_each(|view| view.share *= available / claimed);
+
+    fn add(&mut self, contexts: &Level, chains: &[f32], log_probs: &[f32], share: f32, power: f32) {
+        let claim = |context: usize| {
+            let exponent =
+                if power == 0.0 { 0.0 } else { (chains[context] * power).max(LEAST_CLAIM) };
+            f64::from(share) * (f64::from(exponent) * std::f64::consts::LOG2_10).exp2()
+        };
+        let mut claims = vec![0.0; self.claims.len()];
+        parallel::each_item(&mut claims, |context, value| *value = claim(context));
+        parallel::each_group(&contexts.children, &mut self.probabilities, |context, averages| {
+            let (old, new) = (self.claims[context], claims[context]);
+            let (old, new) = ((old / (old + new)) as f32, (new / (old + new)) as f32);
+            let log_probs = &log_probs[contexts.continuations(context)];
+            for (average, &log_prob) in averages.iter_mut().zip(log_probs) {
+                *average = old * *average + new * probability(log_prob);
+            }
+        });
+        self.claims.iter_mut().zip(claims).for_each(|(sum, claim)| *sum += claim);
+    }
 }

@@ -13,6 +13,7 @@ mod prune;
 mod spill;
 #[cfg(test)]
 mod tests;
+mod union;
 
 pub use arpa::{MARKERS, MAX_ARPA_NGRAMS, MAX_WORD_BYTES, parse_arpa, read_arpa};
 pub use assemble::Ngram;

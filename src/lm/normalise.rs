@@ -29,11 +29,11 @@ impl BackoffModel {
     /// Recomputes every back-off weight so that each context's probabilities sum to one, even if
     /// the unigrams' do not. A context whose continuations use up everything keeps a millionth.
     pub fn normalise_backoffs(&mut self) {
-        let suffixes = self.suffix_rows().unwrap_or_else(|| {
-            let suffixes;
-            (*self, suffixes) = self.with_all_suffixes();
-            suffixes
-        });
+        let suffixes = self.complete_suffixes();
+        self.normalise_with(&suffixes);
+    }
+
+    pub(super) fn normalise_with(&mut self, suffixes: &[Vec<u32>]) {
         for (depth, suffixes) in suffixes.iter().enumerate().skip(1) {
             let (contexts, level) = (&self.levels[depth - 1], &self.levels[depth]);
             let lower_total = self.total_below(depth);

@@ -15,13 +15,10 @@ pub fn prune(
     max_ngrams: usize,
     unigram_weights: Option<&[f32]>,
 ) -> BackoffModel {
-    let completed;
-    let (model, suffixes) = match model.suffix_rows() {
-        Some(suffixes) => (model, suffixes),
-        None => {
-            completed = model.with_all_suffixes();
-            (&completed.0, completed.1)
-        }
+    let Some(suffixes) = model.suffix_rows() else {
+        let mut completed = model.clone();
+        completed.complete_suffixes();
+        return prune(&completed, max_ngrams, unigram_weights);
     };
     let mut losses = losses(model, &suffixes, unigram_weights);
     protect_parts(model, suffixes, &mut losses);
@@ -62,11 +59,7 @@ fn losses(model: &BackoffModel, suffixes: &[Vec<u32>], weights: Option<&[f32]>) 
         });
         losses.push(values);
         if depth + 1 < model.order() {
-            histories = parallel::per_continuation(contexts, |context, longer| {
-                for (longer, row) in longer.iter_mut().zip(contexts.continuations(context)) {
-                    *longer = histories[context] + level.log_probs[row];
-                }
-            });
+            histories = contexts.extend_chains(&histories, &level.log_probs);
         }
     }
     losses

@@ -215,3 +215,15 @@ fn pruning_keeps_the_bigrams_that_matter_most() {
     let pruned = prune(&model, 15, Some(&weights));
     assert!(bigrams[..15].iter().all(|bigram| pruned.find(bigram).is_some()));
 }
+
+#[test]
+fn a_model_that_lacks_suffixes_can_be_mixed_and_pruned() {
+    let mut model = estimate(&[vec![3, 4]], 3, SIZE, Smoothing::KneserNey);
+    let last_bigram = model.find(&[4, END]).unwrap();
+    model.levels[1].tokens[last_bigram] = 3;
+    assert!(model.suffix_rows().is_none());
+    for changed in [mix(&[(&model, 1.0)], 1.0), prune(&model, 100, None)] {
+        assert_close(chance(&changed, &[3, 4, END]), chance(&model, &[3, 4, END]));
+        assert!(changed.find(&[4, END]).is_some());
+    }
+}

@@ -1,0 +1,73 @@
+//! The trie of the n-grams that any of several models has.
+
+use super::{BackoffModel, Level, parallel};
+use std::ops::Range;
+
+/// The n-grams of all `models`, which share a vocabulary. The weights are left empty.
+pub(super) fn union(models: &[&BackoffModel]) -> BackoffModel {
+    let order = models.iter().map(|model| model.order()).fold(1, usize::max);
+    let empty = vec![Level::default(); order];
+    let mut parts: Vec<_> = split_vocabulary(models).map(|range| (range, empty.clone())).collect();
+    parallel::run(parts.iter_mut().collect(), |(first_tokens, levels)| {
+        let mut sources = vec![Vec::new(); order];
+        sources[0].extend(models.iter().map(|model| (&model.levels[..], first_tokens.clone())));
+        merge(&mut sources, levels);
+    });
+
+    let mut levels = empty;
+    levels[..order - 1].iter_mut().for_each(|level| level.children.push(0));
+    for (_, part) in parts {
+        for (level, part) in levels.iter_mut().zip(part) {
+            let base = level.children.last().copied().unwrap_or(0);
+            level.children.extend(part.children.iter().map(|end| base + end));
+            level.tokens.extend(part.tokens);
+        }
+    }
+    BackoffModel { levels }
+}
+
+/// Ranges of first tokens that each make a job.
+fn split_vocabulary(models: &[&BackoffModel]) -> impl Iterator<Item = Range<usize>> {
+    let size = models[0].vocabulary_size();
+    let work_before = |token: usize| -> usize {
+        let bigrams = models.iter().filter_map(|model| model.levels[0].children.get(token));
+        bigrams.map(|&start| start as usize).sum()
+    };
+    let mut start = 0;
+    (1..=size).filter_map(move |end| {
+        let is_full = end == size || work_before(end) - work_before(start) >= parallel::JOB_SIZE;
+        is_full.then(|| std::mem::replace(&mut start, end)..end)
+    })
+}
+
+/// A model's levels from some depth on, and the rows of the first that are still to be merged.
+type Source<'a> = (&'a [Level], Range<usize>);
+
+/// Appends the rows of `sources[0]` to `levels[0]`, and their continuations to the later levels.
+/// The rest of `sources` is room to work in.
+fn merge(sources: &mut [Vec<Source>], levels: &mut [Level]) {
+    let ([sources, deeper_sources @ ..], [level, deeper_levels @ ..]) = (sources, levels) else {
+        return;
+    };
+    let head = |(levels, rows): &Source| levels[0].tokens[rows.start];
+    while let Some(token) = sources.iter().map(head).min() {
+        level.tokens.push(token);
+        sources.retain_mut(|source| {
+            if head(source) == token {
+                if let [level, deeper @ ..] = source.0
+                    && !deeper.is_empty()
+                    && let rows = level.continuations(source.1.start)
+                    && !rows.is_empty()
+                {
+                    deeper_sources[0].push((deeper, rows));
+                }
+                source.1.start += 1;
+            }
+            !source.1.is_empty()
+        });
+        if !deeper_levels.is_empty() {
+            merge(deeper_sources, deeper_levels);
+            level.children.push(deeper_levels[0].tokens.len() as u32);
+        }
+    }
+}
