@@ -1,5 +1,20 @@
 //! Words and their readings.
 
+mod labels;
+mod segment;
 mod source;
+mod table;
+mod trie;
+mod word_list;
 
+pub use labels::{Label, Labels};
+pub use segment::{Piece, PieceKind, Segmenter, is_han};
 pub use source::{MAX_WORD_CHARS, Personal, ROOT, WordKey, WordSource};
+pub use table::{Entry, FIRST_ENTRY, LATIN, Lexicon, NUMBER, WordEntry};
+pub use trie::SyllableTrie;
+pub use word_list::WordList;
+
+/// A stored character. Damage never puts a NUL in a C string.
+fn to_char(code: u32) -> char {
+    char::from_u32(code).filter(|_| code != 0).unwrap_or(char::REPLACEMENT_CHARACTER)
+}

@@ -1,0 +1,81 @@
+//! A fixed list of words that is independent of any model.
+
+use super::{ROOT, SyllableTrie, WordSource};
+use crate::file::{Array, Container, ContainerWriter};
+use crate::pinyin::{Syllable, SyllableRange};
+use crate::{Error, Result};
+
+/// Words with readings and scores, in memory or used in place from a file.
+#[derive(Clone)]
+pub struct WordList {
+    trie: SyllableTrie,
+    characters: Array<u32>,
+}
+
+impl WordList {
+    /// Builds a list from each word's text, reading (a syllable per character) and log10 score.
+    pub fn build<'a>(
+        words: impl IntoIterator<Item = (&'a str, &'a [Syllable], f32)>,
+    ) -> Result<Self> {
+        let (texts, readings): (Vec<_>, Vec<_>) =
+            words.into_iter().map(|(text, reading, score)| (text, (reading, score))).unzip();
+        if texts.iter().zip(&readings).any(|(text, word)| text.chars().count() != word.0.len()) {
+            return Err(Error::invalid("a word needs one syllable for each character"));
+        }
+        let (trie, order) = SyllableTrie::build(&readings)?;
+        let characters = order.iter().flat_map(|&index| texts[index as usize].chars());
+        Ok(Self { trie, characters: Vec::from_iter(characters.map(u32::from)).into() })
+    }
+
+    /// Adds the list to a file.
+    pub fn write(&self, writer: &mut ContainerWriter) {
+        self.trie.write(writer);
+        writer.add("characters", &self.characters);
+    }
+
+    /// Uses a list in place, after checking its structure.
+    pub fn read(file: &Container) -> Result<Self> {
+        let list = Self { trie: SyllableTrie::read(file)?, characters: file.array("characters")? };
+        list.trie.validate(list.characters.len())?;
+        Ok(list)
+    }
+
+    /// The readings and scores.
+    pub fn trie(&self) -> &SyllableTrie {
+        &self.trie
+    }
+
+    /// The text of the word that the trie numbers `word`.
+    pub fn text(&self, word: u32) -> impl Iterator<Item = char> {
+        let characters = &self.characters[self.trie.span(word)];
+        characters.iter().map(|&code| super::to_char(code))
+    }
+
+    /// The score of `text` read as `reading`.
+    pub fn score(&self, text: &str, reading: &[Syllable]) -> Option<f32> {
+        let node = self.trie.find(reading.iter().copied()).filter(|&node| node != ROOT)?;
+        let word = self.trie.words(node..node + 1).find(|&word| self.text(word).eq(text.chars()))?;
+        Some(self.trie.score(word))
+    }
+}
+
+impl WordSource for WordList {
+    fn children(&self, node: u32, range: SyllableRange, visit: &mut dyn FnMut(Syllable, u32, f32)) {
+        for child in self.trie.children(node, range) {
+            let (here, below) = self.trie.best(child..child + 1);
+            visit(self.trie.syllable(child), child, here.max(below));
+        }
+    }
+
+    fn words(&self, node: u32, visit: &mut dyn FnMut(&str, f32) -> bool) {
+        let mut buffer = [0; 4 * super::MAX_WORD_CHARS];
+        for word in self.trie.words(node..node + 1) {
+            let length = self.text(word).fold(0, |length, character| {
+                length + character.encode_utf8(&mut buffer[length..]).len()
+            });
+            if !visit(str::from_utf8(&buffer[..length]).unwrap_or_default(), self.trie.score(word)) {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! A back-off model as a bit-packed forward trie, used in place from a file.
+//!
+//! Only n-grams that are contexts pay for a back-off weight and a pointer. A context's
+//! continuations are sorted by token, so one search finds a whole range of tokens: the converter
+//! numbers homophones consecutively to use that.
+
+use super::packed_bits::{RankedSet, Rows};
+use super::{BackoffModel, Level, MAX_ORDER, Token};
+use crate::file::{Container, ContainerWriter};
+use crate::{Error, Result};
+use std::ops::Range;
+
+const NO_CONTEXT: u32 = u32::MAX;
+
+/// As much of the tokens so far as the model can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct History {
+    /// Item `k` is the context made of the last `k + 1` tokens.
+    contexts: [u32; MAX_ORDER - 1],
+}
+
+impl History {
+    /// No tokens.
+    pub const EMPTY: Self = Self { contexts: [NO_CONTEXT; MAX_ORDER - 1] };
+
+    /// Equal for equal histories, and different for others.
+    #[inline]
+    pub fn identity(&self) -> u32 {
+        let mut identity = 0;
+        for (length, &context) in (1..).zip(&self.contexts) {
+            if context != NO_CONTEXT {
+                identity = context << 3 | length;
+            }
+        }
+        identity
+    }
+}
+
+#[derive(Clone)]
+struct PackedLevel {
+    /// Last token and log probability.
+    ngrams: Rows,
+    is_context: RankedSet,
+    /// First continuation and back-off weight, then a row for the end of the last.
+    contexts: Rows,
+}
+
+/// The continuations of one context.
+#[derive(Clone, Copy, Default)]
+struct Continuations {
+    start: u32,
+    end: u32,
+    backoff: f32,
+}
+
+/// A [`History`] with its contexts looked up, for scoring many tokens after it.
+#[derive(Clone, Copy, Default)]
+pub struct Lookahead {
+    contexts: [Continuations; MAX_ORDER - 1],
+    /// What a token that continues none of the contexts adds to its unigram log probability.
+    pub backoff: f32,
+}
+
+/// An immutable n-gram model.
+#[derive(Clone)]
+pub struct PackedModel {
+    levels: Vec<PackedLevel>,
+    /// Whether every n-gram's suffix is present, so that a search can stop at the first miss.
+    has_suffixes: bool,
+}
+
+impl PackedModel {
+    /// Packs a model, with each value quantised to `value_bits` (2 to 16) or else exact.
+    pub fn pack(model: &BackoffModel, value_bits: Option<u32>) -> Self {
+        let bits = value_bits.map_or(32, |bits| bits.clamp(2, 16));
+        let pack_level = |(depth, level): (usize, &Level)| {
+            let rows = 0..level.backoffs.len();
+            let matters = |&row: &usize| {
+                !level.continuations(row).is_empty() || level.backoffs[row] != 0.0
+            };
+            let kept = || rows.clone().filter(matters);
+            let starts = kept().map(|row| level.children[row]).chain(level.children.last().copied());
+            let backoffs = kept().map(|row| level.backoffs[row]).chain([0.0]);
+            let tokens = if depth == 0 { &[] } else { level.tokens.as_slice() };
+            PackedLevel {
+                ngrams: Rows::pack(tokens, &level.log_probs, bits),
+                is_context: RankedSet::new(&Vec::from_iter(rows.clone().map(|row| matters(&row)))),
+                contexts: Rows::pack(&Vec::from_iter(starts), &Vec::from_iter(backoffs), bits),
+            }
+        };
+        let levels = model.levels.iter().enumerate().map(pack_level).collect();
+        Self { levels, has_suffixes: has_suffixes(model) }
+    }
+
+    /// The model in plain arrays again.
+    pub fn unpack(&self) -> Result<BackoffModel> {
+        let mut levels = Vec::new();
+        for (depth, packed) in self.levels.iter().enumerate() {
+            let rows = 0..packed.ngrams.len();
+            let token = |row| if depth == 0 { row } else { packed.ngrams.integer(row) };
+            let mut level = Level {
+                tokens: rows.clone().map(token).collect(),
+                log_probs: rows.clone().map(|row| packed.ngrams.float(row)).collect(),
+                ..Level::default()
+            };
+            if depth + 1 < self.order() {
+                level.children.push(0);
+                for row in rows {
+                    let context = packed.is_context.rank(row).unwrap_or(NO_CONTEXT);
+                    let found = self.continuations(depth, context);
+                    level.backoffs.push(found.backoff);
+                    level.children.push(found.end.max(level.children[row as usize]));
+                }
+            }
+            if level.tokens.iter().any(|&token| token as usize >= self.vocabulary_size()) {
+                return Err(Error::corrupt("an n-gram's token"));
+            }
+            levels.push(level);
+        }
+        Ok(BackoffModel { levels })
+    }
+
+    /// Adds the model to a file, in sections whose names begin with `name`.
+    pub fn write(&self, writer: &mut ContainerWriter, name: &str) {
+        writer.add(name, &[[self.order() as u32, u32::from(self.has_suffixes)]]);
+        for (order, level) in (1..).zip(&self.levels) {
+            level.ngrams.write(writer, &format!("{name}.{order}"));
+            writer.add(&format!("{name}.{order}.ranks"), &level.is_context.0);
+            level.contexts.write(writer, &format!("{name}.{order}.links"));
+        }
+    }
+
+    /// Uses a model in place. Look-ups check their bounds, so damage gives wrong scores at worst.
+    pub fn read(file: &Container, name: &str) -> Result<Self> {
+        let [order, has_suffixes]: [u32; 2] = file.value(name)?;
+        if !(1..=MAX_ORDER).contains(&(order as usize)) {
+            return Err(Error::corrupt("the n-gram order"));
+        }
+        let read_level = |order| {
+            Ok(PackedLevel {
+                ngrams: Rows::read(file, &format!("{name}.{order}"))?,
+                is_context: RankedSet(file.array(&format!("{name}.{order}.ranks"))?),
+                contexts: Rows::read(file, &format!("{name}.{order}.links"))?,
+            })
+        };
+        let levels = (1..=order).map(read_level).collect::<Result<_>>()?;
+        Ok(Self { levels, has_suffixes: has_suffixes != 0 })
+    }
+
+    /// The length of the longest n-grams.
+    pub fn order(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// How many tokens there are, markers included.
+    pub fn vocabulary_size(&self) -> usize {
+        self.levels[0].ngrams.len() as usize
+    }
+
+    /// How many n-grams there are of each length.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        self.levels.iter().map(|level| level.ngrams.len() as usize)
+    }
+
+    /// log10 P(`token`) with no history.
+    #[inline]
+    pub fn unigram(&self, token: Token) -> f32 {
+        self.levels[0].ngrams.float(token)
+    }
+
+    /// The history of `token` alone.
+    #[inline]
+    pub fn after(&self, token: Token) -> History {
+        let mut history = History::EMPTY;
+        history.contexts[0] = self.levels[0].is_context.rank(token).unwrap_or(NO_CONTEXT);
+        history
+    }
+
+    #[inline(always)]
+    fn continuations(&self, depth: usize, context: u32) -> Continuations {
+        match &self.levels[depth..] {
+            [level, next, ..] if context != NO_CONTEXT => Continuations {
+                start: level.contexts.integer(context),
+                end: level.contexts.integer(context + 1).min(next.ngrams.len()),
+                backoff: level.contexts.float(context),
+            },
+            _ => Continuations::default(),
+        }
+    }
+
+    /// log10 P(`token` | `history`), and the history after it.
+    #[inline]
+    pub fn advance(&self, history: &History, token: Token) -> (f32, History) {
+        let mut log_prob = self.unigram(token);
+        let mut next = self.after(token);
+        let mut may_match = true;
+        for (depth, (level, &context)) in self.levels[1..].iter().zip(&history.contexts).enumerate()
+        {
+            if context == NO_CONTEXT {
+                continue;
+            }
+            let Continuations { start, end, backoff } = self.continuations(depth, context);
+            if may_match {
+                let row = level.ngrams.lower_bound(start, end, token);
+                if row < end && level.ngrams.integer(row) == token {
+                    log_prob = level.ngrams.float(row);
+                    if let Some(slot) = next.contexts.get_mut(depth + 1) {
+                        *slot = level.is_context.rank(row).unwrap_or(NO_CONTEXT);
+                    }
+                    continue;
+                }
+                may_match = !self.has_suffixes;
+            }
+            log_prob += backoff;
+        }
+        (log_prob, next)
+    }
+
+    /// Prepares to score many tokens after `history`.
+    #[inline]
+    pub fn lookahead(&self, history: &History) -> Lookahead {
+        let mut lookahead = Lookahead::default();
+        for depth in 0..self.order() - 1 {
+            lookahead.contexts[depth] = self.continuations(depth, history.contexts[depth]);
+            lookahead.backoff += lookahead.contexts[depth].backoff;
+        }
+        lookahead
+    }
+
+    /// Visits, in order, each of `tokens` that has been seen after the last token of the history,
+    /// with its log probability after the whole history. The others all back off to unigrams.
+    #[inline]
+    pub fn seen_after(
+        &self,
+        lookahead: &Lookahead,
+        tokens: Range<Token>,
+        mut visit: impl FnMut(Token, f32),
+    ) {
+        let [_, bigrams, longer @ ..] = self.levels.as_slice() else { return };
+        let [first, rest @ ..] = &lookahead.contexts;
+        let start = bigrams.ngrams.lower_bound(first.start, first.end, tokens.start);
+        // Each longer level is searched once, then walked in step with the bigrams.
+        let mut rows = [None; MAX_ORDER - 2];
+        for row in start..first.end {
+            let token = bigrams.ngrams.integer(row);
+            if !tokens.contains(&token) {
+                break;
+            }
+            let mut log_prob = bigrams.ngrams.float(row);
+            for ((level, context), row) in longer.iter().zip(rest).zip(&mut rows) {
+                let ngrams = &level.ngrams;
+                let row = row
+                    .get_or_insert_with(|| ngrams.lower_bound(context.start, context.end, token));
+                if *row < context.end && ngrams.integer(*row) == token {
+                    log_prob = ngrams.float(*row);
+                    *row += 1;
+                } else {
+                    log_prob += context.backoff;
+                }
+            }
+            visit(token, log_prob);
+        }
+    }
+}
+
+/// Whether each n-gram's tokens after the first are an n-gram too.
+fn has_suffixes(model: &BackoffModel) -> bool {
+    // For each n-gram of the level at hand, the row of its suffix one level down.
+    let Some(bigrams) = model.levels.get(1) else { return true };
+    let mut suffixes = bigrams.tokens.clone();
+    for window in model.levels.windows(3) {
+        let [shorter, level, longer] = window else { continue };
+        let mut next = Vec::with_capacity(longer.tokens.len());
+        for (row, &suffix) in suffixes.iter().enumerate() {
+            let siblings = shorter.continuations(suffix as usize);
+            for token in &longer.tokens[level.continuations(row)] {
+                let Ok(at) = level.tokens[siblings.clone()].binary_search(token) else {
+                    return false;
+                };
+                next.push((siblings.start + at) as u32);
+            }
+        }
+        suffixes = next;
+    }
+    true
+}

@@ -1,0 +1,146 @@
+//! Arrays of bit fields, the material of a packed model.
+
+use crate::Result;
+use crate::file::{Array, Container, ContainerWriter};
+use bytemuck::{Pod, Zeroable};
+
+/// The most bits that one unaligned 64-bit read is sure to hold.
+const MAX_FIELD_BITS: u32 = 32;
+/// Quantised values below this are stored as this.
+const LOWEST_QUANTISED: f32 = -12.0;
+
+/// How a row's integer and its float are laid out.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Shape {
+    rows: u32,
+    integer_bits: u32,
+    /// 32 for an exact float; fewer for `lowest + step * code`.
+    float_bits: u32,
+    lowest: f32,
+    step: f32,
+}
+
+/// Rows of one integer and one float, with no padding.
+#[derive(Clone)]
+pub(super) struct Rows {
+    bytes: Array<u8>,
+    shape: Shape,
+    row_bits: usize,
+    integer_mask: u64,
+}
+
+impl Rows {
+    pub fn pack(integers: &[u32], floats: &[f32], float_bits: u32) -> Self {
+        let integer_bits = integers.iter().max().map_or(0, |max| 32 - max.leading_zeros());
+        let clamped = || floats.iter().map(|float| float.max(LOWEST_QUANTISED));
+        let lowest = clamped().reduce(f32::min).unwrap_or(0.0);
+        let span = clamped().fold(lowest, f32::max) - lowest;
+        let step = (span / ((1u64 << float_bits) - 1) as f32).max(f32::MIN_POSITIVE);
+        let shape = Shape { rows: floats.len() as u32, integer_bits, float_bits, lowest, step };
+
+        let row_bits = (integer_bits + float_bits) as usize;
+        let mut bytes = vec![0u8; floats.len() * row_bits / 8 + 16];
+        for (row, &float) in floats.iter().enumerate() {
+            let code = match float_bits {
+                MAX_FIELD_BITS => float.to_bits(),
+                _ => ((float.max(lowest) - lowest) / step).round() as u32,
+            };
+            let integer = integers.get(row).copied().unwrap_or(0);
+            let bit = row * row_bits;
+            let field = (u128::from(code) << integer_bits | u128::from(integer)) << (bit % 8);
+            for (byte, part) in bytes[bit / 8..].iter_mut().zip(&field.to_le_bytes()[..9]) {
+                *byte |= part;
+            }
+        }
+        Self::new(bytes.into(), shape)
+    }
+
+    fn new(bytes: Array<u8>, shape: Shape) -> Self {
+        let row_bits = (shape.integer_bits + shape.float_bits) as usize;
+        Self { bytes, shape, row_bits, integer_mask: (1 << shape.integer_bits) - 1 }
+    }
+
+    pub fn write(&self, writer: &mut ContainerWriter, name: &str) {
+        writer.add(&format!("{name}.shape"), &[self.shape]);
+        writer.add(name, &self.bytes);
+    }
+
+    pub fn read(file: &Container, name: &str) -> Result<Self> {
+        let shape: Shape = file.value(&format!("{name}.shape"))?;
+        let bytes: Array<u8> = file.array(name)?;
+        let row_bits = u64::from(shape.integer_bits) + u64::from(shape.float_bits);
+        let is_sound = shape.integer_bits <= MAX_FIELD_BITS
+            && (1..=MAX_FIELD_BITS).contains(&shape.float_bits)
+            && u64::from(shape.rows) * row_bits / 8 + 16 == bytes.len() as u64;
+        if is_sound { Ok(Self::new(bytes, shape)) } else { Err(crate::Error::corrupt(name)) }
+    }
+
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.shape.rows
+    }
+
+    #[inline(always)]
+    fn bits_from(&self, bit: usize) -> u64 {
+        let bytes = self.bytes.get(bit / 8..bit / 8 + 8).and_then(|bytes| bytes.first_chunk());
+        bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes) >> (bit % 8))
+    }
+
+    #[inline(always)]
+    pub fn integer(&self, row: u32) -> u32 {
+        (self.bits_from(row as usize * self.row_bits) & self.integer_mask) as u32
+    }
+
+    #[inline(always)]
+    pub fn float(&self, row: u32) -> f32 {
+        let Shape { integer_bits, float_bits, lowest, step, .. } = self.shape;
+        let bits = self.bits_from(row as usize * self.row_bits + integer_bits as usize);
+        match float_bits {
+            MAX_FIELD_BITS => f32::from_bits(bits as u32),
+            _ => lowest + step * (bits as u32 & ((1 << float_bits) - 1)) as f32,
+        }
+    }
+
+    /// The first row of `start..end`, which is sorted, whose integer is at least `target`.
+    #[inline(always)]
+    pub fn lower_bound(&self, mut start: u32, end: u32, target: u32) -> u32 {
+        let mut length = end.saturating_sub(start);
+        if length == 0 {
+            return start;
+        }
+        while length > 1 {
+            let half = length / 2;
+            let is_below = self.integer(start + half) < target;
+            start = std::hint::select_unpredictable(is_below, start + half, start);
+            length -= half;
+        }
+        start + u32::from(self.integer(start) < target)
+    }
+}
+
+/// A set of row numbers that gives each member's rank in one read: 32 membership bits to a
+/// block, above them the count of earlier members.
+#[derive(Clone, Default)]
+pub(super) struct RankedSet(pub Array<u64>);
+
+impl RankedSet {
+    pub fn new(members: &[bool]) -> Self {
+        let mut earlier = 0;
+        let block = |members: &[bool]| {
+            let bits = members.iter().rev().fold(0, |bits, &member| bits << 1 | u64::from(member));
+            let block = earlier << 32 | bits;
+            earlier += u64::from(bits.count_ones());
+            block
+        };
+        Self(members.chunks(32).map(block).collect::<Vec<_>>().into())
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, row: u32) -> Option<u32> {
+        let block = *self.0.get(row as usize / 32)?;
+        let bit = 1 << (row % 32);
+        let before = (block as u32 & (bit - 1)).count_ones();
+        (block as u32 & bit != 0).then(|| ((block >> 32) as u32).wrapping_add(before))
+    }
+}
