@@ -166,6 +166,13 @@ impl Lexicon {
         self.shares[entry as usize] & IS_ALIAS != 0
     }
 
+    /// The aliases among `entries`, each with its main entry.
+    #[inline]
+    pub fn aliases(&self, entries: std::ops::Range<Entry>) -> &[[Entry; 2]] {
+        let rest = &self.aliases[self.aliases.partition_point(|pair| pair[0] < entries.start)..];
+        &rest[..rest.iter().take_while(|pair| pair[0] < entries.end).count()]
+    }
+
     /// The entry's word in the word n-gram.
     #[inline]
     pub fn token(&self, entry: Entry) -> u32 {

@@ -54,7 +54,8 @@ impl WordList {
     /// The score of `text` read as `reading`.
     pub fn score(&self, text: &str, reading: &[Syllable]) -> Option<f32> {
         let node = self.trie.find(reading.iter().copied()).filter(|&node| node != ROOT)?;
-        let word = self.trie.words(node..node + 1).find(|&word| self.text(word).eq(text.chars()))?;
+        let word =
+            self.trie.words(node..node + 1).find(|&word| self.text(word).eq(text.chars()))?;
         Some(self.trie.score(word))
     }
 }
@@ -73,7 +74,8 @@ impl WordSource for WordList {
             let length = self.text(word).fold(0, |length, character| {
                 length + character.encode_utf8(&mut buffer[length..]).len()
             });
-            if !visit(str::from_utf8(&buffer[..length]).unwrap_or_default(), self.trie.score(word)) {
+            if !visit(str::from_utf8(&buffer[..length]).unwrap_or_default(), self.trie.score(word))
+            {
                 break;
             }
         }

@@ -8,6 +8,8 @@ mod estimate;
 mod key;
 mod mix;
 mod normalise;
+mod packed;
+mod packed_bits;
 mod parallel;
 mod prune;
 mod spill;
@@ -23,4 +25,5 @@ pub use backoff::{
 pub use count::{Counter, MAX_CORPUS_TOKENS};
 pub use estimate::Smoothing;
 pub use mix::mix;
+pub use packed::{History, Lookahead, PackedModel};
 pub use prune::prune;

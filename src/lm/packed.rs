@@ -5,7 +5,7 @@
 //! numbers homophones consecutively to use that.
 
 use super::packed_bits::{RankedSet, Rows};
-use super::{BackoffModel, Level, MAX_ORDER, Token};
+use super::{BackoffModel, END, Level, MAX_ORDER, Token};
 use crate::file::{Container, ContainerWriter};
 use crate::{Error, Result};
 use std::ops::Range;
@@ -75,11 +75,11 @@ impl PackedModel {
         let bits = value_bits.map_or(32, |bits| bits.clamp(2, 16));
         let pack_level = |(depth, level): (usize, &Level)| {
             let rows = 0..level.backoffs.len();
-            let matters = |&row: &usize| {
-                !level.continuations(row).is_empty() || level.backoffs[row] != 0.0
-            };
+            let matters =
+                |&row: &usize| !level.continuations(row).is_empty() || level.backoffs[row] != 0.0;
             let kept = || rows.clone().filter(matters);
-            let starts = kept().map(|row| level.children[row]).chain(level.children.last().copied());
+            let starts =
+                kept().map(|row| level.children[row]).chain(level.children.last().copied());
             let backoffs = kept().map(|row| level.backoffs[row]).chain([0.0]);
             let tokens = if depth == 0 { &[] } else { level.tokens.as_slice() };
             PackedLevel {
@@ -214,6 +214,21 @@ impl PackedModel {
             log_prob += backoff;
         }
         (log_prob, next)
+    }
+
+    /// log10 P(the end marker | `history`). The markers sort first, so this needs no search.
+    #[inline]
+    pub fn end(&self, history: &History) -> f32 {
+        let mut backoffs = 0.0;
+        for (depth, level) in self.levels[1..].iter().enumerate().rev() {
+            let Continuations { start, end, backoff } = self.continuations(depth, history.contexts[depth]);
+            let mut markers = (start..end).take(END as usize + 1);
+            if let Some(row) = markers.find(|&row| level.ngrams.integer(row) == END) {
+                return backoffs + level.ngrams.float(row);
+            }
+            backoffs += backoff;
+        }
+        backoffs + self.unigram(END)
     }
 
     /// Prepares to score many tokens after `history`.
