@@ -1,10 +1,10 @@
-//! Reading text files as people save them: compressed or not, UTF-8 or UTF-16, LF or CRLF.
+//! Text files as people save them: compressed or not, UTF-8 or UTF-16, LF or CRLF.
 
 use crate::{Error, ErrorKind, Result};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// The longest line of any text file.
@@ -74,5 +74,46 @@ impl<'a> Lines<'a> {
     /// An error about the line last read.
     pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
         Error::new(kind, message).at_line(&self.path, self.number)
+    }
+}
+
+/// The compression that a file's name asks for.
+pub(crate) fn compression_of(path: &Path) -> Option<niffler::Format> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "gz" => Some(niffler::Format::Gzip),
+        "bz2" => Some(niffler::Format::Bzip),
+        "xz" => Some(niffler::Format::Lzma),
+        "zst" => Some(niffler::Format::Zstd),
+        _ => None,
+    }
+}
+
+/// Passes what `write` writes to `output`, compressed if there is a `format`.
+pub(crate) fn write_compressed(
+    output: &mut dyn Write,
+    format: Option<niffler::Format>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let Some(format) = format else { return write(output) };
+    let mut witness = Witness { output, failure: None };
+    let encoder = niffler::get_writer(Box::new(&mut witness), format, niffler::Level::Three);
+    let outcome = write(&mut encoder.map_err(io::Error::other)?);
+    outcome.and(witness.failure.map_or(Ok(()), |kind| Err(kind.into())))
+}
+
+/// Remembers a failure to write. An encoder writes its last block when dropped, and says nothing.
+struct Witness<'a> {
+    output: &'a mut dyn Write,
+    failure: Option<io::ErrorKind>,
+}
+
+impl Write for Witness<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.write_all(bytes).inspect_err(|error| self.failure = Some(error.kind()))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush().inspect_err(|error| self.failure = Some(error.kind()))
     }
 }

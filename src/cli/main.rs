@@ -2,6 +2,7 @@
 
 mod answer;
 mod progress;
+mod score;
 
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
@@ -19,10 +20,14 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Score(score::Args),
+}
 
 fn run(command: Command) -> Result {
-    match command {}
+    match command {
+        Command::Score(args) => score::run(args),
+    }
 }
 
 fn main() -> ExitCode {

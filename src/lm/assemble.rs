@@ -11,7 +11,7 @@ pub struct Ngram {
     tokens: [Token; MAX_ORDER],
     /// Not a number in an n-gram that is there only because a longer one needs it.
     log_prob: f32,
-    backoff: f32,
+    pub(super) backoff: f32,
 }
 
 impl Ngram {

@@ -10,14 +10,15 @@ mod mix;
 mod normalise;
 mod packed;
 mod packed_bits;
-mod parallel;
+pub(crate) mod parallel;
 mod prune;
 mod spill;
 #[cfg(test)]
 mod tests;
 mod union;
+mod vocabulary;
 
-pub use arpa::{MARKERS, MAX_ARPA_NGRAMS, MAX_WORD_BYTES, parse_arpa, read_arpa};
+pub use arpa::{MAX_ARPA_NGRAMS, parse_arpa, read_arpa, write_arpa};
 pub use assemble::Ngram;
 pub use backoff::{
     BEGIN, BackoffModel, END, FIRST_WORD, Level, MAX_ORDER, MAX_VOCABULARY, Token, UNKNOWN,
@@ -27,3 +28,5 @@ pub use estimate::Smoothing;
 pub use mix::mix;
 pub use packed::{History, Lookahead, PackedModel};
 pub use prune::prune;
+pub(crate) use vocabulary::VocabularyBuilder;
+pub use vocabulary::{MARKERS, MAX_WORD_BYTES, Vocabulary};

@@ -8,7 +8,7 @@ use std::thread;
 pub(super) const JOB_SIZE: usize = 1 << 16;
 
 /// Does every job, on this thread and as many others as are useful and can be had.
-pub(super) fn run<Job: Send>(jobs: Vec<Job>, work: impl Fn(Job) + Sync) {
+pub(crate) fn run<Job: Send>(jobs: Vec<Job>, work: impl Fn(Job) + Sync) {
     let threads = match jobs.len() {
         0 | 1 => 1,
         count => thread::available_parallelism().map_or(1, usize::from).min(count),

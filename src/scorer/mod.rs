@@ -1,1 +1,83 @@
-//! The sentence scorer.
+//! How probable a text is under a word n-gram model.
+//!
+//! ```
+//! use yinzi::lm::Smoothing;
+//! use yinzi::scorer::{CorpusOptions, Form, Scorer};
+//!
+//! let form = Form::Segmented;
+//! let options = CorpusOptions { smoothing: Smoothing::None, form, ..Default::default() };
+//! let scorer = Scorer::from_text("我 喝 茶\n我 喝 水", &options)?;
+//! assert!((scorer.score("我 喝 茶", form)?.probability() - 0.5).abs() < 1e-6);
+//! # Ok::<(), yinzi::Error>(())
+//! ```
+
+mod corpus;
+mod report;
+mod split;
+mod storage;
+mod words;
+
+pub use corpus::CorpusOptions;
+pub use report::{Report, Score, WordKind, WordScore};
+pub use split::{Form, MAX_RUN_BYTES};
+
+use crate::Result;
+use crate::lm::{BEGIN, BackoffModel, END, MARKERS, PackedModel, UNKNOWN, Vocabulary};
+use words::Words;
+
+/// Scores text. It is immutable, cheap to clone, and may be shared by threads.
+#[derive(Clone)]
+pub struct Scorer {
+    words: Words,
+    ngrams: PackedModel,
+}
+
+impl Scorer {
+    fn pack(vocabulary: Vocabulary, model: &BackoffModel) -> Self {
+        Self { words: Words::Listed(vocabulary), ngrams: PackedModel::pack(model, None) }
+    }
+
+    /// The length of the longest n-grams.
+    pub fn order(&self) -> usize {
+        self.ngrams.order()
+    }
+
+    /// The score of `text`: the product of its sentences' probabilities, so 1 if it has none.
+    pub fn score(&self, text: &str, form: Form) -> Result<Score> {
+        self.score_words(text, form, |_| {})
+    }
+
+    /// The score of `text`, with each word's share of it.
+    pub fn report<'a>(&self, text: &'a str, form: Form) -> Result<Report<'a>> {
+        let mut words = Vec::new();
+        let score = self.score_words(text, form, |word| words.push(word))?;
+        Ok(Report { score, words })
+    }
+
+    fn score_words<'a>(
+        &self,
+        text: &'a str,
+        form: Form,
+        mut visit: impl FnMut(WordScore<'a>),
+    ) -> Result<Score> {
+        // A model that knows no ends lacks the marker or, once written as ARPA, is certain of it.
+        let end = self.ngrams.unigram(END);
+        let scores_ends = end.is_finite() && end < 0.0;
+        let beginning = self.ngrams.after(BEGIN);
+        let (mut history, mut score) = (beginning, Score::default());
+        self.words.each_token(text, form, |word, token| {
+            let (log10, next) = self.ngrams.advance(&history, token);
+            history = if token == END { beginning } else { next };
+            let (word, kind) = match token {
+                END if !scores_ends => return,
+                END => (MARKERS[END as usize], WordKind::End),
+                UNKNOWN => (word, WordKind::Unknown),
+                _ => (word, WordKind::Known),
+            };
+            let (log10, unknown_words) = (log10.into(), usize::from(token == UNKNOWN));
+            score += Score { log10, tokens: 1, unknown_words };
+            visit(WordScore { word, kind, log10 });
+        })?;
+        Ok(score)
+    }
+}

@@ -1,16 +1,16 @@
 //! Reading ARPA files.
 
-use super::{LOG_ZERO, MARKERS};
-use crate::lm::{BEGIN, BackoffModel, MAX_ORDER, MAX_VOCABULARY, Ngram, Token, UNKNOWN};
+use super::{LOG_ZERO, marker, needs_escape};
+use crate::lm::{
+    BEGIN, BackoffModel, MARKERS, MAX_ORDER, MAX_VOCABULARY, MAX_WORD_BYTES, Ngram, Token,
+    Vocabulary, VocabularyBuilder,
+};
 use crate::text::Lines;
 use crate::{Error, ErrorKind, Result};
-use rustc_hash::FxHashMap;
 use std::path::Path;
 
 /// The most n-grams in an ARPA file.
 pub const MAX_ARPA_NGRAMS: usize = 500_000_000;
-/// The longest word in a vocabulary.
-pub const MAX_WORD_BYTES: usize = 1024;
 /// The most lines in a row that say nothing: blank ones, or a preamble.
 const MAX_IDLE_LINES: usize = 10_000;
 /// Some toolkits round a probability of one upwards.
@@ -21,16 +21,26 @@ const ROUNDING: f32 = 1e-3;
 /// The markers always have their tokens; one that the file lacks has no probability. A log
 /// probability or back-off weight of -99 or less stands for zero.
 pub fn read_arpa(path: &Path) -> Result<(Vec<String>, BackoffModel)> {
-    parse_arpa(Lines::open(path)?)
+    let (vocabulary, model) = parse_arpa(Lines::open(path)?)?;
+    let words = (0..vocabulary.size() as Token).map(|token| vocabulary.word(token).to_owned());
+    Ok((words.collect(), model))
 }
 
 /// Like [`read_arpa`], from any lines.
-pub fn parse_arpa(mut lines: Lines) -> Result<(Vec<String>, BackoffModel)> {
-    let mut parser = Parser::default();
-    parser.tokens.extend(MARKERS.map(String::from).into_iter().zip(0..));
+pub fn parse_arpa(mut lines: Lines) -> Result<(Vocabulary, BackoffModel)> {
+    let (part, vocabulary) = (Part::Preamble, VocabularyBuilder::new());
+    let mut parser = Parser { part, declared: Vec::new(), lists: Vec::new(), vocabulary };
     let mut idle_lines = 0;
     while parser.part != Part::End {
-        let line = lines.next_line()?.map(str::trim_ascii);
+        let line = match lines.next_line() {
+            Ok(line) => line.map(str::trim_ascii),
+            Err(error)
+                if error.kind() == ErrorKind::InvalidUtf8 && parser.part == Part::Preamble =>
+            {
+                None
+            }
+            Err(error) => return Err(error),
+        };
         let outcome = match line {
             None => Err(parser.stopped(ErrorKind::Truncated, "the file ends before \\end\\")),
             Some(line) if line.is_empty() || parser.is_preamble(line) => {
@@ -45,29 +55,30 @@ pub fn parse_arpa(mut lines: Lines) -> Result<(Vec<String>, BackoffModel)> {
         outcome.map_err(|error| lines.error(error.kind(), error.to_string()))?;
         idle_lines = 0;
     }
-    let mut words = vec![String::new(); parser.tokens.len()];
-    for (word, token) in parser.tokens {
-        words[token as usize] = word;
+    let Parser { mut lists, vocabulary, .. } = parser;
+    while let [.., contexts, longest] = &lists[..]
+        && longest.is_empty()
+        && contexts.iter().all(|ngram| ngram.backoff == 0.0)
+    {
+        lists.pop();
     }
-    let model = BackoffModel::from_ngrams(words.len(), parser.lists)?;
-    Ok((words, model))
+    let model = BackoffModel::from_ngrams(vocabulary.size(), lists)?;
+    Ok((vocabulary.finish(), model))
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Part {
-    #[default]
     Preamble,
     Counts,
     Ngrams,
     End,
 }
 
-#[derive(Default)]
 struct Parser {
     part: Part,
     declared: Vec<usize>,
     lists: Vec<Vec<Ngram>>,
-    tokens: FxHashMap<String, Token>,
+    vocabulary: VocabularyBuilder,
 }
 
 fn malformed(message: impl Into<String>) -> Error {
@@ -85,7 +96,10 @@ impl Parser {
 
     fn stopped(&self, kind: ErrorKind, message: &str) -> Error {
         match self.part {
-            Part::Preamble => malformed("not an ARPA file: there is no \\data\\ line"),
+            Part::Preamble => Error::new(
+                ErrorKind::Corrupt,
+                "not a language model: ARPA's \\data\\ line is missing",
+            ),
             _ => Error::new(kind, message),
         }
     }
@@ -164,7 +178,11 @@ impl Parser {
         let mut tokens = [0; MAX_ORDER];
         for token in &mut tokens[..length] {
             let word = fields.next().ok_or_else(misshapen)?;
-            *token = if length == 1 { self.define(word)? } else { self.look_up(word)? };
+            let unlisted = || malformed("a word here is not among the unigrams");
+            *token = match length {
+                1 => self.define(word)?,
+                _ => self.look_up(word).ok_or_else(unlisted)?,
+            };
         }
         let backoff = fields.next().map_or(Some(0.0), parse_logarithm).ok_or_else(misshapen)?;
         if fields.next().is_some() {
@@ -176,28 +194,24 @@ impl Parser {
         Ok(())
     }
 
-    fn define(&mut self, word: &str) -> Result<Token> {
-        if word.len() > MAX_WORD_BYTES {
+    fn define(&mut self, field: &str) -> Result<Token> {
+        if field.len() > MAX_WORD_BYTES {
             return Err(too_many(MAX_WORD_BYTES, "bytes in a word"));
         }
-        match self.token(word) {
-            Some(marker) if (marker as usize) < MARKERS.len() => Ok(marker),
-            Some(_) => Err(malformed("this word is listed twice")),
-            None => {
-                let token = self.tokens.len() as Token;
-                self.tokens.insert(word.to_owned(), token);
-                Ok(token)
-            }
+        match marker(field) {
+            Some(marker) => Ok(marker),
+            None if self.look_up(field).is_some() => Err(malformed("this word is listed twice")),
+            None => self.vocabulary.push(unescape(field)),
         }
     }
 
-    fn look_up(&self, word: &str) -> Result<Token> {
-        self.token(word).ok_or_else(|| malformed("a word here is not among the unigrams"))
+    fn look_up(&self, field: &str) -> Option<Token> {
+        marker(field).or_else(|| self.vocabulary.token(unescape(field)))
     }
+}
 
-    fn token(&self, word: &str) -> Option<Token> {
-        self.tokens.get(word).copied().or((word == "<UNK>").then_some(UNKNOWN))
-    }
+fn unescape(field: &str) -> &str {
+    field.strip_prefix('\\').filter(|word| needs_escape(word)).unwrap_or(field)
 }
 
 fn parse_logarithm(field: &str) -> Option<f32> {

@@ -1,0 +1,105 @@
+//! From text to a scorer's tokens.
+
+use super::split::{Form, each_word};
+use crate::Result;
+use crate::file::{Container, ContainerWriter};
+use crate::lexicon::{FIRST_ENTRY, LATIN, Lexicon, NUMBER, PieceKind, Segmenter};
+use crate::lm::{END, FIRST_WORD, Token, UNKNOWN, Vocabulary, VocabularyBuilder};
+use once_cell::sync::OnceCell;
+use std::sync::Arc;
+
+/// The words that a scorer knows, and with them its way of splitting raw text.
+#[derive(Clone)]
+pub(super) enum Words {
+    /// Those of a corpus or an ARPA file. jieba finds the words of each sentence.
+    Listed(Vocabulary),
+    /// Those of a converter's model. Its lexicon finds the words of each clause.
+    Model(Arc<ModelWords>),
+}
+
+pub(super) struct ModelWords {
+    lexicon: Lexicon,
+    /// Needed only for segmented text and for ARPA.
+    vocabulary: OnceCell<Vocabulary>,
+}
+
+impl Words {
+    pub fn of_model(lexicon: Lexicon) -> Self {
+        Self::Model(Arc::new(ModelWords { lexicon, vocabulary: OnceCell::new() }))
+    }
+
+    pub fn read(file: &Container) -> Result<Self> {
+        if Vocabulary::is_in(file) {
+            return Vocabulary::read(file).map(Self::Listed);
+        }
+        let lexicon = Lexicon::read(file)?;
+        lexicon.validate()?;
+        Ok(Self::of_model(lexicon))
+    }
+
+    pub fn write(&self, writer: &mut ContainerWriter) {
+        match self {
+            Self::Listed(vocabulary) => vocabulary.write(writer),
+            Self::Model(words) => words.lexicon.write(writer),
+        }
+    }
+
+    pub fn token_count(&self) -> usize {
+        match self {
+            Self::Listed(vocabulary) => vocabulary.size(),
+            Self::Model(words) => words.lexicon.token_count(),
+        }
+    }
+
+    pub fn vocabulary(&self) -> Result<&Vocabulary> {
+        match self {
+            Self::Listed(vocabulary) => Ok(vocabulary),
+            Self::Model(words) => words.vocabulary.get_or_try_init(|| list(&words.lexicon)),
+        }
+    }
+
+    /// Visits each word with its token, and an empty word with `END` after each sentence.
+    pub fn each_token<'a>(
+        &self,
+        text: &'a str,
+        form: Form,
+        mut visit: impl FnMut(&'a str, Token),
+    ) -> Result<()> {
+        if let (Self::Model(words), Form::Raw) = (self, form) {
+            let mut segmenter = Segmenter::new(&words.lexicon);
+            for clause in segmenter.split(text).split(|piece| piece.kind == PieceKind::Break) {
+                let tokens = clause.iter().filter_map(|piece| {
+                    Some((&text[piece.bytes.clone()], piece.kind.token(&words.lexicon)?))
+                });
+                let mut tokens = tokens.peekable();
+                let end = tokens.peek().map(|_| ("", END));
+                tokens.chain(end).for_each(|(word, token)| visit(word, token));
+            }
+            return Ok(());
+        }
+        let vocabulary = self.vocabulary()?;
+        each_word(text, form, |word| {
+            let token = word.map_or(END, |word| vocabulary.token(word).unwrap_or(UNKNOWN));
+            visit(word.unwrap_or_default(), token);
+        })
+    }
+}
+
+/// The lexicon's words under their tokens.
+fn list(lexicon: &Lexicon) -> Result<Vocabulary> {
+    let mut builder = VocabularyBuilder::new();
+    for token in FIRST_WORD..FIRST_ENTRY {
+        builder.push(match token {
+            NUMBER => "<number>",
+            LATIN => "<latin>",
+            _ => "",
+        })?;
+    }
+    let mut word = String::new();
+    for entry in lexicon.entries() {
+        word.clear();
+        word.extend(lexicon.text(entry).filter(|_| !lexicon.is_alias(entry)));
+        builder.push(&word)?;
+    }
+    Ok(builder.finish())
+}

@@ -1,0 +1,338 @@
+//! The sentence scorer, through its public API.
+
+use proptest::prelude::*;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+use yinzi::ErrorKind;
+use yinzi::lm::Smoothing;
+use yinzi::progress::{Progress, Silent};
+use yinzi::scorer::Form::Segmented;
+use yinzi::scorer::{CorpusOptions, Scorer, WordKind};
+use yinzi::text::Lines;
+
+const ARPA: &str = "\\data\\\nngram 1=5\nngram 2=3\n\n\\1-grams:\n-1.5\t<unk>\n-99\t<s>\t-0.25\n\
+    -0.75\t</s>\n-0.5\t喝\t-0.125\n-0.625\t茶\t-0.375\n\n\\2-grams:\n-0.1\t<s> 喝\n-0.2\t喝 茶\n\
+    -0.3\t茶 </s>\n\n\\end\\\n";
+const BARE_UNIGRAMS: &str = "\\data\\\nngram 1=2\n\\1-grams:\n-0.5 喝\n-0.25 茶\n\\end\\";
+const BARE_BIGRAMS: &str = "\\data\\\nngram 1=2\nngram 2=1\n\\1-grams:\n-0.5 喝 -0.1\n-0.25 茶 -0.2\n\
+    \\2-grams:\n-0.125 喝 茶\n\\end\\";
+
+fn options(order: usize, smoothing: Smoothing) -> CorpusOptions {
+    CorpusOptions { order, smoothing, form: Segmented, ..Default::default() }
+}
+
+fn from_arpa(text: impl AsRef<[u8]>) -> yinzi::Result<Scorer> {
+    Scorer::from_arpa(Lines::new(text.as_ref(), Path::new("test.arpa"), None)?)
+}
+
+fn log10(scorer: &Scorer, sentence: &str) -> f64 {
+    scorer.score(sentence, Segmented).unwrap().log10
+}
+
+fn file(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.path().join(name);
+    std::fs::write(&path, content).unwrap();
+    path
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-6 * expected.abs(), "{found} is not {expected}");
+}
+
+/// Segmented sentences, with words that are spelt like markers among the commonest.
+fn random_text(seed: u64, sentences: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut text = String::new();
+    for _ in 0..sentences {
+        for _ in 0..random.usize(1..9) {
+            match 500f64.powf(random.f64()) as usize {
+                rank @ 4..9 => text += ["<s>", "</s>", "<unk>", "\\<s>", "<UNK>"][rank - 4],
+                rank => text += &format!("词{rank}"),
+            }
+            text.push(' ');
+        }
+        text.push('\n');
+    }
+    text
+}
+
+#[cfg(feature = "jieba")]
+mod raw_text {
+    use super::*;
+    use yinzi::scorer::Form::Raw;
+
+    const CORPUS: &str =
+        "研究生物很有意思。他大学时代是研究生物的。生物专业是他的首选目标。他是研究生。";
+
+    fn unsmoothed(corpus: &str) -> impl Fn(&str) -> f64 + use<> {
+        let options = CorpusOptions { smoothing: Smoothing::None, ..Default::default() };
+        let scorer = Scorer::from_text(corpus, &options).unwrap();
+        move |text| scorer.score(text, Raw).unwrap().probability()
+    }
+
+    #[test]
+    fn unsmoothed_probabilities_are_products_of_relative_frequencies() {
+        let respelt =
+            format!("\u{feff}{}", CORPUS.replacen('。', "！\r\n \r\n", 1).replace('。', "\r"));
+        for probability in [unsmoothed(CORPUS), unsmoothed(&respelt)] {
+            for (sentence, odds) in [
+                ("研究生物专业是他的首选目标", 216.0),
+                ("他是研究生物的", 108.0),
+                ("他是研究生", 18.0),
+                ("他 是\u{3000}研究生", 18.0),
+                ("研究生物很有意思", 12.0),
+                ("他是研究生？！研究生物很有意思\n他是研究生", 18.0 * 12.0 * 18.0),
+                ("", 1.0),
+            ] {
+                assert_close(probability(sentence), 1.0 / odds);
+                assert_close(probability(&format!("{sentence}。")), 1.0 / odds);
+            }
+            assert_eq!(probability("很有意思研究生物"), 0.0);
+            assert_eq!(probability("他是学生"), 0.0);
+        }
+    }
+
+    #[test]
+    fn bos_is_an_ordinary_word() {
+        let probability = unsmoothed("BOS来了。他来了。EOS");
+        assert_close(probability("他来了"), 1.0 / 3.0);
+        assert_close(probability("BOS来了"), 1.0 / 3.0);
+        assert_eq!(probability("BOS他来了"), 0.0);
+    }
+
+    #[test]
+    fn a_tiny_corpus_is_smoothed_at_every_order() {
+        for order in 1..=5 {
+            let options = CorpusOptions { order, ..Default::default() };
+            let scorer = Scorer::from_text(CORPUS, &options).unwrap();
+            let report = scorer.report("他是学生", Raw).unwrap();
+            assert_eq!(Vec::from_iter(report.unknown_words()), ["学生"]);
+            assert!(report.score.probability() > 0.0);
+            assert!(report.score.log10 < scorer.score("他是研究生", Raw).unwrap().log10);
+        }
+    }
+
+    #[test]
+    fn an_endless_run_is_refused_with_its_line() {
+        let corpus = format!("他\n{}", "a".repeat(yinzi::scorer::MAX_RUN_BYTES + 1));
+        let error = Scorer::from_text(&corpus, &CorpusOptions::default()).err().unwrap();
+        assert_eq!(error.kind(), ErrorKind::LimitExceeded);
+        assert!(error.to_string().contains(":2:"), "{error}");
+    }
+}
+
+#[test]
+fn a_report_gives_each_share() {
+    let report = from_arpa(ARPA).unwrap().report("喝 水 茶", Segmented).unwrap();
+    let expected = [
+        ("喝", WordKind::Known, -0.1),
+        ("水", WordKind::Unknown, -0.125 - 1.5),
+        ("茶", WordKind::Known, -0.625),
+        ("</s>", WordKind::End, -0.3),
+    ];
+    assert_eq!((report.words.len(), report.score.tokens, report.score.unknown_words), (4, 4, 1));
+    for (found, (word, kind, log10)) in report.words.iter().zip(expected) {
+        assert_eq!((found.word, found.kind), (word, kind));
+        assert_close(found.log10, log10);
+    }
+    assert_close(report.score.perplexity(), 10f64.powf(2.65 / 4.0));
+}
+
+#[test]
+fn long_text_does_not_underflow() {
+    let score = from_arpa(ARPA).unwrap().score(&"喝 茶\n".repeat(50_000), Segmented).unwrap();
+    assert_eq!(score.probability(), 0.0);
+    assert_close(score.log10, -30_000.0);
+    assert_close(score.perplexity(), 10f64.powf(0.2));
+}
+
+#[test]
+fn words_spelt_like_markers_are_words() {
+    let scorer = Scorer::from_text("<s> a\n</s>\n<unk>\na", &options(2, Smoothing::None)).unwrap();
+    for sentence in ["<s> a", "</s>", "<unk>", "a"] {
+        assert_close(log10(&scorer, sentence), 0.25f64.log10());
+    }
+    assert_eq!(log10(&scorer, "b"), f64::NEG_INFINITY);
+}
+
+#[test]
+fn every_way_of_saving_keeps_every_score() {
+    let folder = TempDir::new().unwrap();
+    let corpus = random_text(1, 200);
+    let text = [&corpus[..], &random_text(2, 50), "喝 茶\n茶 喝"].concat();
+    let built = [(1, Smoothing::KneserNey), (3, Smoothing::None), (5, Smoothing::KneserNey)]
+        .map(|(order, smoothing)| Scorer::from_text(&corpus, &options(order, smoothing)).unwrap());
+    let read = [BARE_UNIGRAMS, BARE_BIGRAMS].map(|arpa| from_arpa(arpa).unwrap());
+    for scorer in built.iter().chain(&read) {
+        for (name, magic) in [
+            ("a.scorer", &b"YINZI"[..]),
+            ("a.ARPA", b"\\data\\"),
+            ("a.arpa.gz", b"\x1f\x8b"),
+            ("a.arpa.bz2", b"BZh"),
+            ("a.arpa.xz", b"\xfd7zXZ"),
+            ("a.arpa.zst", b"\x28\xb5\x2f\xfd"),
+        ] {
+            scorer.save(&folder.path().join(name)).unwrap();
+            let bytes = std::fs::read(folder.path().join(name)).unwrap();
+            assert!(bytes.starts_with(magic), "{name}");
+            let opened = Scorer::open(&file(&folder, "whole", &bytes)).unwrap();
+            assert_eq!(opened.order(), scorer.order());
+            assert!(
+                opened.report(&text, Segmented).unwrap()
+                    == scorer.report(&text, Segmented).unwrap()
+            );
+
+            let cut = Scorer::open(&file(&folder, "cut", &bytes[..bytes.len() / 2]));
+            assert!(cut.is_err(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn arpa_is_read_as_people_write_it() {
+    let utf16 = format!("\u{feff}{ARPA}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants = [
+        ARPA.replace('\t', "  ").into_bytes(),
+        ARPA.replace('\n', " \r\n\r\n").into_bytes(),
+        ARPA.replace("\n\n", "\n").replace('=', " = ").into_bytes(),
+        ARPA.replace("-99", "-inf")
+            .replace("<unk>", "<UNK>")
+            .replace("-0.1\t", "-1E-1\t")
+            .into_bytes(),
+        format!("\u{feff}Made by another toolkit\n\n{ARPA}").into_bytes(),
+        utf16,
+    ];
+    let text = "喝 茶\n茶 水 喝";
+    for variant in variants {
+        assert_eq!(
+            log10(&from_arpa(variant).unwrap(), text),
+            log10(&from_arpa(ARPA).unwrap(), text)
+        );
+    }
+    let bare = from_arpa(BARE_UNIGRAMS).unwrap();
+    assert_eq!(bare.score("喝 茶", Segmented).unwrap().tokens, 2);
+    assert_eq!((log10(&bare, "喝 茶"), log10(&bare, "水")), (-0.75, f64::NEG_INFINITY));
+}
+
+#[test]
+fn a_bad_arpa_file_is_refused_with_its_line() {
+    let too_many_orders = "ngram 2=3\nngram 3=1\nngram 4=1\nngram 5=1\nngram 6=1";
+    for (good, bad, kind, line) in [
+        ("\\data\\", "data", ErrorKind::Corrupt, 17),
+        ("\\end\\\n", "", ErrorKind::Truncated, 16),
+        ("2=3", "2=4", ErrorKind::Parse, 17),
+        ("2=3", "2=2", ErrorKind::Parse, 15),
+        ("2=3", "2=99999999999999999999", ErrorKind::LimitExceeded, 3),
+        ("ngram 2=3", too_many_orders, ErrorKind::LimitExceeded, 7),
+        ("\\2-grams", "\\3-grams", ErrorKind::Parse, 12),
+        ("-0.5\t", "NaN\t", ErrorKind::Parse, 9),
+        ("-0.5\t", "0.5\t", ErrorKind::Parse, 9),
+        ("-0.125", "inf", ErrorKind::Parse, 9),
+        ("\t茶\t", "\t喝\t", ErrorKind::Parse, 10),
+        ("\t茶\t", &format!("\t{}\t", "茶".repeat(400)), ErrorKind::LimitExceeded, 10),
+        ("喝 茶", "喝 水", ErrorKind::Parse, 14),
+        ("喝 茶", "喝", ErrorKind::Parse, 14),
+        ("\\end", &"\n".repeat(20_000), ErrorKind::LimitExceeded, 10_016),
+    ] {
+        let error = from_arpa(ARPA.replace(good, bad)).err().unwrap();
+        assert_eq!(error.kind(), kind, "{error}");
+        assert!(error.to_string().starts_with(&format!("test.arpa:{line}: ")), "{error}");
+    }
+}
+
+#[test]
+fn a_corpus_file_can_spill_be_cancelled_or_be_refused() {
+    struct Cancel;
+    impl Progress for Cancel {
+        fn update(&mut self, _: &str, _: u64, _: u64) -> bool {
+            false
+        }
+    }
+    let folder = TempDir::new().unwrap();
+    let (text, roomy) = (random_text(3, 100_000), options(3, Smoothing::KneserNey));
+    let path = file(&folder, "corpus.txt", &text);
+    let spill_folder = Some(folder.path().to_owned());
+    let tight = CorpusOptions { memory_budget: 1 << 20, spill_folder, ..roomy.clone() };
+    let (spilt, whole) =
+        (Scorer::from_corpus(&path, &tight, &mut Silent), Scorer::from_text(&text, &roomy));
+    let held_out = random_text(4, 100);
+    assert_eq!(log10(&spilt.unwrap(), &held_out), log10(&whole.unwrap(), &held_out));
+
+    let failure =
+        |path: &Path| Scorer::from_corpus(path, &roomy, &mut Cancel).err().unwrap().kind();
+    assert_eq!(failure(&path), ErrorKind::Cancelled);
+    assert_eq!(failure(&folder.path().join("absent")), ErrorKind::NotFound);
+    assert_eq!(failure(&file(&folder, "gbk.txt", b"\xba\xc8 \xb2\xe8")), ErrorKind::InvalidUtf8);
+    for (corpus, order) in [(" \n", 2), ("茶", 0), ("茶", 6)] {
+        let error = Scorer::from_text(corpus, &options(order, Smoothing::None)).err().unwrap();
+        assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(2000)
+    })]
+
+    #[test]
+    fn a_garbled_arpa_file_is_refused_or_gives_numbers(
+        edits in prop::collection::vec((0..ARPA.len(), prop::sample::select(&b"019-.e \n\\<"[..])), 1..4),
+    ) {
+        let mut bytes = ARPA.as_bytes().to_vec();
+        edits.into_iter().for_each(|(at, byte)| bytes[at] = byte);
+        match from_arpa(bytes) {
+            Ok(scorer) => prop_assert!(log10(&scorer, "喝 茶 水 喝") < f64::INFINITY),
+            Err(error) => prop_assert!(error.to_string().starts_with("test.arpa:")),
+        }
+    }
+}
+
+/// KenLM's score for each line of `text`.
+fn kenlm_scores(arpa: &Path, text: &str) -> Vec<f64> {
+    const SCRIPT: &str = "import kenlm, sys
+model = kenlm.Model(sys.argv[1])
+for line in sys.stdin.buffer.readlines(): print(model.score(line))";
+    let mut python = Command::new("python3");
+    python.args(["-c", SCRIPT]).arg(arpa);
+    python.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = python.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().lines().map(|line| line.parse().unwrap()).collect()
+}
+
+#[test]
+fn kenlm_loads_our_arpa_and_agrees() {
+    let probe = Command::new("python3").args(["-c", "import kenlm"]).output();
+    if !probe.is_ok_and(|output| output.status.success()) {
+        assert_ne!(std::env::var("CI").as_deref(), Ok("true"), "CI needs Python's kenlm");
+        // Unlike `eprintln!`, this is not captured.
+        writeln!(std::io::stderr(), "SKIPPED: the KenLM comparison (pip install kenlm)").unwrap();
+        return;
+    }
+    let folder = TempDir::new().unwrap();
+    let (path, corpus) = (folder.path().join("ours.arpa"), random_text(5, 2000));
+    let text = [&random_text(5, 100), &random_text(6, 100), "喝 茶\n茶 喝\n茶"].concat();
+    let escaped = text.replace("\\<", "\\\\<").replace(" <", " \\<").replace("\n<", "\n\\<");
+    let settings = (1..=5)
+        .flat_map(|order| [Smoothing::None, Smoothing::KneserNey].map(|s| options(order, s)));
+    let built = settings.map(|options| Scorer::from_text(&corpus, &options));
+    for scorer in built.chain([ARPA, BARE_UNIGRAMS, BARE_BIGRAMS].map(from_arpa)) {
+        let scorer = scorer.unwrap();
+        scorer.save(&path).unwrap();
+        let theirs = kenlm_scores(&path, &escaped);
+        assert_eq!(theirs.len(), text.lines().count());
+        for (line, theirs) in text.lines().zip(theirs) {
+            let ours = log10(&scorer, line);
+            let agrees =
+                if ours.is_finite() { (ours - theirs).abs() < 1e-4 } else { theirs <= -99.0 };
+            assert!(agrees, "{line}: {ours} against {theirs}");
+        }
+    }
+}
