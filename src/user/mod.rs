@@ -1,1 +1,13 @@
 //! What the user taught and imported.
+//!
+//! A [`UserStore`] turns each [`Lesson`] into changes to a [`Snapshot`], which the search reads,
+//! and writes the same changes to SQLite. Long word lists are compiled into a mapped
+//! [`Dictionary`] instead.
+
+mod dictionary;
+mod memory;
+mod store;
+
+pub use dictionary::{Dictionary, Entry, MAX_WORDS};
+pub use memory::{Counts, Lesson, LessonWord, Snapshot};
+pub use store::{Health, Receipt, Status, UserStore};

@@ -1,0 +1,150 @@
+//! What one commit teaches.
+
+use super::edit::Editor;
+use super::{Key, Usage};
+use crate::lexicon::MAX_WORD_CHARS;
+use crate::pinyin::Syllable;
+use std::ops::Range;
+
+/// The longest phrase that is formed from words. Anything longer is a message, not a phrase.
+const MAX_PHRASE_CHARS: usize = 8;
+
+/// The words of a commit.
+#[derive(Clone, Debug, Default)]
+pub struct Lesson {
+    /// The word before the first.
+    pub previous: Option<String>,
+    /// The words, in order, with nothing between them.
+    pub words: Vec<LessonWord>,
+}
+
+/// One word of a [`Lesson`].
+#[derive(Clone, Debug, Default)]
+pub struct LessonWord {
+    /// The word, with one character per syllable.
+    pub text: String,
+    /// The reading that was typed.
+    pub syllables: Vec<Syllable>,
+    /// Whether the user chose it over what was offered first.
+    pub chosen: bool,
+    /// Which selection it came from.
+    pub piece: usize,
+    /// Its log10 frequency in the model, if the model has it.
+    pub model_score: Option<f32>,
+}
+
+impl LessonWord {
+    fn is_valid(&self) -> bool {
+        (1..=MAX_WORD_CHARS).contains(&self.syllables.len())
+            && self.text.chars().count() == self.syllables.len()
+            && !self.text.contains(char::is_control)
+    }
+
+    fn key(&self) -> Key {
+        Key::Learned { text: self.text.as_str().into(), reading: self.syllables.as_slice().into() }
+    }
+
+    /// Whether it could be part of a name or a term, and not the grammar around one.
+    fn is_fragment(&self) -> bool {
+        let common = if self.syllables.len() == 1 { -2.7 } else { -5.5 };
+        self.chosen || self.model_score.is_none_or(|score| score < common)
+    }
+
+    fn joined(words: &[Self]) -> Option<Self> {
+        let syllables: Vec<_> = words.iter().flat_map(|word| &word.syllables).copied().collect();
+        (words.len() > 1 && syllables.len() <= MAX_PHRASE_CHARS).then(|| Self {
+            text: words.iter().map(|word| word.text.as_str()).collect(),
+            syllables,
+            chosen: words.iter().any(|word| word.chosen),
+            piece: words[0].piece,
+            model_score: None,
+        })
+    }
+}
+
+impl Lesson {
+    pub(super) fn teach(&self, editor: &mut Editor) {
+        editor.snapshot.set_clock(editor.snapshot.clock() + 1);
+        if !self.words.iter().all(LessonWord::is_valid) {
+            return;
+        }
+        let before = self.previous.as_deref().unwrap_or_default();
+        let before = if before.chars().count() <= MAX_WORD_CHARS { before } else { "" };
+        let units = self.units(editor);
+        let mut previous = before;
+        for word in &units {
+            count(editor, previous, word, units.len() == 1);
+            previous = &word.text;
+        }
+        let was_assembled = self.words.iter().any(|word| word.chosen || word.piece != self.words[0].piece);
+        if let Some(whole) = LessonWord::joined(&units).filter(|_| was_assembled) {
+            count(editor, before, &LessonWord { chosen: true, ..whole }, true);
+        }
+    }
+
+    /// The words, with those that make a phrase joined.
+    fn units(&self, editor: &Editor) -> Vec<LessonWord> {
+        let mut units = Vec::new();
+        let mut start = 0;
+        while start < self.words.len() {
+            let joined = |span: Range<usize>| Some((span.end, LessonWord::joined(&self.words[span])?));
+            let ends = start + 2..=self.words.len().min(start + MAX_PHRASE_CHARS);
+            let mut spans = ends.rev().filter_map(|end| joined(start..end));
+            let known = spans.find(|(_, phrase)| editor.snapshot.get(&phrase.key()).is_some());
+            let fragments = self.words[start..].iter().take_while(|word| word.is_fragment()).count();
+            let new = joined(start..start + fragments).filter(|(_, phrase)| phrase.chosen);
+            let longer = [known, new].into_iter().flatten().max_by_key(|(end, _)| *end);
+            let (end, unit) = longer.unwrap_or_else(|| (start + 1, self.words[start].clone()));
+            units.push(unit);
+            start = end;
+        }
+        units
+    }
+}
+
+/// Counts one use of `word` after `previous`. It `is_alone` if it was the whole input.
+fn count(editor: &mut Editor, previous: &str, word: &LessonWord, is_alone: bool) {
+    let hidden = Key::Hidden { text: word.text.as_str().into() };
+    if editor.snapshot.get(&hidden).is_some() {
+        if !word.chosen {
+            return;
+        }
+        editor.set(hidden, None);
+    }
+    let pair = |previous: &str, text: &str| Key::Pair { text: text.into(), previous: previous.into() };
+    if word.chosen {
+        let rivals: Vec<_> = editor.snapshot.learned.homophones(&word.syllables).cloned().collect();
+        for rival in rivals.into_iter().filter(|rival| rival.key.text() != word.text) {
+            weaken(editor, pair(previous, rival.key.text()));
+            if is_alone && !previous.is_empty() {
+                weaken(editor, pair("", rival.key.text()));
+            }
+            weaken(editor, rival.key);
+        }
+    }
+    let base = word.model_score.filter(|score| score.is_finite()).map(|it| it.clamp(-99.0, 0.0));
+    let usage = strengthen(editor, word.key(), word.chosen, base);
+    if !previous.is_empty() {
+        strengthen(editor, pair(previous, &word.text), word.chosen, None);
+    }
+    if is_alone && usage.picks > 0.0 {
+        strengthen(editor, pair("", &word.text), word.chosen, None);
+    }
+}
+
+fn strengthen(editor: &mut Editor, key: Key, chosen: bool, base: Option<f32>) -> Usage {
+    let old = editor.snapshot.get(&key).unwrap_or_default().at(editor.snapshot.era());
+    let picks = old.picks + f32::from(chosen);
+    let usage = Usage { uses: old.uses + 1.0, picks, base, era: old.era };
+    editor.set(key, Some(usage));
+    usage
+}
+
+/// Being passed over once leaves a habit ahead; twice ends it, however long it was.
+fn weaken(editor: &mut Editor, key: Key) {
+    if let Some(old) = editor.snapshot.get(&key) {
+        let old = old.at(editor.snapshot.era());
+        let shrink = |count: f32| (0.8 * count).min(count.ln_1p() * 1.5).min(4.0);
+        editor.set(key, Some(Usage { uses: shrink(old.uses), picks: 0.5 * shrink(old.picks), ..old }));
+    }
+}
