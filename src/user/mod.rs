@@ -5,9 +5,11 @@
 //! [`Dictionary`] instead.
 
 mod dictionary;
+mod formats;
 mod memory;
 mod store;
 
 pub use dictionary::{Dictionary, Entry, MAX_WORDS};
+pub use formats::{Format, Import, ImportOptions, ImportReport, Skipped};
 pub use memory::{Counts, Lesson, LessonWord, Snapshot};
 pub use store::{Health, Receipt, Status, UserStore};

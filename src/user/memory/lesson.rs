@@ -2,7 +2,7 @@
 
 use super::edit::Editor;
 use super::{Key, Usage};
-use crate::lexicon::MAX_WORD_CHARS;
+use crate::user::dictionary::check_text;
 use crate::pinyin::Syllable;
 use std::ops::Range;
 
@@ -35,9 +35,7 @@ pub struct LessonWord {
 
 impl LessonWord {
     fn is_valid(&self) -> bool {
-        (1..=MAX_WORD_CHARS).contains(&self.syllables.len())
-            && self.text.chars().count() == self.syllables.len()
-            && !self.text.contains(char::is_control)
+        check_text(&self.text).is_ok() && self.text.chars().count() == self.syllables.len()
     }
 
     fn key(&self) -> Key {
@@ -68,8 +66,7 @@ impl Lesson {
         if !self.words.iter().all(LessonWord::is_valid) {
             return;
         }
-        let before = self.previous.as_deref().unwrap_or_default();
-        let before = if before.chars().count() <= MAX_WORD_CHARS { before } else { "" };
+        let before = self.previous.as_deref().filter(|it| check_text(it).is_ok()).unwrap_or("");
         let units = self.units(editor);
         let mut previous = before;
         for word in &units {

@@ -121,7 +121,7 @@ impl Snapshot {
 impl Personal for Snapshot {
     fn source(&self, index: usize) -> Option<&dyn WordSource> {
         let tables = [&self.learned, &self.added].into_iter().filter(|words| words.len() > 0);
-        let compiled = self.index.iter().map(|words| words as &dyn WordSource);
+        let compiled = self.index.iter().map(Dictionary::source);
         tables.map(|words| words as &dyn WordSource).chain(compiled).nth(index)
     }
 

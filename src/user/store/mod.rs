@@ -123,6 +123,11 @@ impl UserStore {
         self.deliver_messages();
     }
 
+    /// Whether `path` is the database, which nothing else may be written over.
+    pub(super) fn owns(&self, path: &Path) -> bool {
+        self.0.queue.files().is_some_and(|files| path.canonicalize().is_ok_and(|it| it == files.database))
+    }
+
     fn edit(&self, edit: Edit) -> Vec<Change> {
         let deadline = Instant::now() + COMMIT_WAIT;
         let changes = self.0.queue.push(edit);

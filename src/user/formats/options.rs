@@ -1,0 +1,80 @@
+//! How a word list is to be read.
+
+use crate::{Error, Result, script};
+use encoding_rs::Encoding;
+
+/// A kind of word list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// A word on each row, with or without pinyin and a count.
+    #[default]
+    Plain,
+    /// Rime's `.dict.yaml`.
+    Rime,
+    /// Rime's user dictionary, as exported or as synced.
+    RimeUser,
+    /// libime's (fcitx5's) text form, whose weights are log10 offsets.
+    Libime,
+    /// libpinyin's (ibus-libpinyin's) text form, whose weights are counts.
+    Libpinyin,
+    /// Sogou's cell dictionary.
+    Scel,
+    /// Yinzi's own export or compiled dictionary.
+    Yinzi,
+}
+
+const FORMATS: [(Format, &str); 7] = [
+    (Format::Plain, "plain"),
+    (Format::Rime, "rime"),
+    (Format::RimeUser, "rime-user"),
+    (Format::Libime, "libime"),
+    (Format::Libpinyin, "libpinyin"),
+    (Format::Scel, "scel"),
+    (Format::Yinzi, "yinzi"),
+];
+
+impl Format {
+    /// The format's name as an option.
+    pub fn name(self) -> &'static str {
+        FORMATS.iter().find(|(format, _)| *format == self).map_or("", |(_, name)| name)
+    }
+}
+
+/// The options of an import. By default the format is recognised from the contents.
+#[derive(Clone, Debug, Default)]
+pub struct ImportOptions {
+    pub(super) format: Option<Format>,
+    pub(super) encoding: Option<&'static Encoding>,
+    pub(super) simplify: Option<bool>,
+}
+
+impl ImportOptions {
+    /// Sets an option:
+    ///
+    /// - `format`: `auto`, or the [name](Format::name) of a format.
+    /// - `encoding`: `utf-8`, `gbk`, `big5`, or another label of the Encoding Standard.
+    /// - `simplify`: `auto` (Rime's files, if they are in Traditional characters), `on` or `off`.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let refuse = |valid: &str| Error::invalid(format!("`{name}` is one of: {valid}"));
+        match (name, value.to_ascii_lowercase().as_str()) {
+            ("format", "auto") => self.format = None,
+            ("format", value) => {
+                let found = FORMATS.iter().find(|(_, name)| *name == value);
+                let names = || format!("auto, {}", FORMATS.map(|(_, name)| name).join(", "));
+                self.format = Some(found.ok_or_else(|| refuse(&names()))?.0);
+            }
+            ("encoding", label) => {
+                let found = Encoding::for_label_no_replacement(label.as_bytes());
+                let found = found.ok_or_else(|| refuse("utf-8, gbk, gb18030, big5, utf-16le"))?;
+                // UTF-8 is checked, not decoded, so that a wrong byte is an error.
+                self.encoding = Some(found).filter(|&found| found != encoding_rs::UTF_8);
+            }
+            ("simplify", "auto") => self.simplify = None,
+            ("simplify", "off") => self.simplify = Some(false),
+            ("simplify", "on") => self.simplify = script::check_traditional().map(|()| Some(true))?,
+            ("simplify", _) => return Err(refuse("auto, on, off")),
+            _ => return Err(Error::invalid("the import options are format, encoding and simplify")),
+        }
+        Ok(())
+    }
+}
