@@ -1,0 +1,217 @@
+//! Reading other engines' word lists. The libime and Rime user fixtures were written by
+//! `libime_pinyindict` 1.0.16 and `rime_dict_manager` 1.8.5.
+
+use crate::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use std::io::{Read, Write};
+use yinzi::user::{Dictionary, Format, Import, ImportOptions, ImportReport};
+use yinzi::{ErrorKind, Result};
+
+fn read_with(bytes: impl Read + Send, settings: &[(&str, &str)]) -> Result<(Vec<String>, ImportReport)> {
+    let mut options = ImportOptions::default();
+    settings.iter().try_for_each(|(name, value)| options.set(name, value))?;
+    let (words, report) = Import::read(bytes, Path::new("list"), &options, None)?.into_dictionary()?;
+    let mut entries: Vec<_> = words.entries().collect();
+    entries.sort_by(|a, b| b.score.total_cmp(&a.score));
+    Ok((entries.iter().map(|it| format!("{} {} {}", it.text, it.pinyin(), it.score)).collect(), report))
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> (Vec<String>, ImportReport) {
+    read_with(bytes.as_ref(), &[]).unwrap()
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("dictionaries").join(name)).unwrap()
+}
+
+fn skipped(report: &ImportReport) -> Vec<usize> {
+    report.skipped.iter().map(|skipped| skipped.line).collect()
+}
+
+#[test]
+fn libime_weights_are_log10_offsets() {
+    let (words, report) = read(sample("libime.txt"));
+    assert_eq!((report.format, report.taken), (Format::Libime, 4));
+    assert_eq!(words[0], "略略略 lve lve lve -3.8");
+    assert_eq!(words[2..], ["张梓涵 zhang zi han -4.3", "量子比特 liang zi bi te -5.8"]);
+}
+
+#[test]
+fn libpinyin_weights_are_counts_with_a_default_of_five() {
+    let (words, report) = read(sample("libpinyin.txt"));
+    assert_eq!(report.format, Format::Libpinyin);
+    assert_eq!(words, ["张梓涵 zhang zi han -4.25", "量子比特 liang zi bi te -5.25", "略略略 lve lve lve -5.45"]);
+}
+
+#[test]
+fn rime_user_weights_are_commits_and_deleted_words_stay_out() {
+    let (words, report) = read(sample("rime-export.txt"));
+    assert_eq!((report.format, skipped(&report)), (Format::RimeUser, vec![]));
+    assert_eq!(words, ["张梓涵 zhang zi han -3.6", "量子比特 liang zi bi te -4.25", "略略略 lve lve lve -4.4"]);
+    let (synced, report) = read(sample("rime.userdb.txt"));
+    assert_eq!((synced, skipped(&report)), (words, vec![8]));
+}
+
+#[test]
+fn rime_tables_have_counts_shares_and_columns() {
+    let (words, report) = read(sample("names.dict.yaml"));
+    assert_eq!((report.format, skipped(&report)), (Format::Rime, vec![7, 15]));
+    let expected = ["张梓涵 zhang zi han -3.5", "量子比特 liang zi bi te -4.3", "略略略 lve lve lve -5.2"];
+    assert_eq!(words, [&expected[..], &["长歌行 chang ge xing -5.3"]].concat());
+    for columns in ["[weight, 'text', code]", "\n  - weight\n  - text # the word\n  - code"] {
+        let table = format!("---\nname: a\ncolumns: {columns}\nsort: original\n...\n\t梓涵\tzi han\n");
+        assert_eq!(read(table).0, ["梓涵 zi han -4"]);
+    }
+    let unended = read_with("---\nname: a\n梓涵\tzi han\n".as_bytes(), &[]).unwrap_err();
+    assert_eq!(unended.to_string(), "list:3: the YAML header has no `...` line to end it");
+}
+
+#[cfg(feature = "traditional")]
+#[test]
+fn a_traditional_rime_dictionary_is_simplified() {
+    let rows = "張梓涵\tzhang zi han\t1\n";
+    let export = format!("# Rime user dictionary export\n{rows}");
+    assert_eq!(read(&export).0, ["张梓涵 zhang zi han -4"]);
+    assert!(read(&export).1.simplified);
+    assert_eq!(read_with(export.as_bytes(), &[("simplify", "off")]).unwrap().0, read(rows).0);
+    assert_eq!(read(rows).0, ["張梓涵 zhang zi han -4"]);
+}
+
+#[test]
+fn a_plain_list_reads_the_same_however_it_was_saved() {
+    let clean = String::from_utf8(sample("plain.txt")).unwrap();
+    let expected = read(&clean).0;
+    assert_eq!(expected.len(), 5);
+    let each_row = |row: fn(&str, &str, &str) -> String| {
+        let rows = clean.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+        rows.map(|it| row(it[0], it[1], it[2]) + "\n").collect::<String>()
+    };
+    let utf16 = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{FEFF}{}", clean.replace('\n', " \r\n\r\n")),
+        clean.replace('\t', " "),
+        clean.replace('\t', "，"),
+        clean.replace("zhang zi han", "Zhāng Zǐhán").replace("fang an zu", "FANG1'AN4ZU3"),
+        format!("我的词库\n;;\n词语;拼音;词频\n{}", clean.replace('\t', ";")),
+        each_row(|word, pinyin, count| format!("\"{word}\",\"{pinyin}\",\"{count}\",,")),
+        each_row(|word, pinyin, count| format!("'{} {word} {count}", pinyin.replace(' ', "'"))),
+        "Count,Note,Word,Pinyin\n".to_owned()
+            + &each_row(|word, pinyin, count| format!("{count},\"备注, 2\",{word},{pinyin}")),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(read(&bytes).0, expected, "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn every_row_is_taken_or_reported() {
+    let long = "长".repeat(33);
+    let list = format!("梓涵 zi han\n\n梓涵 zihan\n子涵 zi\nhello\n子涵\n{long} chang\n甲 乙 jia\n子涵 zi han 1 2\n南 nan\n");
+    let (words, report) = read(list);
+    assert_eq!((words.len(), report.taken, skipped(&report)), (2, 2, vec![3, 4, 5, 6, 7, 8, 9]));
+    let reasons: std::collections::HashSet<_> = report.skipped.iter().map(|it| it.reason).collect();
+    assert_eq!(reasons.len(), 7);
+}
+
+#[test]
+fn taking_nothing_is_an_error_that_says_why() {
+    let error = read_with("\n子涵 zi\n".as_bytes(), &[]).unwrap_err();
+    let message = "list: there is no word to take; line 2: the pinyin is not one syllable for each character";
+    assert_eq!((error.kind(), &*error.to_string()), (ErrorKind::Parse, message));
+    assert_eq!(read_with(&b""[..], &[]).unwrap_err().kind(), ErrorKind::Parse);
+}
+
+#[test]
+fn gbk_needs_the_option_that_the_message_names() {
+    let clean = String::from_utf8(sample("plain.txt")).unwrap();
+    let gbk = encoding_rs::GBK.encode(&clean).0;
+    let message = read_with(&*gbk, &[]).unwrap_err().to_string();
+    assert!(message.starts_with("list:1:") && message.contains("--encoding gbk"), "{message}");
+    assert_eq!(read_with(&*gbk, &[("encoding", "GBK")]).unwrap().0, read(&clean).0);
+    assert!(read_with(&*gbk, &[("format", "x")]).unwrap_err().to_string().contains("rime-user"));
+}
+
+fn scel() -> Vec<u8> {
+    let numbers = |numbers: &[u16]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
+    let field = |units: &[u16]| numbers(&[&[2 * units.len() as u16], units].concat());
+    let text = |text: &str| field(&text.encode_utf16().collect::<Vec<_>>());
+    let mut bytes = b"\x40\x15\0\0DCS\x01\x01".to_vec();
+    bytes.resize(0x1540, 0);
+    bytes.extend(numbers(&[4, 0]));
+    for (index, spelling) in (0..).zip(["han", "lue", "xu", "zi"]) {
+        bytes.extend([numbers(&[index]), text(spelling)].concat());
+    }
+    let groups: [(&[u16], &[&str]); 3] = [(&[3, 0], &["梓涵", "𣏌涵"]), (&[99], &["坏"]), (&[23, 2], &["T恤"])];
+    bytes[0x120] = groups.len() as u8;
+    for (code, words) in groups {
+        bytes.extend([numbers(&[words.len() as u16]), field(code)].concat());
+        words.iter().for_each(|word| bytes.extend([text(word), field(&[7, 0, 0, 0, 0])].concat()));
+    }
+    let phrases = [1, bytes.len() as u32].map(u32::to_le_bytes).concat();
+    bytes[0x5C..0x64].copy_from_slice(&phrases);
+    bytes.extend([vec![1; 17], field(&[1, 1]), text("略略")].concat());
+    bytes
+}
+
+#[test]
+fn scel_has_homophones_letters_and_phrases() {
+    let bytes = scel();
+    let (words, report) = read([&bytes[..], b"D\0E\0L\0T\0B\0L\0\0\0"].concat());
+    assert_eq!((report.format, skipped(&report)), (Format::Scel, vec![3]));
+    assert_eq!(words, ["T恤 T xu -4.3", "略略 lve lve -4.3", "梓涵 zi han -4.3", "𣏌涵 zi han -4.3"]);
+    for length in (8..0x1540).step_by(97).chain(0x1540..bytes.len()) {
+        assert_eq!(read_with(&bytes[..length], &[]).unwrap_err().kind(), ErrorKind::Truncated);
+    }
+}
+
+#[test]
+fn a_compiled_dictionary_is_mapped_or_imported() {
+    let place = Place::new();
+    let options = ImportOptions::default();
+    let (compiled, _) = Dictionary::load(&fixture("dictionaries/plain.txt"), &options, None).unwrap();
+    compiled.save(&place.path).unwrap();
+    let (mapped, report) = Dictionary::load(&place.path, &options, None).unwrap();
+    assert_eq!((report.format, report.taken), (Format::Yinzi, 5));
+    assert!(mapped.entries().eq(compiled.entries()));
+    assert_eq!(read(std::fs::read(&place.path).unwrap()).0, read(sample("plain.txt")).0);
+}
+
+#[test]
+fn endless_input_is_refused_compressed_or_not() {
+    assert_eq!(read_with(std::io::repeat(b'\n'), &[]).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    let mut member = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    member.write_all(format!("#{}\n", "a".repeat(1 << 20)).as_bytes()).unwrap();
+    let bomb = member.finish().unwrap().repeat(1000);
+    assert_eq!(read_with(&bomb[..], &[]).unwrap_err().kind(), ErrorKind::LimitExceeded);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_row_goes_unaccounted(rows in prop::collection::vec("[子涵]{0,2}[ \t,](zi|han| |'|-1|7|%){0,4}a?", 1..9)) {
+        let has_content = |row: &&String| row.contains(|it| !" \t,".contains(it));
+        match read_with(rows.join("\n").as_bytes(), &[]) {
+            Ok((words, report)) => {
+                prop_assert_eq!(words.len(), report.taken);
+                prop_assert_eq!(report.taken + report.skipped.len(), rows.iter().filter(has_content).count());
+            }
+            Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Parse),
+        }
+    }
+
+    #[test]
+    fn a_damaged_scel_gives_sound_words_or_an_error(changes: [(prop::sample::Index, u8); 3]) {
+        let mut bytes = scel();
+        changes.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes[0x1540..]) = *byte);
+        match read_with(&bytes[..], &[]) {
+            Ok((words, report)) => prop_assert_eq!(words.len(), report.taken),
+            Err(error) => prop_assert_ne!(error.kind(), ErrorKind::InvalidArgument),
+        }
+    }
+}

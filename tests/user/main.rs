@@ -1,0 +1,91 @@
+//! The user store, its dictionaries, and what a composer learns.
+
+mod concurrency;
+mod imports;
+mod store;
+mod trouble;
+
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+use yinzi::pinyin::Syllable;
+use yinzi::user::{Entry, Lesson, LessonWord, UserStore};
+
+/// A place for a store, which goes with the test.
+struct Place {
+    folder: TempDir,
+    path: PathBuf,
+}
+
+impl Place {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { path: folder.path().canonicalize().unwrap().join("user.db"), folder }
+    }
+
+    fn open(&self) -> UserStore {
+        UserStore::open(&self.path).unwrap()
+    }
+
+    fn sql(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(&self.path).unwrap()
+    }
+
+    /// Every file's name and bytes.
+    fn files(&self) -> Vec<(String, Vec<u8>)> {
+        let read = |entry: std::fs::DirEntry| {
+            (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
+        };
+        let mut files: Vec<_> = self.folder.path().read_dir().unwrap().flatten().map(read).collect();
+        files.sort();
+        files
+    }
+
+    /// Whether any file holds `text`, as the database or as the index would write it.
+    fn holds(&self, text: &str) -> bool {
+        let wide: Vec<u8> = text.chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+        let holds = |bytes: &[u8], form: &[u8]| bytes.windows(form.len()).any(|it| it == form);
+        self.files().iter().any(|(_, bytes)| holds(bytes, text.as_bytes()) || holds(bytes, &wide))
+    }
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn entry(text: &str, pinyin: &str) -> Entry {
+    Entry::parse(text, Some(pinyin), None).unwrap()
+}
+
+/// A three-character word that differs for each `number`.
+fn numbered(number: usize) -> Entry {
+    let digits = [number % 400, number / 400 % 400, number / 160_000];
+    let character = |digit: usize| char::from_u32(0x6000 + digit as u32).unwrap();
+    let reading = digits.map(|digit| Syllable::all().nth(digit).unwrap()).into();
+    Entry { text: digits.map(character).iter().collect(), reading, score: -6.0 }
+}
+
+/// A commit of words that were accepted as offered.
+fn lesson(words: impl IntoIterator<Item = Entry>) -> Lesson {
+    let word = |Entry { text, reading, .. }| LessonWord { text, syllables: reading, ..Default::default() };
+    Lesson { previous: None, words: words.into_iter().map(word).collect() }
+}
+
+fn learned(store: &UserStore) -> Vec<String> {
+    let mut texts: Vec<_> = store.snapshot().learned_words().map(|entry| entry.text).collect();
+    texts.sort();
+    texts
+}
+
+fn exported(store: &UserStore) -> String {
+    let mut bytes = Vec::new();
+    store.export_to(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+/// Runs one test of this binary in a process of its own, where it finds `argument` in
+/// `YINZI_TEST_CHILD`.
+fn child(test: &str, argument: &str) -> std::process::Command {
+    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+    command.args([test, "--exact", "--nocapture"]).env("YINZI_TEST_CHILD", argument);
+    command
+}
