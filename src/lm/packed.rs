@@ -221,7 +221,8 @@ impl PackedModel {
     pub fn end(&self, history: &History) -> f32 {
         let mut backoffs = 0.0;
         for (depth, level) in self.levels[1..].iter().enumerate().rev() {
-            let Continuations { start, end, backoff } = self.continuations(depth, history.contexts[depth]);
+            let Continuations { start, end, backoff } =
+                self.continuations(depth, history.contexts[depth]);
             let mut markers = (start..end).take(END as usize + 1);
             if let Some(row) = markers.find(|&row| level.ngrams.integer(row) == END) {
                 return backoffs + level.ngrams.float(row);

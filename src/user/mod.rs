@@ -12,4 +12,4 @@ mod store;
 pub use dictionary::{Dictionary, Entry, MAX_WORDS};
 pub use formats::{Format, Import, ImportOptions, ImportReport, Skipped};
 pub use memory::{Counts, Lesson, LessonWord, Snapshot};
-pub use store::{Health, Receipt, Status, UserStore};
+pub use store::{Health, Log, Receipt, Status, UserStore};

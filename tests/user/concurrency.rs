@@ -16,7 +16,10 @@ fn threads_and_handles_count_every_commit() {
             let store = &handles[thread % 2];
             scope.spawn(move || {
                 for number in 0..7 {
-                    store.learn(&lesson([entry("共用", "gong yong"), numbered(thread * 7 + number)]));
+                    store.learn(&lesson([
+                        entry("共用", "gong yong"),
+                        numbered(thread * 7 + number),
+                    ]));
                     store.refresh();
                 }
                 let first = thread * 2100;
@@ -46,7 +49,8 @@ fn a_reader_keeps_up_with_a_writer_across_eras() {
             1 => writer.hide(&numbered(random.usize(..9)).text).unwrap(),
             2 => writer.add(vec![numbered(random.usize(..9))]).unwrap(),
             3..9 => {
-                [&writer, &reader].map(|store| store.flush().unwrap());
+                writer.flush().unwrap();
+                reader.refresh();
                 assert_eq!(exported(&reader), exported(&writer));
             }
             _ => {}
@@ -62,7 +66,8 @@ const COMMITS: usize = 70;
 fn write_until_killed(argument: &str) {
     let (first, path) = argument.split_once(' ').unwrap();
     let first: usize = first.parse().unwrap();
-    let report = |line: String| std::io::stdout().write_all(format!("\n{line}\n").as_bytes()).unwrap();
+    let report =
+        |line: String| std::io::stdout().write_all(format!("\n{line}\n").as_bytes()).unwrap();
     report("opening".into());
     let store = UserStore::open(Path::new(path)).unwrap();
     for number in first.. {
@@ -138,7 +143,8 @@ fn a_killed_import_leaves_all_or_nothing() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut added = 0;
     for _ in 0..15 {
-        let mut process = child(TEST, place.path.to_str().unwrap()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process =
+            child(TEST, place.path.to_str().unwrap()).stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap() == "importing"));
         std::thread::sleep(Duration::from_micros(random.u64(..60_000)));

@@ -8,13 +8,20 @@ use std::io::{Read, Write};
 use yinzi::user::{Dictionary, Format, Import, ImportOptions, ImportReport};
 use yinzi::{ErrorKind, Result};
 
-fn read_with(bytes: impl Read + Send, settings: &[(&str, &str)]) -> Result<(Vec<String>, ImportReport)> {
+fn read_with(
+    bytes: impl Read + Send,
+    settings: &[(&str, &str)],
+) -> Result<(Vec<String>, ImportReport)> {
     let mut options = ImportOptions::default();
     settings.iter().try_for_each(|(name, value)| options.set(name, value))?;
-    let (words, report) = Import::read(bytes, Path::new("list"), &options, None)?.into_dictionary()?;
+    let (words, report) =
+        Import::read(bytes, Path::new("list"), &options, None)?.into_dictionary()?;
     let mut entries: Vec<_> = words.entries().collect();
     entries.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok((entries.iter().map(|it| format!("{} {} {}", it.text, it.pinyin(), it.score)).collect(), report))
+    Ok((
+        entries.iter().map(|it| format!("{} {} {}", it.text, it.pinyin(), it.score)).collect(),
+        report,
+    ))
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> (Vec<String>, ImportReport) {
@@ -41,14 +48,20 @@ fn libime_weights_are_log10_offsets() {
 fn libpinyin_weights_are_counts_with_a_default_of_five() {
     let (words, report) = read(sample("libpinyin.txt"));
     assert_eq!(report.format, Format::Libpinyin);
-    assert_eq!(words, ["张梓涵 zhang zi han -4.25", "量子比特 liang zi bi te -5.25", "略略略 lve lve lve -5.45"]);
+    assert_eq!(
+        words,
+        ["张梓涵 zhang zi han -4.25", "量子比特 liang zi bi te -5.25", "略略略 lve lve lve -5.45"]
+    );
 }
 
 #[test]
 fn rime_user_weights_are_commits_and_deleted_words_stay_out() {
     let (words, report) = read(sample("rime-export.txt"));
     assert_eq!((report.format, skipped(&report)), (Format::RimeUser, vec![]));
-    assert_eq!(words, ["张梓涵 zhang zi han -3.6", "量子比特 liang zi bi te -4.25", "略略略 lve lve lve -4.4"]);
+    assert_eq!(
+        words,
+        ["张梓涵 zhang zi han -3.6", "量子比特 liang zi bi te -4.25", "略略略 lve lve lve -4.4"]
+    );
     let (synced, report) = read(sample("rime.userdb.txt"));
     assert_eq!((synced, skipped(&report)), (words, vec![8]));
 }
@@ -57,10 +70,12 @@ fn rime_user_weights_are_commits_and_deleted_words_stay_out() {
 fn rime_tables_have_counts_shares_and_columns() {
     let (words, report) = read(sample("names.dict.yaml"));
     assert_eq!((report.format, skipped(&report)), (Format::Rime, vec![7, 15]));
-    let expected = ["张梓涵 zhang zi han -3.5", "量子比特 liang zi bi te -4.3", "略略略 lve lve lve -5.2"];
+    let expected =
+        ["张梓涵 zhang zi han -3.5", "量子比特 liang zi bi te -4.3", "略略略 lve lve lve -5.2"];
     assert_eq!(words, [&expected[..], &["长歌行 chang ge xing -5.3"]].concat());
     for columns in ["[weight, 'text', code]", "\n  - weight\n  - text # the word\n  - code"] {
-        let table = format!("---\nname: a\ncolumns: {columns}\nsort: original\n...\n\t梓涵\tzi han\n");
+        let table =
+            format!("---\nname: a\ncolumns: {columns}\nsort: original\n...\n\t梓涵\tzi han\n");
         assert_eq!(read(table).0, ["梓涵 zi han -4"]);
     }
     let unended = read_with("---\nname: a\n梓涵\tzi han\n".as_bytes(), &[]).unwrap_err();
@@ -107,7 +122,9 @@ fn a_plain_list_reads_the_same_however_it_was_saved() {
 #[test]
 fn every_row_is_taken_or_reported() {
     let long = "长".repeat(33);
-    let list = format!("梓涵 zi han\n\n梓涵 zihan\n子涵 zi\nhello\n子涵\n{long} chang\n甲 乙 jia\n子涵 zi han 1 2\n南 nan\n");
+    let list = format!(
+        "梓涵 zi han\n\n梓涵 zihan\n子涵 zi\nhello\n子涵\n{long} chang\n甲 乙 jia\n子涵 zi han 1 2\n南 nan\n"
+    );
     let (words, report) = read(list);
     assert_eq!((words.len(), report.taken, skipped(&report)), (2, 2, vec![3, 4, 5, 6, 7, 8, 9]));
     let reasons: std::collections::HashSet<_> = report.skipped.iter().map(|it| it.reason).collect();
@@ -117,7 +134,8 @@ fn every_row_is_taken_or_reported() {
 #[test]
 fn taking_nothing_is_an_error_that_says_why() {
     let error = read_with("\n子涵 zi\n".as_bytes(), &[]).unwrap_err();
-    let message = "list: there is no word to take; line 2: the pinyin is not one syllable for each character";
+    let message =
+        "list: there is no word to take; line 2: the pinyin is not one syllable for each character";
     assert_eq!((error.kind(), &*error.to_string()), (ErrorKind::Parse, message));
     assert_eq!(read_with(&b""[..], &[]).unwrap_err().kind(), ErrorKind::Parse);
 }
@@ -133,7 +151,8 @@ fn gbk_needs_the_option_that_the_message_names() {
 }
 
 fn scel() -> Vec<u8> {
-    let numbers = |numbers: &[u16]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
+    let numbers =
+        |numbers: &[u16]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
     let field = |units: &[u16]| numbers(&[&[2 * units.len() as u16], units].concat());
     let text = |text: &str| field(&text.encode_utf16().collect::<Vec<_>>());
     let mut bytes = b"\x40\x15\0\0DCS\x01\x01".to_vec();
@@ -142,7 +161,8 @@ fn scel() -> Vec<u8> {
     for (index, spelling) in (0..).zip(["han", "lue", "xu", "zi"]) {
         bytes.extend([numbers(&[index]), text(spelling)].concat());
     }
-    let groups: [(&[u16], &[&str]); 3] = [(&[3, 0], &["梓涵", "𣏌涵"]), (&[99], &["坏"]), (&[23, 2], &["T恤"])];
+    let groups: [(&[u16], &[&str]); 3] =
+        [(&[3, 0], &["梓涵", "𣏌涵"]), (&[99], &["坏"]), (&[23, 2], &["T恤"])];
     bytes[0x120] = groups.len() as u8;
     for (code, words) in groups {
         bytes.extend([numbers(&[words.len() as u16]), field(code)].concat());
@@ -159,7 +179,10 @@ fn scel_has_homophones_letters_and_phrases() {
     let bytes = scel();
     let (words, report) = read([&bytes[..], b"D\0E\0L\0T\0B\0L\0\0\0"].concat());
     assert_eq!((report.format, skipped(&report)), (Format::Scel, vec![3]));
-    assert_eq!(words, ["T恤 T xu -4.3", "略略 lve lve -4.3", "梓涵 zi han -4.3", "𣏌涵 zi han -4.3"]);
+    assert_eq!(
+        words,
+        ["T恤 T xu -4.3", "略略 lve lve -4.3", "梓涵 zi han -4.3", "𣏌涵 zi han -4.3"]
+    );
     for length in (8..0x1540).step_by(97).chain(0x1540..bytes.len()) {
         assert_eq!(read_with(&bytes[..length], &[]).unwrap_err().kind(), ErrorKind::Truncated);
     }
@@ -169,7 +192,8 @@ fn scel_has_homophones_letters_and_phrases() {
 fn a_compiled_dictionary_is_mapped_or_imported() {
     let place = Place::new();
     let options = ImportOptions::default();
-    let (compiled, _) = Dictionary::load(&fixture("dictionaries/plain.txt"), &options, None).unwrap();
+    let (compiled, _) =
+        Dictionary::load(&fixture("dictionaries/plain.txt"), &options, None).unwrap();
     compiled.save(&place.path).unwrap();
     let (mapped, report) = Dictionary::load(&place.path, &options, None).unwrap();
     assert_eq!((report.format, report.taken), (Format::Yinzi, 5));
@@ -179,7 +203,10 @@ fn a_compiled_dictionary_is_mapped_or_imported() {
 
 #[test]
 fn endless_input_is_refused_compressed_or_not() {
-    assert_eq!(read_with(std::io::repeat(b'\n'), &[]).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    assert_eq!(
+        read_with(std::io::repeat(b'\n'), &[]).unwrap_err().kind(),
+        ErrorKind::LimitExceeded
+    );
     let mut member = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     member.write_all(format!("#{}\n", "a".repeat(1 << 20)).as_bytes()).unwrap();
     let bomb = member.finish().unwrap().repeat(1000);

@@ -35,7 +35,8 @@ impl Place {
         let read = |entry: std::fs::DirEntry| {
             (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
         };
-        let mut files: Vec<_> = self.folder.path().read_dir().unwrap().flatten().map(read).collect();
+        let mut files: Vec<_> =
+            self.folder.path().read_dir().unwrap().flatten().map(read).collect();
         files.sort();
         files
     }
@@ -66,7 +67,8 @@ fn numbered(number: usize) -> Entry {
 
 /// A commit of words that were accepted as offered.
 fn lesson(words: impl IntoIterator<Item = Entry>) -> Lesson {
-    let word = |Entry { text, reading, .. }| LessonWord { text, syllables: reading, ..Default::default() };
+    let word =
+        |Entry { text, reading, .. }| LessonWord { text, syllables: reading, ..Default::default() };
     Lesson { previous: None, words: words.into_iter().map(word).collect() }
 }
 

@@ -8,7 +8,9 @@ use yinzi::user::Health;
 fn listen(store: &UserStore) -> Arc<Mutex<Vec<(Health, String)>>> {
     let heard = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&heard);
-    store.set_log(Some(Box::new(move |health, text| log.lock().unwrap().push((health, text.into())))));
+    store.set_log(Some(Arc::new(move |health, text| {
+        log.lock().unwrap().push((health, text.into()))
+    })));
     heard
 }
 
@@ -52,7 +54,11 @@ fn whichever_page_is_damaged_learning_goes_on() {
             let place = Place::new();
             std::fs::write(&place.path, damaged).unwrap();
             let store = place.open();
-            assert_eq!(std::fs::read(store.status().set_aside.unwrap()).unwrap(), damaged, "page {page}");
+            assert_eq!(
+                std::fs::read(store.status().set_aside.unwrap()).unwrap(),
+                damaged,
+                "page {page}"
+            );
             teach(&store, 99..100);
             drop(store);
             let words = learned(&place.open());
@@ -162,7 +168,8 @@ mod disk {
             return true;
         }
         let output = child(&format!("trouble::disk::{test}"), "").output().unwrap();
-        let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+        let text =
+            String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
         assert!(text.contains("1 passed"), "{text}");
         false
     }
@@ -220,7 +227,10 @@ mod disk {
         let store = place.open();
         teach(&store, 3..4);
         let status = store.status();
-        assert_eq!((status.health, status.waiting, learned(&store).len()), (Health::ReadOnly, 1, 4));
+        assert_eq!(
+            (status.health, status.waiting, learned(&store).len()),
+            (Health::ReadOnly, 1, 4)
+        );
         set_modes(0o700, 0o600);
         teach(&store, 4..5);
         assert_eq!(store.status(), Default::default());

@@ -37,7 +37,9 @@ pub fn write(snapshot: &Snapshot, writer: &mut dyn Write) -> io::Result<()> {
         let (text, age) = (key.text(), snapshot.era() - usage.era);
         Some(format!("{kind}\t{text}\t{detail}\t{base}\t{}\t{}\t{age}", usage.uses, usage.picks))
     };
-    let added = snapshot.added_words().map(|it| format!("added\t{}\t{}\t{}", it.text, it.pinyin(), it.score));
+    let added = snapshot
+        .added_words()
+        .map(|it| format!("added\t{}\t{}\t{}", it.text, it.pinyin(), it.score));
     let mut rows: Vec<_> = added.chain(snapshot.records().filter_map(row)).collect();
     rows.sort_unstable();
     rows.iter().try_for_each(|row| writeln!(writer, "{row}"))
@@ -65,7 +67,11 @@ impl LineReader for Reader {
 
 fn entry(fields: &[&str]) -> Option<Entry> {
     let ["added", text, reading, score] = *fields else { return None };
-    Some(Entry { text: text.into(), reading: parse_spellings(reading, text)?, score: score.parse().ok()? })
+    Some(Entry {
+        text: text.into(),
+        reading: parse_spellings(reading, text)?,
+        score: score.parse().ok()?,
+    })
 }
 
 fn record(fields: &[&str]) -> Option<Record> {
@@ -75,7 +81,9 @@ fn record(fields: &[&str]) -> Option<Record> {
     }
     let [kind, text, detail, base, uses, picks, age] = *fields else { return None };
     let key = match kind {
-        "learned" => Key::Learned { text: text.into(), reading: parse_spellings(detail, text)?.into() },
+        "learned" => {
+            Key::Learned { text: text.into(), reading: parse_spellings(detail, text)?.into() }
+        }
         "pair" if detail.is_empty() || check_text(detail).is_ok() => {
             Key::Pair { text: text.into(), previous: detail.into() }
         }

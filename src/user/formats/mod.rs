@@ -60,21 +60,24 @@ impl Import {
         read_up_to(8, &mut bytes)?;
         let mut rows = Rows::new(lexicon);
         let is_compiled = Container::recognises(&bytes);
-        let format = if is_compiled || scel::recognises(&bytes) || options.format == Some(Format::Scel) {
-            read_up_to(MAX_BYTES, &mut bytes)?;
-            let read = match () {
-                () if bytes.len() > MAX_BYTES => Err(too_large()),
-                () if is_compiled => read_compiled(&bytes, &mut rows).map(|()| Format::Yinzi),
-                () => scel::read(&bytes, &mut rows).map(|()| Format::Scel),
+        let format =
+            if is_compiled || scel::recognises(&bytes) || options.format == Some(Format::Scel) {
+                read_up_to(MAX_BYTES, &mut bytes)?;
+                let read = match () {
+                    () if bytes.len() > MAX_BYTES => Err(too_large()),
+                    () if is_compiled => read_compiled(&bytes, &mut rows).map(|()| Format::Yinzi),
+                    () => scel::read(&bytes, &mut rows).map(|()| Format::Scel),
+                };
+                read.map_err(|error| error.in_file(path))?
+            } else if bytes.starts_with(&LIBIME_BINARY) {
+                let message =
+                    "this is libime's binary form; turn it into text with `libime_pinyindict -d`";
+                return Err(Error::new(ErrorKind::Parse, message).in_file(path));
+            } else {
+                let lines =
+                    Lines::new(io::Cursor::new(bytes).chain(source), path, options.encoding)?;
+                read_text(lines, options.format, &mut rows)?
             };
-            read.map_err(|error| error.in_file(path))?
-        } else if bytes.starts_with(&LIBIME_BINARY) {
-            let message = "this is libime's binary form; turn it into text with `libime_pinyindict -d`";
-            return Err(Error::new(ErrorKind::Parse, message).in_file(path));
-        } else {
-            let lines = Lines::new(io::Cursor::new(bytes).chain(source), path, options.encoding)?;
-            read_text(lines, options.format, &mut rows)?
-        };
         rows.finish(format, options, path)
     }
 
@@ -95,14 +98,19 @@ impl Import {
 
 impl Dictionary {
     /// Maps a compiled dictionary, or compiles a word list in memory. Nothing is written.
-    pub fn load(path: &Path, options: &ImportOptions, lexicon: Option<&Lexicon>) -> Result<(Self, ImportReport)> {
+    pub fn load(
+        path: &Path,
+        options: &ImportOptions,
+        lexicon: Option<&Lexicon>,
+    ) -> Result<(Self, ImportReport)> {
         let mut head = [0; 8];
         let mut read_head = || File::open(path)?.read_exact(&mut head);
         if !(path.is_file() && read_head().is_ok() && Container::recognises(&head)) {
             return Import::open(path, options, lexicon)?.into_dictionary();
         }
         let dictionary = Self::open(path)?;
-        let report = ImportReport { format: Format::Yinzi, taken: dictionary.len(), ..Default::default() };
+        let report =
+            ImportReport { format: Format::Yinzi, taken: dictionary.len(), ..Default::default() };
         Ok((dictionary, report))
     }
 }
@@ -172,7 +180,9 @@ fn read_text(mut lines: Lines, mut format: Option<Format>, rows: &mut Rows) -> R
         } else {
             let reader = reader.get_or_insert_with(|| match format {
                 Some(Format::Yinzi) => Box::new(backup::Reader),
-                Some(Format::Rime) | None if rime::begins_header(trimmed) => Box::new(rime::Table::default()),
+                Some(Format::Rime) | None if rime::begins_header(trimmed) => {
+                    Box::new(rime::Table::default())
+                }
                 Some(Format::RimeUser) => Box::new(rime::UserWords),
                 _ => Box::new(table::Reader::new(format)),
             });
@@ -184,7 +194,8 @@ fn read_text(mut lines: Lines, mut format: Option<Format>, rows: &mut Rows) -> R
     format.map_err(|error| lines.error(error.kind(), error.to_string()))
 }
 
-const ENCODING_ADVICE: &str = "if the file is in GBK, set the option `encoding` to gbk (--encoding gbk)";
+const ENCODING_ADVICE: &str =
+    "if the file is in GBK, set the option `encoding` to gbk (--encoding gbk)";
 
 fn suggest_encoding(error: Error) -> Error {
     match error.kind() {

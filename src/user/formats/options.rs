@@ -71,9 +71,13 @@ impl ImportOptions {
             }
             ("simplify", "auto") => self.simplify = None,
             ("simplify", "off") => self.simplify = Some(false),
-            ("simplify", "on") => self.simplify = script::check_traditional().map(|()| Some(true))?,
+            ("simplify", "on") => {
+                self.simplify = script::check_traditional().map(|()| Some(true))?
+            }
             ("simplify", _) => return Err(refuse("auto, on, off")),
-            _ => return Err(Error::invalid("the import options are format, encoding and simplify")),
+            _ => {
+                return Err(Error::invalid("the import options are format, encoding and simplify"));
+            }
         }
         Ok(())
     }

@@ -39,11 +39,14 @@ impl Table {
         {
             (self.key, value) = (key.trim().to_owned(), rest);
         }
-        let items = value.split(',').map(|item| item.trim_matches([' ', '\t', '-', '[', ']', '"', '\'']));
+        let items =
+            value.split(',').map(|item| item.trim_matches([' ', '\t', '-', '[', ']', '"', '\'']));
         for item in items.filter(|item| !item.is_empty()) {
             match self.key.as_str() {
                 "columns" if self.labels.len() < MAX_COLUMNS => self.labels.push(item.to_owned()),
-                "import_tables" => rows.skip(number, "the header names another table; import that file too"),
+                "import_tables" => {
+                    rows.skip(number, "the header names another table; import that file too")
+                }
                 _ => {}
             }
         }
@@ -66,7 +69,8 @@ impl LineReader for Table {
     }
 
     fn finish(&self) -> Result<Format> {
-        let unended = || Error::new(ErrorKind::Parse, "the YAML header has no `...` line to end it");
+        let unended =
+            || Error::new(ErrorKind::Parse, "the YAML header has no `...` line to end it");
         self.columns.map(|_| Format::Rime).ok_or_else(unended)
     }
 }
@@ -78,7 +82,8 @@ pub struct UserWords;
 impl LineReader for UserWords {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let mut fields = line.trim().split('\t').map(str::trim);
-        let [mut text, mut code, value] = std::array::from_fn(|_| fields.next().unwrap_or_default());
+        let [mut text, mut code, value] =
+            std::array::from_fn(|_| fields.next().unwrap_or_default());
         if code.contains(is_han) {
             std::mem::swap(&mut text, &mut code);
         }

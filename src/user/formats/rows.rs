@@ -2,7 +2,7 @@
 
 use super::{ENCODING_ADVICE, Format, Import, ImportOptions, weights};
 use crate::lexicon::{Lexicon, MAX_WORD_CHARS, is_han};
-use crate::pinyin::{Syllable, parse_reading_of};
+use crate::pinyin::{Syllable, parse_reading, parse_reading_of};
 use crate::user::memory::{MAX_LEARNED_WORDS, MAX_PAIRS, Record};
 use crate::user::{Entry, MAX_WORDS};
 use crate::{Error, ErrorKind, Result, script};
@@ -45,7 +45,11 @@ impl Entry {
     }
 }
 
-fn read(text: &str, pinyin: &str, lexicon: Option<&Lexicon>) -> std::result::Result<Vec<Syllable>, &'static str> {
+fn read(
+    text: &str,
+    pinyin: &str,
+    lexicon: Option<&Lexicon>,
+) -> std::result::Result<Vec<Syllable>, &'static str> {
     let length = text.chars().count();
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return Err("the word is not valid in the file's encoding");
@@ -60,7 +64,8 @@ fn read(text: &str, pinyin: &str, lexicon: Option<&Lexicon>) -> std::result::Res
     let signs = "the word holds a digit or a sign that has no syllable";
     if pinyin.is_empty() {
         let lexicon = lexicon.ok_or("there is no pinyin, and no model to read the word with")?;
-        let unknown = || if has_signs() { signs } else { "the model cannot read the word; give its pinyin" };
+        let unknown =
+            || if has_signs() { signs } else { "the model cannot read the word; give its pinyin" };
         return lexicon.read_text(text).filter(|it| it.len() == length).ok_or_else(unknown);
     }
     // Most files separate plain syllables, which needs no search.
@@ -68,9 +73,19 @@ fn read(text: &str, pinyin: &str, lexicon: Option<&Lexicon>) -> std::result::Res
     let is_exact = |plain: &Vec<Syllable>| {
         plain.len() == length && text.chars().all(is_han) && !plain.iter().any(|it| it.is_letter())
     };
-    let is_known = |character, syllable| lexicon.is_none_or(|it| it.labels().find(character, syllable).is_some());
-    let mismatch = || if has_signs() { signs } else { "the pinyin is not one syllable for each character" };
-    plain.filter(is_exact).or_else(|| parse_reading_of(text, pinyin, is_known)).ok_or_else(mismatch)
+    let is_known = |character, syllable| {
+        lexicon.is_none_or(|it| it.labels().find(character, syllable).is_some())
+    };
+    let mismatch =
+        || if has_signs() { signs } else { "the pinyin is not one syllable for each character" };
+    // A split that only the count calls for must fit the characters: `xian` is 西安, but `cuo` is
+    // a syllable short for 错行, not cu o.
+    let is_sensible = |reading: &Vec<Syllable>| {
+        text.chars().zip(reading).all(|(character, &it)| it.is_letter() || is_known(character, it))
+            || parse_reading(pinyin, None).is_some_and(|natural| natural.len() == length)
+    };
+    let fitted = || parse_reading_of(text, pinyin, is_known).filter(is_sensible);
+    plain.filter(is_exact).or_else(fitted).ok_or_else(mismatch)
 }
 
 /// A weight as the file gives it. What it means depends on the format.
@@ -119,7 +134,11 @@ impl<'a> Rows<'a> {
             (Err(reason), _) => self.skip(line, reason),
             (_, None) => self.skip(line, "the weight is not a plain number"),
             (Ok(reading), Some(weight)) => {
-                self.push(Row { line, weight, entry: Entry { text: text.to_owned(), reading, score: 0.0 } });
+                self.push(Row {
+                    line,
+                    weight,
+                    entry: Entry { text: text.to_owned(), reading, score: 0.0 },
+                });
             }
         }
     }
@@ -163,7 +182,12 @@ impl<'a> Rows<'a> {
         Err(Error::new(ErrorKind::LimitExceeded, message))
     }
 
-    pub fn finish(mut self, format: Format, options: &ImportOptions, path: &Path) -> Result<Import> {
+    pub fn finish(
+        mut self,
+        format: Format,
+        options: &ImportOptions,
+        path: &Path,
+    ) -> Result<Import> {
         let is_rime = matches!(format, Format::Rime | Format::RimeUser);
         let simplified = options.simplify.unwrap_or_else(|| is_rime && self.is_traditional());
         if simplified {
@@ -189,7 +213,8 @@ impl<'a> Rows<'a> {
     /// Rime's standard dictionaries are Traditional even for people who see Simplified, so their
     /// user dictionaries are too. A few such characters, as in names, don't make a file so.
     fn is_traditional(&self) -> bool {
-        let sample = self.words.iter().step_by(self.words.len() / 1000 + 1).map(|row| &row.entry.text);
+        let sample =
+            self.words.iter().step_by(self.words.len() / 1000 + 1).map(|row| &row.entry.text);
         let changed = sample.clone().filter(|text| script::to_simplified(text) != **text).count();
         let simple = sample.filter(|text| script::to_traditional(text) != **text).count();
         changed > simple
@@ -207,7 +232,10 @@ impl<'a> Rows<'a> {
         self.words.dedup_by(|row, kept| {
             let is_repeat = word(row) == word(kept);
             if is_repeat {
-                self.skipped.push(Skipped { line: row.line, reason: "another row has this word and reading" });
+                self.skipped.push(Skipped {
+                    line: row.line,
+                    reason: "another row has this word and reading",
+                });
             }
             is_repeat
         });

@@ -71,7 +71,8 @@ impl Syllables {
             return self.0.is_empty().then(String::new);
         }
         let places = places.as_chunks().0.iter().map(|&pair| usize::from(u16::from_le_bytes(pair)));
-        let spellings: Option<Vec<_>> = places.map(|at| self.0.get(at).map(String::as_str)).collect();
+        let spellings: Option<Vec<_>> =
+            places.map(|at| self.0.get(at).map(String::as_str)).collect();
         Some(spellings?.join(" "))
     }
 }

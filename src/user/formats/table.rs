@@ -19,13 +19,16 @@ pub struct Columns(pub [Option<usize>; 3]);
 
 impl Columns {
     pub fn take(self, fields: &[&str], line: usize, rows: &mut Rows) {
-        let [text, pinyin, weight] = self.0.map(|at| at.and_then(|at| fields.get(at)).map_or("", |it| it.trim()));
+        let [text, pinyin, weight] =
+            self.0.map(|at| at.and_then(|at| fields.get(at)).map_or("", |it| it.trim()));
         rows.take(line, text, pinyin, weight);
     }
 
     fn of_header(fields: &[&str]) -> Option<Self> {
         let find = |labels: &str| {
-            fields.iter().position(|field| labels.split(' ').any(|label| label.eq_ignore_ascii_case(field)))
+            fields
+                .iter()
+                .position(|field| labels.split(' ').any(|label| label.eq_ignore_ascii_case(field)))
         };
         let columns = [WORD_LABELS, PINYIN_LABELS, WEIGHT_LABELS].map(find);
         // 词语 with a number or pinyin beside it is a word like any other.
@@ -68,11 +71,18 @@ impl Reader {
         let weight = numbers.next_back().unwrap_or_default();
         // A row number may lead, and libpinyin's tables have an id before the count.
         if words.next().is_some() {
-            return rows.skip(line, "the row has more than one Chinese field; add a header such as word,pinyin");
+            return rows.skip(
+                line,
+                "the row has more than one Chinese field; add a header such as word,pinyin",
+            );
         } else if numbers.next().is_some() && tokens[0] == text {
-            return rows.skip(line, "the row has more than one number; add a header such as word,pinyin,weight");
+            return rows.skip(
+                line,
+                "the row has more than one number; add a header such as word,pinyin,weight",
+            );
         }
-        let spelled: Vec<_> = tokens.iter().copied().filter(|it| *it != text && !is_number(it)).collect();
+        let spelled: Vec<_> =
+            tokens.iter().copied().filter(|it| *it != text && !is_number(it)).collect();
         let mut pinyin = spelled.join(" ");
         // jieba's lists end with a part of speech, such as `nr`.
         if matches!(tokens[..], [_, count, tag] if count == weight && tag.len() <= 3)
@@ -96,14 +106,16 @@ impl Reader {
 impl LineReader for Reader {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let line = line.trim_start_matches('\u{FEFF}');
-        let own = || SEPARATORS.into_iter().find(|&it| line.contains(it) && split(line, it).len() > 1);
+        let own =
+            || SEPARATORS.into_iter().find(|&it| line.contains(it) && split(line, it).len() > 1);
         let separator = self.header.map(|(separator, _)| separator).or_else(own);
         let fields = separator.map_or_else(|| split(line.trim(), ' '), |it| split(line, it));
         if fields.iter().all(|field| field.is_empty()) {
             return Ok(());
         }
         self.seen += 1;
-        let header = (self.seen <= HEADER_ROWS || self.header.is_some()).then(|| Columns::of_header(&fields));
+        let header = (self.seen <= HEADER_ROWS || self.header.is_some())
+            .then(|| Columns::of_header(&fields));
         match (header.flatten(), self.header) {
             (Some(columns), earlier) => {
                 let has_several = columns.0.iter().flatten().count() > 1;

@@ -21,14 +21,18 @@ pub fn score(rows: &mut [Row], format: Format) {
     counts.sort_unstable_by(f32::total_cmp);
     let (least, median) = counts.first().map_or((0.5, 0.5), |&it| (it, counts[counts.len() / 2]));
     // Counts come from corpora of any size, so only their ratios mean anything.
-    let relative = |count: f32| if counts.is_empty() { 0.0 } else { 0.6 * (count.max(least / 2.0) / median).log10() };
+    let relative = |count: f32| {
+        if counts.is_empty() { 0.0 } else { 0.6 * (count.max(least / 2.0) / median).log10() }
+    };
     for row in rows {
         let offset = match (format, row.weight) {
             (Format::Yinzi, _) => continue,
             (Format::Libime, Weight::Number(offset)) => offset,
             // These count the user's own commits.
             (Format::RimeUser, Weight::Number(commits)) => 0.6 * commits.max(0.5).log10(),
-            (Format::Libpinyin, Weight::Absent | Weight::Number(..0.0)) => relative(LIBPINYIN_COUNT),
+            (Format::Libpinyin, Weight::Absent | Weight::Number(..0.0)) => {
+                relative(LIBPINYIN_COUNT)
+            }
             (_, Weight::Number(count)) => relative(count),
             (_, Weight::Share(share)) => share.clamp(1e-4, 1.0).log10(),
             (_, Weight::Absent) => 0.0,

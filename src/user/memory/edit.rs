@@ -86,7 +86,8 @@ impl Editor<'_> {
         }
         // It has been used again since, so only this lesson's share is taken out.
         let Some(current) = current else { return };
-        let [before, after] = [change.before, change.after].map(|it| it.unwrap_or_default().at(current.era));
+        let [before, after] =
+            [change.before, change.after].map(|it| it.unwrap_or_default().at(current.era));
         let uses = current.uses - (after.uses - before.uses);
         let picks = (current.picks - (after.picks - before.picks)).max(0.0);
         self.set(change.key.clone(), (uses > 0.05).then_some(Usage { uses, picks, ..current }));
@@ -132,7 +133,9 @@ impl Editor<'_> {
         let old = self.snapshot.clone();
         let worth = |record: &Record| record.usage.at(old.era()).strength();
         let learned: Vec<_> = old.learned.iter().collect();
-        for (mut records, limit) in [(learned, MAX_LEARNED_WORDS), (old.pairs.iter().collect(), MAX_PAIRS)] {
+        for (mut records, limit) in
+            [(learned, MAX_LEARNED_WORDS), (old.pairs.iter().collect(), MAX_PAIRS)]
+        {
             if records.len() > limit {
                 let kept = limit - limit / 20;
                 records.select_nth_unstable_by(kept, |a, b| worth(b).total_cmp(&worth(a)));

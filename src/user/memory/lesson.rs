@@ -2,8 +2,8 @@
 
 use super::edit::Editor;
 use super::{Key, Usage};
-use crate::user::dictionary::check_text;
 use crate::pinyin::Syllable;
+use crate::user::dictionary::check_text;
 use std::ops::Range;
 
 /// The longest phrase that is formed from words. Anything longer is a message, not a phrase.
@@ -73,7 +73,8 @@ impl Lesson {
             count(editor, previous, word, units.len() == 1);
             previous = &word.text;
         }
-        let was_assembled = self.words.iter().any(|word| word.chosen || word.piece != self.words[0].piece);
+        let was_assembled =
+            self.words.iter().any(|word| word.chosen || word.piece != self.words[0].piece);
         if let Some(whole) = LessonWord::joined(&units).filter(|_| was_assembled) {
             count(editor, before, &LessonWord { chosen: true, ..whole }, true);
         }
@@ -84,11 +85,13 @@ impl Lesson {
         let mut units = Vec::new();
         let mut start = 0;
         while start < self.words.len() {
-            let joined = |span: Range<usize>| Some((span.end, LessonWord::joined(&self.words[span])?));
+            let joined =
+                |span: Range<usize>| Some((span.end, LessonWord::joined(&self.words[span])?));
             let ends = start + 2..=self.words.len().min(start + MAX_PHRASE_CHARS);
             let mut spans = ends.rev().filter_map(|end| joined(start..end));
             let known = spans.find(|(_, phrase)| editor.snapshot.get(&phrase.key()).is_some());
-            let fragments = self.words[start..].iter().take_while(|word| word.is_fragment()).count();
+            let fragments =
+                self.words[start..].iter().take_while(|word| word.is_fragment()).count();
             let new = joined(start..start + fragments).filter(|(_, phrase)| phrase.chosen);
             let longer = [known, new].into_iter().flatten().max_by_key(|(end, _)| *end);
             let (end, unit) = longer.unwrap_or_else(|| (start + 1, self.words[start].clone()));
@@ -108,7 +111,8 @@ fn count(editor: &mut Editor, previous: &str, word: &LessonWord, is_alone: bool)
         }
         editor.set(hidden, None);
     }
-    let pair = |previous: &str, text: &str| Key::Pair { text: text.into(), previous: previous.into() };
+    let pair =
+        |previous: &str, text: &str| Key::Pair { text: text.into(), previous: previous.into() };
     if word.chosen {
         let rivals: Vec<_> = editor.snapshot.learned.homophones(&word.syllables).cloned().collect();
         for rival in rivals.into_iter().filter(|rival| rival.key.text() != word.text) {
@@ -142,6 +146,9 @@ fn weaken(editor: &mut Editor, key: Key) {
     if let Some(old) = editor.snapshot.get(&key) {
         let old = old.at(editor.snapshot.era());
         let shrink = |count: f32| (0.8 * count).min(count.ln_1p() * 1.5).min(4.0);
-        editor.set(key, Some(Usage { uses: shrink(old.uses), picks: 0.5 * shrink(old.picks), ..old }));
+        editor.set(
+            key,
+            Some(Usage { uses: shrink(old.uses), picks: 0.5 * shrink(old.picks), ..old }),
+        );
     }
 }

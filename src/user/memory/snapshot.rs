@@ -87,7 +87,9 @@ impl Snapshot {
 
     pub(in crate::user) fn get(&self, key: &Key) -> Option<Usage> {
         let record = match key {
-            Key::Learned { reading, .. } => self.learned.homophones(reading).find(|it| it.key == *key),
+            Key::Learned { reading, .. } => {
+                self.learned.homophones(reading).find(|it| it.key == *key)
+            }
             Key::Added { reading, .. } => self.added.homophones(reading).find(|it| it.key == *key),
             Key::Pair { .. } => self.pairs.get(key),
             Key::Hidden { text } => self.hidden.get(&WordKey::of(text.chars())),

@@ -46,7 +46,8 @@ impl Node {
 
     fn id(&self) -> Option<u32> {
         let head = self.shard << Self::DEPTH_BITS | self.depth;
-        (self.start < 1 << Self::START_BITS).then(|| (head << Self::START_BITS | self.start) as u32)
+        (self.start < 1 << Self::START_BITS)
+            .then_some((head << Self::START_BITS | self.start) as u32)
     }
 
     fn from_id(id: u32) -> Self {
@@ -84,7 +85,10 @@ impl Words {
     }
 
     /// The words with exactly this reading.
-    pub fn homophones<'a>(&'a self, reading: &[Syllable]) -> impl Iterator<Item = &'a Record> + use<'a> {
+    pub fn homophones<'a>(
+        &'a self,
+        reading: &[Syllable],
+    ) -> impl Iterator<Item = &'a Record> + use<'a> {
         let shard = reading.first().and_then(|first| self.shard(first.id()));
         let slots = shard.map_or(&[][..], |shard| &shard.slots[shard.homophones(reading)]);
         slots.iter().map(|slot| &*slot.record)
@@ -107,8 +111,9 @@ impl Words {
         let Some(shard) = self.shard_mut(&record.key) else { return };
         let rank = record.rank();
         let homophones = shard.homophones(record.key.reading());
-        let better = shard.slots[homophones.clone()]
-            .partition_point(|slot| (slot.rank, slot.record.key.text()) > (rank, record.key.text()));
+        let better = shard.slots[homophones.clone()].partition_point(|slot| {
+            (slot.rank, slot.record.key.text()) > (rank, record.key.text())
+        });
         shard.slots.insert(homophones.start + better, Slot { record: Arc::new(record), rank });
         shard.best = shard.best.max(rank);
         self.len += 1;
@@ -149,7 +154,8 @@ impl WordSource for Words {
         let node = Node::from_id(id);
         let Some((prefix, slots)) = self.locate(&node) else { return };
         let next = |slot: &Slot| slot.reading().strip_prefix(prefix).map(|it| it.first().copied());
-        let mut at = slots.partition_point(|slot| next(slot).is_some_and(|it| it < Some(range.first)));
+        let mut at =
+            slots.partition_point(|slot| next(slot).is_some_and(|it| it < Some(range.first)));
         while let Some(syllable) = slots.get(at).and_then(next).flatten() {
             if syllable > range.last {
                 break;
@@ -190,10 +196,14 @@ mod tests {
         });
         assert!(scores.is_sorted_by(|a, b| a >= b));
         for prefix in ["a", "ba", "be"] {
-            words.children(node, Syllable::starting_with(prefix).unwrap(), &mut |next, id, best| {
-                assert_eq!(walk(words, id, &[path, &[next]].concat(), found), best);
-                scores.push(best);
-            });
+            words.children(
+                node,
+                Syllable::starting_with(prefix).unwrap(),
+                &mut |next, id, best| {
+                    assert_eq!(walk(words, id, &[path, &[next]].concat(), found), best);
+                    scores.push(best);
+                },
+            );
         }
         scores.into_iter().fold(f32::MIN, f32::max)
     }
@@ -205,7 +215,8 @@ mod tests {
         let (mut words, mut expected) = (Words::default(), Found::new());
         let mut copies = Vec::new();
         for _ in 0..400 {
-            let reading: Vec<_> = (0..random.usize(1..4)).map(|_| syllables[random.usize(..4)]).collect();
+            let reading: Vec<_> =
+                (0..random.usize(1..4)).map(|_| syllables[random.usize(..4)]).collect();
             let text = random.char('a'..='c').to_string();
             let key = Key::Added { text: text.as_str().into(), reading: reading.as_slice().into() };
             if random.usize(..3) == 0 {

@@ -30,19 +30,28 @@ impl UserStore {
     }
 
     /// Adds words, and the other records of a store that was in `era`, in one transaction.
-    pub(in crate::user) fn merge(&self, entries: Vec<Entry>, records: Vec<Record>, era: i64) -> Result<()> {
+    pub(in crate::user) fn merge(
+        &self,
+        entries: Vec<Entry>,
+        records: Vec<Record>,
+        era: i64,
+    ) -> Result<()> {
         entries.iter().try_for_each(Entry::check)?;
         let _lock = self.lock_index()?;
         let old = self.snapshot();
         let is_compiled = |entry: &Entry| {
-            old.index.as_ref().is_some_and(|index| index.score(&entry.text, &entry.reading).is_some())
+            old.index
+                .as_ref()
+                .is_some_and(|index| index.score(&entry.text, &entry.reading).is_some())
         };
         let mut edits = Vec::new();
         // Asking for one word overrules having hidden it; a list that happens to hold it doesn't.
         if let [entry] = &entries[..] {
             edits.push(Edit::Remove(vec![Key::Hidden { text: entry.text.as_str().into() }]));
         }
-        let index = if old.added.len() + entries.len() <= MAX_ADDED_RECORDS && !entries.iter().any(is_compiled) {
+        let index = if old.added.len() + entries.len() <= MAX_ADDED_RECORDS
+            && !entries.iter().any(is_compiled)
+        {
             let record = |Entry { text, reading, score }| Record {
                 key: Key::Added { text: text.into(), reading: reading.into() },
                 usage: Usage { base: Some(score), ..Usage::default() },
@@ -107,10 +116,12 @@ impl UserStore {
     fn lock_index(&self) -> Result<(Option<File>, MutexGuard<'_, ()>)> {
         self.flush()?;
         let guard = lock(&self.0.adding);
-        let wait = |files: &Files| retry(Instant::now() + LONG_WAIT, || files.try_lock(Lock::Index));
+        let wait =
+            |files: &Files| retry(Instant::now() + LONG_WAIT, || files.try_lock(Lock::Index));
         let file = self.0.queue.files().map(wait).transpose();
         // Not through `conclude`, since the log callback may call back in.
-        let outcome = file.and_then(|file| self.0.queue.flush(Instant::now() + LONG_WAIT).map(|()| file));
+        let outcome =
+            file.and_then(|file| self.0.queue.flush(Instant::now() + LONG_WAIT).map(|()| file));
         Ok((outcome.map_err(|trouble| self.error(trouble))?, guard))
     }
 
@@ -138,7 +149,8 @@ impl UserStore {
                 Ok(())
             })?;
             // Every switch raises the epoch, so no number is used twice.
-            let number = compiled.as_ref().map(|index| if index.is_some() { state.epoch + 1 } else { 0 });
+            let number =
+                compiled.as_ref().map(|index| if index.is_some() { state.epoch + 1 } else { 0 });
             let written = match (&compiled, number) {
                 (Some(Some(index)), Some(number)) => files.write_index(number, index.bytes()),
                 _ => Ok(()),
@@ -150,12 +162,15 @@ impl UserStore {
                 retry(deadline, || disk.commit(&edits, number))
             });
             if outcome.is_err() {
-                let _ = number.filter(|&number| number != 0).map(|it| std::fs::remove_file(files.index(it)));
+                let _ = number
+                    .filter(|&number| number != 0)
+                    .map(|it| std::fs::remove_file(files.index(it)));
                 return outcome;
             }
             // The switch must be on the disk before the old index goes. Failing that, the old
             // one goes with the next change.
-            if number.is_none() || retry(deadline, || queue.with_disk(deadline, Disk::tidy)).is_ok() {
+            if number.is_none() || retry(deadline, || queue.with_disk(deadline, Disk::tidy)).is_ok()
+            {
                 let _ = files.remove_indexes_but(number.unwrap_or(state.index));
             }
             Ok(())

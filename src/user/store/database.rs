@@ -74,11 +74,13 @@ impl Database {
         let version: i32 = self.value("PRAGMA user_version")?;
         let application: i32 = self.value("PRAGMA application_id")?;
         if application == APPLICATION && version > VERSION {
-            let message = format!("user store version {version} is newer than {VERSION}; update Yinzi");
+            let message =
+                format!("user store version {version} is newer than {VERSION}; update Yinzi");
             return Err(Trouble::new(Health::NewerVersion, message));
         }
         if application != APPLICATION && self.value("SELECT count(*) > 0 FROM sqlite_master")? {
-            let error = Error::new(ErrorKind::InvalidArgument, "a database, but not a Yinzi user store");
+            let error =
+                Error::new(ErrorKind::InvalidArgument, "a database, but not a Yinzi user store");
             return Err(Trouble { health: Health::Failed, error });
         }
         Ok(application == APPLICATION)
@@ -143,7 +145,12 @@ impl Database {
 
     pub fn set_state(&self, state: State) -> Attempt<()> {
         let sql = "UPDATE state SET clock = ?, epoch = ?, words = ?, unwiped = ?";
-        self.0.prepare_cached(sql)?.execute((state.clock, state.epoch, state.index, state.unwiped))?;
+        self.0.prepare_cached(sql)?.execute((
+            state.clock,
+            state.epoch,
+            state.index,
+            state.unwiped,
+        ))?;
         Ok(())
     }
 

@@ -77,7 +77,10 @@ impl Disk {
     }
 
     /// Runs `job` on a sound database that the mirror has caught up with.
-    pub fn with<T>(&mut self, mut job: impl FnMut(&Database, &mut Mirror) -> Attempt<T>) -> Attempt<T> {
+    pub fn with<T>(
+        &mut self,
+        mut job: impl FnMut(&Database, &mut Mirror) -> Attempt<T>,
+    ) -> Attempt<T> {
         let outcome = match self.attempt(&mut job) {
             Err(trouble) if trouble.health == Health::Damaged => {
                 self.set_aside().and_then(|()| self.attempt(&mut job))
@@ -124,7 +127,10 @@ impl Disk {
         })
     }
 
-    fn attempt<T>(&mut self, job: &mut impl FnMut(&Database, &mut Mirror) -> Attempt<T>) -> Attempt<T> {
+    fn attempt<T>(
+        &mut self,
+        job: &mut impl FnMut(&Database, &mut Mirror) -> Attempt<T>,
+    ) -> Attempt<T> {
         // Another process may have set the database aside.
         if self.files.identity() != self.identity {
             self.disconnect();
@@ -157,7 +163,11 @@ impl Disk {
         if !is_initialised {
             // The index outlives a database that was damaged or cut to nothing. A later one
             // would be from an import that never finished.
-            let survivor = if is_new && self.salvage.is_none() { None } else { self.files.indexes()?.first().copied() };
+            let survivor = if is_new && self.salvage.is_none() {
+                None
+            } else {
+                self.files.indexes()?.first().copied()
+            };
             database.initialise(survivor.unwrap_or(0))?;
         }
         if let Some(salvage) = &self.salvage {
@@ -239,7 +249,9 @@ impl Mirror {
         let set_aside = match error.kind() {
             ErrorKind::Corrupt | ErrorKind::Truncated => files::set_aside(&path).ok(),
             // It was replaced a moment ago, and the next read will name its successor.
-            ErrorKind::NotFound if files.indexes()?.last() > Some(&number) && self.missed != number => {
+            ErrorKind::NotFound
+                if files.indexes()?.last() > Some(&number) && self.missed != number =>
+            {
                 self.missed = number;
                 return Err(Trouble::busy());
             }
@@ -257,7 +269,13 @@ impl Mirror {
     }
 
     /// Writes `edits`, and makes `index` the number of the index file if one is given.
-    fn write(&mut self, database: &Database, files: &Files, edits: &[&Edit], index: Option<i64>) -> Attempt<()> {
+    fn write(
+        &mut self,
+        database: &Database,
+        files: &Files,
+        edits: &[&Edit],
+        index: Option<i64>,
+    ) -> Attempt<()> {
         let transaction = database.begin_writing()?;
         self.catch_up(database, files)?;
         let (mut snapshot, mut state) = (self.snapshot.clone(), self.state);

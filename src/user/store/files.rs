@@ -159,7 +159,8 @@ fn remove_if_present(path: &Path) -> io::Result<()> {
 }
 
 fn ignore_absence(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    result
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 fn private() -> OpenOptions {

@@ -26,7 +26,8 @@ const SHORT_WAIT: Duration = Duration::from_secs(1);
 /// How long the changes that a user asks for by name wait.
 const LONG_WAIT: Duration = Duration::from_secs(10);
 
-type Log = Arc<dyn Fn(Health, &str) + Send + Sync>;
+/// Hears of a store's trouble: its class, and a message.
+pub type Log = Arc<dyn Fn(Health, &str) + Send + Sync>;
 
 /// What one user has taught and added. Clones are handles to the same store, and any number of
 /// threads and processes may use its files at once.
@@ -118,14 +119,17 @@ impl UserStore {
 
     /// Sets the function that hears of trouble, and tells it of any so far. It is called from
     /// within calls on the store or its composers, with no lock held, and never with typed text.
-    pub fn set_log(&self, log: Option<Box<dyn Fn(Health, &str) + Send + Sync>>) {
-        *lock(&self.0.log) = log.map(Log::from);
+    pub fn set_log(&self, log: Option<Log>) {
+        *lock(&self.0.log) = log;
         self.deliver_messages();
     }
 
     /// Whether `path` is the database, which nothing else may be written over.
     pub(super) fn owns(&self, path: &Path) -> bool {
-        self.0.queue.files().is_some_and(|files| path.canonicalize().is_ok_and(|it| it == files.database))
+        self.0
+            .queue
+            .files()
+            .is_some_and(|files| path.canonicalize().is_ok_and(|it| it == files.database))
     }
 
     fn edit(&self, edit: Edit) -> Vec<Change> {

@@ -113,7 +113,11 @@ impl Queue {
     }
 
     /// Runs `job` with the files, if there are any, then publishes what it read and how it went.
-    pub fn with_disk(&self, deadline: Instant, job: impl FnOnce(&mut Disk) -> Attempt<()>) -> Attempt<()> {
+    pub fn with_disk(
+        &self,
+        deadline: Instant,
+        job: impl FnOnce(&mut Disk) -> Attempt<()>,
+    ) -> Attempt<()> {
         let Some((files, disk)) = &self.disk else { return Ok(()) };
         let mut disk = retry(deadline, || match disk.try_lock() {
             Ok(disk) => Ok(disk),
@@ -164,7 +168,9 @@ impl Queue {
     /// The slow jobs that commits leave for later: evicting, syncing and wiping.
     pub fn upkeep(&self, deadline: Instant) -> Attempt<()> {
         if self.is_overgrown() {
-            self.with_disk(deadline, |disk| retry(deadline, || disk.commit(&[&Edit::Evict], None)))?;
+            self.with_disk(deadline, |disk| {
+                retry(deadline, || disk.commit(&[&Edit::Evict], None))
+            })?;
         }
         if let Some(files) = self.files() {
             // Most of the syncing is done on a connection of its own, beside the commits. Any
@@ -182,7 +188,13 @@ impl Queue {
             (None, None) => (Health::Ok, String::new()),
         };
         let set_aside = backlog.damage.as_ref().and_then(|damage| damage.set_aside.clone());
-        Status { health, message, waiting: backlog.edits.len(), dropped: backlog.dropped, set_aside }
+        Status {
+            health,
+            message,
+            waiting: backlog.edits.len(),
+            dropped: backlog.dropped,
+            set_aside,
+        }
     }
 
     pub fn take_messages(&self) -> Vec<(Health, String)> {
