@@ -30,4 +30,6 @@ pub mod train;
 
 mod capi;
 
+pub use composer::Composer;
+pub use crf::Model;
 pub use error::{Error, ErrorKind, Result};

@@ -1,1 +1,236 @@
-//! The state of typing.
+//! The state of typing: keys, cursor, selections and candidates. A front end maps keys to these
+//! calls and draws what they return.
+
+mod candidates;
+mod editing;
+mod learning;
+mod options;
+mod preedit;
+mod selecting;
+mod text;
+
+pub use candidates::{Candidate, Details};
+pub use preedit::{Preedit, Segment, SegmentKind};
+pub use text::Text;
+
+use crate::Result;
+use crate::crf::{Context, Model, Scorer, Search};
+use crate::pinyin::Punctuator;
+use candidates::Candidates;
+use learning::Learning;
+use options::Options;
+use selecting::Selection;
+
+/// The most keys that a composer holds.
+pub const MAX_KEYS: usize = 512;
+/// The most words that [`Composer::predictions`] gives.
+pub const MAX_PREDICTIONS: usize = 50;
+
+/// One input field's worth of typing. It converts lazily, when results are read.
+///
+/// ```
+/// # #[cfg(feature = "builtin-model")] {
+/// let mut composer = yinzi::Composer::new(&yinzi::Model::builtin()?);
+/// composer.type_keys("nihaoshijie")?;
+/// assert_eq!(composer.preedit().text(), "ni hao shi jie");
+/// assert_eq!(composer.commit(), "你好世界");
+/// # }
+/// # Ok::<(), yinzi::Error>(())
+/// ```
+pub struct Composer {
+    setting: Setting,
+    /// The text before the input, in Simplified characters.
+    context_text: String,
+    keys: String,
+    /// An offset in `keys`, never inside a selection.
+    cursor: usize,
+    selections: Vec<Selection>,
+    search: Search,
+    candidates: Candidates,
+    preedit: Preedit,
+    predictions: Option<Vec<Text>>,
+    committed: Text,
+    punctuator: Punctuator,
+    stale: Stale,
+}
+
+/// What scores depend on, apart from the keys.
+struct Setting {
+    model: Model,
+    options: Options,
+    /// The context and the selected text, analysed.
+    context: Context,
+    learning: Learning,
+}
+
+/// How much has to be worked out again. Each level includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stale {
+    Nothing,
+    Preedit,
+    Candidates,
+    Lattice,
+    Context,
+}
+
+impl Setting {
+    fn scorer(&self) -> Scorer<'_> {
+        let Self { model, options, context, learning } = self;
+        let mut scorer = Scorer::new(model.parts(), &options.speller, context, options.features);
+        scorer.beam = options.sentences.widen(scorer.beam);
+        scorer.personal = learning.personal();
+        scorer
+    }
+}
+
+impl Composer {
+    /// A composer with the default options.
+    pub fn new(model: &Model) -> Self {
+        let (options, context, learning) = Default::default();
+        Self {
+            setting: Setting { model: model.clone(), options, context, learning },
+            context_text: String::new(),
+            keys: String::new(),
+            cursor: 0,
+            selections: Vec::new(),
+            search: Search::default(),
+            candidates: Candidates::default(),
+            preedit: Preedit::default(),
+            predictions: None,
+            committed: Text::default(),
+            punctuator: Punctuator::default(),
+            stale: Stale::Context,
+        }
+    }
+
+    /// The model in use.
+    pub fn model(&self) -> &Model {
+        &self.setting.model
+    }
+
+    /// Sets `sentences`, `layout`, `layout_file`, `fuzzy`, `typos`, `script`, `features` or
+    /// `private`. The input stays, and is converted again.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.setting.options.set(name, value)?;
+        if self.setting.options.is_private {
+            self.context_text.clear();
+        }
+        self.invalidate(Stale::Context);
+        Ok(())
+    }
+
+    /// The value of an option.
+    pub fn option(&self, name: &str) -> Result<String> {
+        self.setting.options.get(name)
+    }
+
+    /// The double-pinyin layout in use.
+    pub fn layout(&self) -> Option<&crate::pinyin::Layout> {
+        self.setting.options.speller.rules().layout.as_ref()
+    }
+
+    /// Whether `key` is part of pinyin under the layout in use. A front end handles other keys
+    /// itself, or types them to have them kept as they are.
+    pub fn takes_key(&self, key: char) -> bool {
+        let spells = u8::try_from(key).is_ok_and(|key| self.setting.options.speller.takes(key));
+        match key {
+            'a'..='z' => true,
+            // Neither an apostrophe nor a layout's `;` starts a syllable.
+            _ => (spells || key == '\'') && !self.keys.is_empty(),
+        }
+    }
+
+    /// Sets the text before the input. Only its last 200 characters are kept.
+    pub fn set_context(&mut self, text: &str) {
+        self.context_text.clear();
+        let text = Context::tail(text);
+        match self.setting.options.is_traditional {
+            true => self.extend_context(&crate::script::to_simplified(text)),
+            false => self.extend_context(text),
+        }
+        self.setting.learning.refresh();
+    }
+
+    /// The text before the input.
+    pub fn context(&self) -> &str {
+        &self.context_text
+    }
+
+    /// Adds text that the host put in by itself, such as a prediction, to the context.
+    pub fn append_context(&mut self, text: &str) {
+        self.set_context(&(self.context_text.clone() + Context::tail(text)));
+    }
+
+    fn extend_context(&mut self, text: &str) {
+        if !self.setting.options.is_private {
+            self.context_text.push_str(text);
+            let excess = self.context_text.len() - Context::tail(&self.context_text).len();
+            self.context_text.drain(..excess);
+        }
+        self.invalidate(Stale::Context);
+    }
+
+    /// Drops the input and keeps the context.
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.cursor = 0;
+        self.drop_selections(0);
+        self.setting.learning.refresh();
+        self.invalidate(Stale::Lattice);
+    }
+
+    /// Drops the input, the context and any open quotation.
+    pub fn reset(&mut self) {
+        self.clear();
+        self.set_context("");
+        self.committed.clear();
+        self.punctuator.reset();
+    }
+
+    /// The Chinese mark for an ASCII key, or `None` where the key should stand as it is, as the
+    /// point of `3.14` does. Call it once the input is committed: the host is taken to insert the
+    /// result, or the key, which joins the context.
+    pub fn punctuate(&mut self, key: char) -> Option<&'static std::ffi::CStr> {
+        let mark = self.punctuator.map_c(key, self.context_text.chars().next_back());
+        match mark {
+            Some(mark) => self.extend_context(&mark.to_string_lossy()),
+            None if key.is_control() => self.extend_context("\n"),
+            None => self.extend_context(key.encode_utf8(&mut [0; 4])),
+        }
+        mark
+    }
+
+    /// Likely next words after the context and any selected text, best first.
+    pub fn predictions(&mut self) -> &[Text] {
+        self.convert();
+        self.predictions.get_or_insert_with(|| {
+            let words = self.setting.scorer().predict(MAX_PREDICTIONS);
+            words.iter().map(|word| self.setting.options.show(word)).collect()
+        })
+    }
+
+    fn invalidate(&mut self, stale: Stale) {
+        self.stale = self.stale.max(stale);
+    }
+
+    /// Brings the lattice and the start of the candidate list up to date.
+    fn convert(&mut self) {
+        if self.stale >= Stale::Context {
+            let selected = self.selections.iter().flat_map(Selection::characters);
+            let before = String::from_iter(self.context_text.chars().chain(selected));
+            self.setting.context = Context::new(self.setting.model.lexicon(), &before);
+        }
+        if self.stale >= Stale::Lattice {
+            self.setting.learning.renew_view();
+            self.search.reset();
+            self.predictions = None;
+        }
+        if self.stale >= Stale::Candidates {
+            let offset = self.selected_keys();
+            let scorer = self.setting.scorer();
+            self.search.update(&scorer, &self.keys.as_bytes()[offset..]);
+            self.candidates.start(&scorer, &self.search, &self.setting.options, offset);
+            self.stale = Stale::Preedit;
+        }
+    }
+}

@@ -4,11 +4,16 @@ mod layout;
 mod letters;
 mod punctuation;
 mod reading;
+mod speller;
 mod syllable;
 mod written;
 
 pub use layout::Layout;
 pub use punctuation::Punctuator;
 pub use reading::{parse_reading, parse_reading_of};
+pub use speller::{
+    Deviation, Extent, Fuzzy, MAX_SYLLABLE_KEYS, Speller, Spelling, SpellingRules, misspellings,
+    neighbours, pack_keys,
+};
 pub use syllable::{Syllable, SyllableRange};
 pub use written::{Run, split_written};

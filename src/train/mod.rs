@@ -1,1 +1,31 @@
-//! Building models.
+//! Building models: from a recipe, from a corpus alone, or by adapting one.
+//!
+//! Each entry point returns a [`Model`](crate::Model) in memory and writes nothing but spilt
+//! counts, which have no name. So a cancelled or failed run leaves no file.
+
+mod adapt;
+mod arpa_source;
+mod build;
+mod clauses;
+mod corpus;
+mod examples;
+mod feature_index;
+mod fit;
+mod jobs;
+mod mixture;
+mod new_words;
+mod pure;
+mod recipe;
+mod sources;
+pub mod typist;
+mod vocabulary;
+mod word_lists;
+
+pub use adapt::adapt;
+pub use build::{Training, tune};
+pub use corpus::{Passage, files_in, read_passages};
+pub use fit::FitOptions;
+pub use pure::train_pure;
+pub use recipe::{
+    FrequencyList, LexiconRecipe, NgramRecipe, ReadingList, Recipe, Source, SparseRecipe,
+};

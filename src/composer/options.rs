@@ -1,0 +1,162 @@
+//! A composer's options, by name.
+
+use super::Text;
+use crate::crf::{Beam, FeatureSet};
+use crate::pinyin::{Fuzzy, Layout, Speller, SpellingRules};
+use crate::{Error, Result};
+use once_cell::sync::Lazy;
+use std::path::Path;
+use std::sync::Arc;
+
+const NAMES: &str = "sentences, layout, layout_file, fuzzy, typos, script, features, private";
+const MAX_SENTENCES: u32 = 100;
+const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+const SCRIPTS: [(&str, bool); 2] = [("simplified", false), ("traditional", true)];
+const FEATURES: [(&str, FeatureSet); 3] =
+    [("all", FeatureSet::All), ("dense", FeatureSet::Dense), ("words", FeatureSet::Words)];
+
+/// How many conversions of the whole input lead the list.
+#[derive(Clone, Copy)]
+pub(super) enum Sentences {
+    /// The best, and a rival or two if they are close.
+    Auto,
+    Exactly(u32),
+}
+
+impl Sentences {
+    /// How many to give at most, and how far below the best they may score.
+    pub fn limits(self) -> (u32, f32) {
+        match self {
+            Self::Auto => (3, 1.0),
+            Self::Exactly(1) => (1, 0.0),
+            Self::Exactly(count) => (count, f32::INFINITY),
+        }
+    }
+
+    /// More sentences need more paths to choose from.
+    #[inline]
+    pub fn widen(self, beam: Beam) -> Beam {
+        match self {
+            Self::Auto | Self::Exactly(1 | 2) => beam,
+            Self::Exactly(count) => Beam {
+                states: beam.states.max(3 * count),
+                shortlist: beam.shortlist.max(10 * count),
+                margin: beam.margin + (count as f32).log10() * 2.0,
+                ..beam
+            },
+        }
+    }
+}
+
+pub(super) struct Options {
+    pub sentences: Sentences,
+    pub speller: Arc<Speller>,
+    /// A built-in layout's name, `full`, or `custom`.
+    layout: String,
+    layout_file: String,
+    pub features: FeatureSet,
+    pub is_traditional: bool,
+    pub is_private: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        static SPELLER: Lazy<Arc<Speller>> = Lazy::new(|| Speller::new(Default::default()).into());
+        Self {
+            sentences: Sentences::Auto,
+            speller: SPELLER.clone(),
+            layout: "full".to_owned(),
+            layout_file: String::new(),
+            features: FeatureSet::All,
+            is_traditional: false,
+            is_private: false,
+        }
+    }
+}
+
+fn choose<T: Copy>(name: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {
+    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(value));
+    found.map(|choice| choice.1).ok_or_else(|| {
+        let valid = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
+        Error::invalid(format!("{name} takes one of: {valid}"))
+    })
+}
+
+fn name_of<T: PartialEq>(value: T, choices: &[(&str, T)]) -> String {
+    choices.iter().filter(|choice| choice.1 == value).map(|choice| choice.0).collect()
+}
+
+fn unknown_option() -> Error {
+    Error::invalid(format!("unknown option; the options are: {NAMES}"))
+}
+
+impl Options {
+    /// Changes nothing if it fails.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let rules = self.speller.rules().clone();
+        match name {
+            "sentences" if value.eq_ignore_ascii_case("auto") => self.sentences = Sentences::Auto,
+            "sentences" => {
+                let count = value.parse().ok().filter(|count| (1..=MAX_SENTENCES).contains(count));
+                let invalid =
+                    || Error::invalid(format!("sentences takes auto, or 1 to {MAX_SENTENCES}"));
+                self.sentences = Sentences::Exactly(count.ok_or_else(invalid)?);
+            }
+            "layout" => {
+                let value = value.to_ascii_lowercase();
+                let layout = (value != "full").then(|| Layout::named(&value)).transpose()?;
+                self.respell(SpellingRules { layout, ..rules });
+                (self.layout, self.layout_file) = (value, String::new());
+            }
+            "layout_file" => {
+                self.respell(SpellingRules {
+                    layout: Some(Layout::from_file(Path::new(value))?),
+                    ..rules
+                });
+                (self.layout, self.layout_file) = ("custom".to_owned(), value.to_owned());
+            }
+            "fuzzy" => self.respell(SpellingRules { fuzzy: Fuzzy::parse(value)?, ..rules }),
+            "typos" => {
+                self.respell(SpellingRules { typos: choose(name, value, &SWITCH)?, ..rules })
+            }
+            "script" => {
+                let is_traditional = choose(name, value, &SCRIPTS)?;
+                if is_traditional {
+                    crate::script::check_traditional()?;
+                }
+                self.is_traditional = is_traditional;
+            }
+            "features" => self.features = choose(name, value, &FEATURES)?,
+            "private" => self.is_private = choose(name, value, &SWITCH)?,
+            _ => return Err(unknown_option()),
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, name: &str) -> Result<String> {
+        Ok(match (name, self.sentences) {
+            ("sentences", Sentences::Auto) => "auto".to_owned(),
+            ("sentences", Sentences::Exactly(count)) => count.to_string(),
+            ("layout", _) => self.layout.clone(),
+            ("layout_file", _) => self.layout_file.clone(),
+            ("fuzzy", _) => self.speller.rules().fuzzy.to_string(),
+            ("typos", _) => name_of(self.speller.rules().typos, &SWITCH),
+            ("script", _) => name_of(self.is_traditional, &SCRIPTS),
+            ("features", _) => name_of(self.features, &FEATURES),
+            ("private", _) => name_of(self.is_private, &SWITCH),
+            _ => return Err(unknown_option()),
+        })
+    }
+
+    fn respell(&mut self, rules: SpellingRules) {
+        if rules != *self.speller.rules() {
+            self.speller = Speller::new(rules).into();
+        }
+    }
+
+    /// Simplified text in the script that the user reads.
+    pub fn show(&self, text: &str) -> Text {
+        if self.is_traditional { crate::script::to_traditional(text) } else { text.to_owned() }
+            .into()
+    }
+}

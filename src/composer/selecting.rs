@@ -1,0 +1,114 @@
+//! Selecting candidates and committing text.
+
+use super::{Composer, Stale, Text};
+use crate::crf::Glyph;
+use crate::{Error, ErrorKind, Result};
+
+/// A candidate that is fixed.
+pub(super) struct Selection {
+    /// With Simplified characters.
+    pub words: Vec<Vec<Glyph>>,
+    /// In the user's script.
+    pub shown: String,
+    /// Where its keys end.
+    pub end: usize,
+    /// Whether the user picked it over the first candidate.
+    pub is_chosen: bool,
+}
+
+impl Selection {
+    pub fn characters(&self) -> impl Iterator<Item = char> {
+        self.words.iter().flatten().map(|glyph| glyph.character)
+    }
+}
+
+impl Composer {
+    /// How many keys are selected. They are always the first ones.
+    pub fn selected_keys(&self) -> usize {
+        self.selections.last().map_or(0, |last| last.end)
+    }
+
+    /// Whether there are keys and all are selected, so that a front end would now commit.
+    pub fn is_all_selected(&self) -> bool {
+        !self.keys.is_empty() && self.selected_keys() == self.keys.len()
+    }
+
+    /// Fixes the candidate at `index`, and converts the rest again.
+    pub fn select(&mut self, index: usize) -> Result<()> {
+        let selection = self.selection(index)?;
+        self.push_selection(selection);
+        Ok(())
+    }
+
+    /// Consumes the keys of the candidate at `index`, but takes only its character at `position`:
+    /// the way to a rare character through a word that has it.
+    pub fn select_character(&mut self, index: usize, position: usize) -> Result<()> {
+        let whole = self.selection(index)?;
+        let found = whole.words.iter().flatten().zip(whole.shown.chars()).nth(position);
+        let message = || format!("the candidate has no character {position}");
+        let (glyph, shown) = found.ok_or_else(|| Error::new(ErrorKind::OutOfRange, message()))?;
+        let (words, shown) = (vec![vec![glyph.clone()]], shown.into());
+        self.push_selection(Selection { words, shown, end: whole.end, is_chosen: true });
+        Ok(())
+    }
+
+    fn selection(&mut self, index: usize) -> Result<Selection> {
+        let candidate = self.existing_candidate(index)?;
+        let (shown, end) = (candidate.text().to_string(), candidate.keys().end);
+        Ok(Selection {
+            words: self.details(index)?.words.clone(),
+            shown,
+            end,
+            is_chosen: index > 0,
+        })
+    }
+
+    fn push_selection(&mut self, selection: Selection) {
+        self.cursor = self.cursor.max(selection.end);
+        self.selections.push(selection);
+        self.invalidate(Stale::Context);
+    }
+
+    /// Undoes the last selection, and returns whether there was one.
+    pub fn unselect(&mut self) -> bool {
+        let count = self.selections.len();
+        self.drop_selections(count.saturating_sub(1));
+        count > 0
+    }
+
+    pub(super) fn drop_selections(&mut self, kept: usize) {
+        if kept < self.selections.len() {
+            self.selections.truncate(kept);
+            self.invalidate(Stale::Context);
+        }
+    }
+
+    /// Returns the selected text and the best conversion of the rest. That text joins the context,
+    /// the user store learns from it, and the input is emptied.
+    pub fn commit(&mut self) -> &Text {
+        if let Ok(rest) = self.selection(0) {
+            self.selections.push(rest);
+        }
+        self.teach();
+        self.finish()
+    }
+
+    /// Like [`commit`](Self::commit), but keeps the rest as typed, and teaches nothing.
+    pub fn commit_raw(&mut self) -> &Text {
+        self.finish()
+    }
+
+    fn finish(&mut self) -> &Text {
+        let rest = &self.keys[self.selected_keys()..];
+        self.committed.rewrite(|text| {
+            text.extend(
+                self.selections.iter().map(|selection| selection.shown.as_str()).chain([rest]),
+            );
+        });
+        let selected = self.selections.iter().flat_map(Selection::characters);
+        let simplified = String::from_iter(selected.chain(rest.chars()));
+        self.extend_context(&simplified);
+        self.clear();
+        &self.committed
+    }
+}

@@ -1,0 +1,185 @@
+//! Words for the beginning of the input, best first, found one at a time.
+
+use super::lattice::{Lattice, Source, Step, Word, indices};
+use super::paths::Ranked;
+use super::shortlist::origins;
+use super::{Dense, Scorer, Search, is_separator};
+use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS};
+use std::collections::BinaryHeap;
+
+/// People would rather pick a longer word, so each key and each syllable lifts a word's rank.
+const KEY_BONUS: f32 = 0.5;
+const SYLLABLE_BONUS: f32 = 1.0;
+/// A word that leaves keys which are hard to read as pinyin drops by this much of their cost.
+const LEFTOVER_WEIGHT: f32 = 2.0;
+/// The spelling score of leaving a key as typed.
+const UNREADABLE: f32 = -6.0;
+const MAX_GUESTS_PER_NODE: usize = 1000;
+
+#[derive(Clone, Copy)]
+enum Item {
+    /// A cursor whose words have not been listed.
+    Cursor(u32),
+    /// The next of a node's entries, up to `end`, ranked by frequency.
+    Entries { cursor: u32, entry: u32, end: u32 },
+    /// A word with its true score.
+    Scored(Step, f32),
+}
+
+/// The enumeration of one lattice's first words.
+#[derive(Default)]
+pub struct Beginnings {
+    /// Items come with what their cursor adds to a score to make a rank.
+    queue: BinaryHeap<Ranked<(Item, f32)>>,
+    /// For each position, the best spelling score of the keys that come soon after.
+    leftovers: Vec<f32>,
+}
+
+impl Beginnings {
+    /// Starts over.
+    pub fn start(&mut self, scorer: &Scorer, lattice: &Lattice) {
+        self.queue.clear();
+        let reach = lattice.first_word_reach();
+        self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
+        let first = lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
+        let ends_input = |end: usize| lattice.keys[end..].iter().all(|&key| is_separator(key));
+        let whole = (first + 1..=reach).filter(|&end| !is_separator(lattice.keys[end - 1]));
+        for column in whole.map(|end| &lattice.columns[end]).chain(&lattice.tail) {
+            let lift = |cursor: u32| {
+                let cursor = &lattice.cursors[cursor as usize];
+                let (end, spelling) = (usize::from(cursor.edge.end), cursor.edge.spelling);
+                let fits = usize::from(cursor.start) == first
+                    && spelling.deviation != Deviation::SwapOut
+                    && cursor.ending > f32::NEG_INFINITY;
+                let best =
+                    lattice.tail.as_ref().filter(|_| fits && ends_input(end)).map(|tail| tail.best);
+                let mut lift = -lattice.columns[end].best.max(best.unwrap_or(f32::NEG_INFINITY));
+                lift += KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(cursor.depth);
+                lift += LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
+                if spelling.extent == Extent::Initial && best.is_none() {
+                    // The column's best is as abbreviated as this, so that cancelled out above.
+                    lift += scorer.weights[Dense::Initial];
+                }
+                fits.then_some(lift)
+            };
+            for cursor in column.cursors.clone() {
+                if let Some(lift) = lift(cursor) {
+                    let estimate = lattice.cursors[cursor as usize].ending;
+                    self.queue.push(Ranked(estimate + lift, (Item::Cursor(cursor), lift)));
+                }
+            }
+            // The search has already scored the words that the context favours.
+            for state in &lattice.states[indices(&column.states)] {
+                for arc in &lattice.arcs[indices(&state.arcs)] {
+                    let is_first = lattice.columns[0].states.contains(&arc.from);
+                    if is_first
+                        && !lattice.is_literal(arc.step)
+                        && let Some(lift) = lift(arc.step.cursor)
+                    {
+                        self.queue.push(Ranked(
+                            arc.score + lift,
+                            (Item::Scored(arc.step, arc.score), lift),
+                        ));
+                    }
+                }
+            }
+        }
+    }
+
+    fn score_leftovers(&mut self, lattice: &Lattice, horizon: usize) {
+        let leftovers = &mut self.leftovers;
+        leftovers.clear();
+        leftovers.resize(horizon + 1, f32::NEG_INFINITY);
+        leftovers[horizon] = 0.0;
+        let is_cut = horizon < lattice.keys.len();
+        for end in (1..=horizon).rev() {
+            if is_cut && end + MAX_SYLLABLE_KEYS > horizon {
+                leftovers[end] = 0.0;
+            }
+            let (rest, key) = (leftovers[end], lattice.keys[end - 1]);
+            let alone = if key.is_ascii_lowercase() { UNREADABLE } else { 0.0 };
+            leftovers[end - 1] = leftovers[end - 1].max(rest + alone);
+            let tail = lattice.tail.iter().filter(|_| end == lattice.keys.len());
+            for column in tail.chain([&lattice.columns[end]]).filter(|_| !is_separator(key)) {
+                for (start, score) in (0..end).rev().zip(column.spelling) {
+                    leftovers[start] = leftovers[start].max(rest + score);
+                }
+            }
+        }
+    }
+
+    /// The next word and its score. A word can come more than once.
+    pub fn next(&mut self, scorer: &Scorer, search: &mut Search) -> Option<(Step, f32)> {
+        let lattice = &mut search.lattice;
+        let (trie, language) = (scorer.lexicon().trie(), scorer.weights.language());
+        loop {
+            let Ranked(rank, (item, lift)) = self.queue.pop()?;
+            match item {
+                Item::Scored(step, score) => return Some((step, score)),
+                Item::Cursor(cursor)
+                    if lattice.cursors[cursor as usize].source == Source::Model =>
+                {
+                    let nodes = lattice.cursors[cursor as usize].nodes.clone();
+                    let best = trie.best(nodes.clone()).0;
+                    for entries in nodes.map(|node| trie.words(node..node + 1)) {
+                        if let Some(entry) = entries.clone().next() {
+                            let item = Item::Entries { cursor, entry, end: entries.end };
+                            let rank = rank + language * (trie.score(entry) - best);
+                            self.queue.push(Ranked(rank, (item, lift)));
+                        }
+                    }
+                }
+                Item::Cursor(cursor) => {
+                    for guest in lattice.admit_guests(scorer, cursor, MAX_GUESTS_PER_NODE) {
+                        self.score(
+                            scorer,
+                            lattice,
+                            Step { word: Word::Guest(guest), cursor },
+                            lift,
+                        );
+                    }
+                }
+                Item::Entries { cursor, entry, end } => {
+                    self.score(scorer, lattice, Step { word: Word::Entry(entry), cursor }, lift);
+                    if entry + 1 < end {
+                        let rank = rank + language * (trie.score(entry + 1) - trie.score(entry));
+                        let item = Item::Entries { cursor, entry: entry + 1, end };
+                        self.queue.push(Ranked(rank, (item, lift)));
+                    }
+                }
+            }
+        }
+    }
+
+    fn score(&mut self, scorer: &Scorer, lattice: &mut Lattice, step: Step, lift: f32) {
+        if lattice.prepare(scorer, step) {
+            let starts = origins(scorer, lattice, &lattice.cursors[step.cursor as usize]);
+            let scores = starts.map(|(_, state, _)| {
+                let mut sum = scorer.sum();
+                scorer.step(lattice, &state.memory, step, &mut sum);
+                sum.total
+            });
+            if let Some(score) = scores.reduce(f32::max) {
+                self.queue.push(Ranked(score + lift, (Item::Scored(step, score), lift)));
+            }
+        }
+    }
+}
+
+impl Lattice {
+    /// The last position where a word from the beginning can end.
+    fn first_word_reach(&self) -> usize {
+        let first = self.keys.iter().take_while(|&&key| is_separator(key)).count();
+        let mut reach = first;
+        for (end, column) in self.columns.iter().enumerate().skip(first + 1) {
+            if end > reach + MAX_SYLLABLE_KEYS {
+                break;
+            }
+            let cursors = &self.cursors[indices(&column.cursors)];
+            if cursors.iter().any(|cursor| usize::from(cursor.start) == first) {
+                reach = end;
+            }
+        }
+        reach
+    }
+}

@@ -1,0 +1,76 @@
+//! The syllable graph: every way that the latest keys can end a syllable.
+
+use super::{Dense, Sink};
+use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Spelling};
+
+/// Whether `key` only forces a split between syllables.
+#[inline]
+pub fn is_separator(key: u8) -> bool {
+    key == b'\'' || key == b' '
+}
+
+/// Some keys read as a syllable.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub start: u16,
+    pub end: u16,
+    pub spelling: Spelling,
+    /// It starts with a vowel, straight after another syllable.
+    pub is_bare: bool,
+}
+
+impl Edge {
+    #[inline]
+    pub fn features(&self, sink: &mut impl Sink) {
+        let features = [
+            Dense::of_extent(self.spelling.extent),
+            Dense::of_deviation(self.spelling.deviation),
+            self.is_bare.then_some(Dense::BareVowel),
+        ];
+        features.into_iter().flatten().for_each(|feature| sink.dense(feature, 1.0));
+    }
+
+    /// Whether the syllable can only be the last.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        matches!(self.spelling.extent, Extent::Unfinished | Extent::Longer)
+    }
+}
+
+/// Visits the edges that end with the last of `keys`.
+#[inline]
+pub(super) fn edges_ending(speller: &Speller, keys: &[u8], mut visit: impl FnMut(Edge)) {
+    let end = keys.len();
+    let run = keys.iter().rev().take(8).take_while(|&&key| !is_separator(key)).count();
+    let latest = crate::pinyin::pack_keys(&keys[end - run..]);
+    let is_full = speller.rules().layout.is_none();
+    for length in (1..=run.min(MAX_SYLLABLE_KEYS)).rev() {
+        let start = end - length;
+        let is_joined = length < run && keys[start - 1].is_ascii_lowercase();
+        let is_bare = is_full && is_joined && matches!(keys[start], b'a' | b'e' | b'o');
+        let edge = |spelling| Edge { start: start as u16, end: end as u16, spelling, is_bare };
+        let packed = latest & ((1 << (8 * length)) - 1);
+        for &spelling in speller.meanings(packed) {
+            if spelling.deviation != Deviation::Erhua || start > 0 {
+                visit(edge(spelling));
+            }
+        }
+        if speller.rules().typos {
+            let mut exactly = |packed: u64, deviation| {
+                let meanings = speller.meanings(packed).iter();
+                for spelling in meanings.take_while(|found| found.deviation == Deviation::None) {
+                    if spelling.extent == Extent::Whole && !spelling.syllables.first.is_letter() {
+                        visit(Edge { is_bare: false, ..edge(Spelling { deviation, ..*spelling }) });
+                    }
+                }
+            };
+            // In `nhiao`, `nhi` is ni with the h of hao inside it, and `ao` takes that h back.
+            if length >= 2 {
+                exactly(packed >> 16 << 8 | packed & 0xFF, Deviation::SwapOut);
+            }
+            if length + 2 <= run {
+                exactly(u64::from(keys[start - 2]) << (8 * length) | packed, Deviation::SwapIn);
+            }
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! The word lattice: a column of states for each key, in flat arrays that are reused.
+
+use super::graph::Edge;
+use super::templates::Recent;
+use crate::lexicon::{Entry, Label, Lexicon, WordKey};
+use crate::lm::{History, Token};
+use crate::pinyin::{Deviation, Syllable};
+use std::ops::Range;
+
+pub(super) const NONE: u32 = u32::MAX;
+pub(super) const OFF_TARGET: u16 = u16::MAX;
+
+/// What the features need to know about a path's spelling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Marks {
+    /// Syllables typed as initials, counted up to 2.
+    pub initials: u8,
+    pub last: Last,
+}
+
+/// How a path ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Last {
+    #[default]
+    Syllable,
+    Initial,
+    /// Half of a swap, which the next syllable must complete.
+    SwapOut,
+    Latin,
+    Digit,
+    Symbol,
+    /// Nothing yet, somewhere inside a clause.
+    FragmentStart,
+}
+
+/// All that the features of later words can depend on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Memory {
+    pub words: History,
+    pub characters: History,
+    pub recent: Recent,
+    /// Kept only when a user's word pairs need it.
+    pub word: WordKey,
+    pub marks: Marks,
+    /// In training, how many characters of the right text the path spells.
+    pub on_target: u16,
+}
+
+impl Memory {
+    /// Equal for memories that make no difference to what follows.
+    #[inline]
+    pub fn identity(&self) -> [u64; 4] {
+        let ngrams = u64::from(self.words.identity()) << 32 | u64::from(self.characters.identity());
+        let marks = u64::from(self.marks.initials) << 8 | self.marks.last as u64;
+        [ngrams, self.recent, self.word.bits(), u64::from(self.on_target) << 16 | marks]
+    }
+}
+
+/// The paths that end at one key with one memory.
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    /// Of the best of them.
+    pub score: f32,
+    pub memory: Memory,
+    /// The arcs that lead here, best first.
+    pub arcs: Range<u32>,
+}
+
+/// What an arc adds to the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Word {
+    Entry(Entry),
+    Guest(u32),
+    /// The key at this position, as typed.
+    Literal(u16),
+}
+
+/// A word with the keys that spell it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub(super) word: Word,
+    /// The cursor of its last syllable.
+    pub(super) cursor: u32,
+}
+
+/// A step from one state to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Arc {
+    pub(super) from: u32,
+    pub(super) to: u32,
+    /// The word.
+    pub step: Step,
+    /// The weighted sum of its features.
+    pub score: f32,
+}
+
+/// Which trie a cursor walks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Source {
+    Model,
+    Context,
+    Personal(u8),
+}
+
+/// Some keys read as the beginning, or the whole, of words: neighbouring nodes of a trie.
+#[derive(Clone, Debug)]
+pub(super) struct Cursor {
+    pub source: Source,
+    pub nodes: Range<u32>,
+    /// The cursor of the syllable before.
+    pub parent: u32,
+    /// The last syllable. Outside the model it is narrowed to the node's own.
+    pub edge: Edge,
+    /// The column where the words start.
+    pub start: u16,
+    pub depth: u8,
+    pub initials: u8,
+    pub has_typo: bool,
+    pub completes_swap: bool,
+    /// The weighted spelling features of all the syllables.
+    pub cost: f32,
+    /// A guess at the best path through a word that ends here, and through one that goes on.
+    pub ending: f32,
+    pub going_on: f32,
+}
+
+/// A word from outside the model.
+#[derive(Clone, Debug)]
+pub(super) struct Guest {
+    pub glyphs: Range<u32>,
+    pub key: WordKey,
+    pub score: f32,
+    pub is_repeat: bool,
+    /// Its token in the model, once looked up.
+    pub token: Option<Token>,
+}
+
+/// The length of each array.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Lengths {
+    states: u32,
+    arcs: u32,
+    cursors: u32,
+    guests: u32,
+    glyphs: u32,
+}
+
+/// What ends after a given key. The column of a separator repeats the one before.
+#[derive(Clone, Debug)]
+pub(super) struct Column {
+    /// Best first.
+    pub states: Range<u32>,
+    pub cursors: Range<u32>,
+    pub best: f32,
+    pub has_swap_out: bool,
+    /// For each length, the best spelling score of a syllable that ends here.
+    pub spelling: [f32; crate::pinyin::MAX_SYLLABLE_KEYS],
+    pub lengths: Lengths,
+}
+
+/// One character of a conversion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Glyph {
+    /// The character.
+    pub character: char,
+    /// Its reading; `None` for a key left as typed.
+    pub syllable: Option<Syllable>,
+    /// The keys that spell it.
+    pub keys: Range<usize>,
+    /// Whether reading them so corrects a typing mistake.
+    pub is_corrected: bool,
+}
+
+/// The lattice of one input.
+#[derive(Default)]
+pub struct Lattice {
+    pub(super) keys: Vec<u8>,
+    /// One more than there are keys.
+    pub(super) columns: Vec<Column>,
+    /// States whose last syllable is unfinished. They last until the next key.
+    pub(super) tail: Option<Column>,
+    pub(super) states: Vec<State>,
+    pub(super) arcs: Vec<Arc>,
+    pub(super) cursors: Vec<Cursor>,
+    pub(super) guests: Vec<Guest>,
+    pub(super) guest_characters: Vec<char>,
+    pub(super) guest_labels: Vec<Label>,
+}
+
+#[inline]
+pub(super) fn indices(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
+
+impl Lattice {
+    /// The keys that the lattice covers.
+    pub fn keys(&self) -> &[u8] {
+        &self.keys
+    }
+
+    pub(super) fn lengths(&self) -> Lengths {
+        Lengths {
+            states: self.states.len() as u32,
+            arcs: self.arcs.len() as u32,
+            cursors: self.cursors.len() as u32,
+            guests: self.guests.len() as u32,
+            glyphs: self.guest_labels.len() as u32,
+        }
+    }
+
+    /// Keeps the first `columns` columns, and drops the tail.
+    pub(super) fn truncate(&mut self, columns: usize) {
+        self.columns.truncate(columns);
+        self.keys.truncate(columns.saturating_sub(1));
+        self.tail = None;
+        let lengths = self.columns.last().map(|column| column.lengths).unwrap_or_default();
+        self.states.truncate(lengths.states as usize);
+        self.arcs.truncate(lengths.arcs as usize);
+        self.cursors.truncate(lengths.cursors as usize);
+        self.guests.truncate(lengths.guests as usize);
+        self.guest_characters.truncate(lengths.glyphs as usize);
+        self.guest_labels.truncate(lengths.glyphs as usize);
+    }
+
+    /// The states where a conversion of all the keys can end.
+    pub(super) fn final_states(&self) -> impl Iterator<Item = u32> {
+        let columns = self.columns.last().into_iter().chain(&self.tail);
+        let states = columns.flat_map(|column| column.states.clone());
+        states.filter(|&state| self.states[state as usize].memory.marks.last != Last::SwapOut)
+    }
+
+    /// Every arc. Those into a state come before those out of it.
+    pub fn arcs(&self) -> &[Arc] {
+        &self.arcs
+    }
+
+    /// The cursors of a word's syllables, last first.
+    #[inline]
+    pub(super) fn chain(&self, cursor: u32) -> impl Iterator<Item = &Cursor> {
+        let get = |cursor: u32| self.cursors.get(cursor as usize);
+        std::iter::successors(get(cursor), move |cursor| get(cursor.parent))
+    }
+
+    /// The text that a step adds.
+    #[inline]
+    pub fn text<'a>(
+        &'a self,
+        lexicon: &'a Lexicon,
+        step: Step,
+    ) -> impl DoubleEndedIterator<Item = char> + Clone + 'a {
+        let (labels, guest, keys): (&[Label], &[char], &[u8]) = match step.word {
+            Word::Entry(entry) => (lexicon.labels_of(entry), &[], &[]),
+            Word::Guest(guest) => {
+                (&[], &self.guest_characters[indices(&self.guests[guest as usize].glyphs)], &[])
+            }
+            Word::Literal(at) => (&[], &[], &self.keys[self.literal_keys(at)]),
+        };
+        let characters = labels.iter().map(|&label| lexicon.labels().character(label));
+        characters.chain(guest.iter().copied()).chain(keys.iter().map(|&key| char::from(key)))
+    }
+
+    /// Appends the text that a step adds.
+    #[inline]
+    pub fn push_text(&self, lexicon: &Lexicon, step: Step, text: &mut String) {
+        self.text(lexicon, step).for_each(|character| text.push(character));
+    }
+
+    /// A literal's key, and the separators before it: they split no syllables, so they are text.
+    fn literal_keys(&self, at: u16) -> Range<usize> {
+        let at = usize::from(at);
+        let before = self.keys[..at].iter().rev().take_while(|&&key| super::is_separator(key));
+        at - before.count()..at + 1
+    }
+
+    /// The keys that a step consumes.
+    pub fn keys_of(&self, step: Step) -> Range<usize> {
+        match step.word {
+            Word::Literal(at) => self.literal_keys(at),
+            _ => {
+                let cursor = &self.cursors[step.cursor as usize];
+                cursor.start.into()..cursor.edge.end.into()
+            }
+        }
+    }
+
+    /// Whether a step is a key left as typed.
+    pub fn is_literal(&self, step: Step) -> bool {
+        matches!(step.word, Word::Literal(_))
+    }
+
+    /// The keys of each syllable of a step, last first.
+    #[inline]
+    pub fn syllable_keys(&self, step: Step) -> impl Iterator<Item = Range<usize>> {
+        self.chain(step.cursor).map(|cursor| cursor.edge.start.into()..cursor.edge.end.into())
+    }
+
+    /// Appends the characters of a step, with their readings and keys.
+    pub fn push_glyphs(&self, lexicon: &Lexicon, step: Step, glyphs: &mut Vec<Glyph>) {
+        let first = glyphs.len();
+        let keys = self.keys_of(step);
+        glyphs.extend(self.text(lexicon, step).zip(keys.start..).map(|(character, at)| Glyph {
+            character,
+            syllable: None,
+            keys: at..at + 1,
+            is_corrected: false,
+        }));
+        let glyphs = &mut glyphs[first..];
+        for (glyph, Cursor { edge, .. }) in glyphs.iter_mut().rev().zip(self.chain(step.cursor)) {
+            glyph.syllable = Some(edge.spelling.syllables.first);
+            glyph.keys = edge.start.into()..edge.end.into();
+            glyph.is_corrected = Deviation::is_typo(edge.spelling.deviation);
+        }
+        if let Word::Entry(entry) = step.word {
+            for (glyph, syllable) in glyphs.iter_mut().zip(lexicon.reading(entry)) {
+                glyph.syllable = Some(syllable);
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The converter's model and its file.
+
+use super::{SparseTable, Weights};
+use crate::file::{Array, Container, ContainerWriter, Kind};
+use crate::lexicon::Lexicon;
+use crate::lm::PackedModel;
+use crate::{Error, Result};
+use bytemuck::{Pod, Zeroable};
+use std::path::Path;
+use std::sync::Arc;
+
+/// How much the search keeps at each key. Margins are in log10 units below the best.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "train", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
+#[repr(C)]
+pub struct Beam {
+    /// Paths that go on.
+    pub states: u32,
+    /// Pairs of a path and a word that get all their features.
+    pub shortlist: u32,
+    /// Readings of words that end or go on here.
+    pub readings: u32,
+    /// For paths.
+    pub margin: f32,
+    /// For readings, which are judged before their words' contexts are known.
+    pub reading_margin: f32,
+}
+
+impl Beam {
+    /// The widest that a model file may ask for, which bounds the work for a key.
+    pub const WIDEST: Self =
+        Self { states: 1024, shortlist: 8192, readings: 1024, margin: 1e3, reading_margin: 1e3 };
+
+    /// Whether each limit is positive and within [`WIDEST`](Self::WIDEST).
+    pub fn is_valid(&self) -> bool {
+        let widest = Self::WIDEST;
+        (1..=widest.states).contains(&self.states)
+            && (1..=widest.shortlist).contains(&self.shortlist)
+            && (1..=widest.readings).contains(&self.readings)
+            && (0.0..=widest.margin).contains(&self.margin)
+            && (0.0..=widest.reading_margin).contains(&self.reading_margin)
+    }
+}
+
+impl Default for Beam {
+    fn default() -> Self {
+        Self { states: 10, shortlist: 24, readings: 32, margin: 4.0, reading_margin: 6.0 }
+    }
+}
+
+/// All that a model is made of.
+#[derive(Clone)]
+pub struct Parts {
+    /// Where the model came from, with credits.
+    pub about: String,
+    /// The words.
+    pub lexicon: Lexicon,
+    /// An n-gram over the lexicon's tokens. Its sentences are clauses: text between
+    /// [`Break`](crate::lexicon::PieceKind::Break)s.
+    pub words: Option<PackedModel>,
+    /// An n-gram over the tokens of the lexicon's labels.
+    pub characters: Option<PackedModel>,
+    /// The weights of the dense features.
+    pub weights: Weights,
+    /// The sparse features.
+    pub sparse: SparseTable,
+    /// The limits of the search.
+    pub beam: Beam,
+}
+
+/// An immutable model. Clones share it, across threads too.
+#[derive(Clone)]
+pub struct Model(Arc<(Parts, Container)>);
+
+impl Model {
+    /// The model built into the library.
+    pub fn builtin() -> Result<Self> {
+        static MODEL: once_cell::sync::OnceCell<Model> = once_cell::sync::OnceCell::new();
+        // Checking 40 MB would cost every host its start-up time, so a test does that.
+        let open = || Self::trusted(Container::unverified(builtin_bytes()?, Kind::Model)?);
+        MODEL.get_or_try_init(open).cloned()
+    }
+
+    /// Maps a model file and checks it.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::from_file(Container::open(path, Kind::Model)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Uses a file's sections in place, after checking their structure.
+    pub fn from_file(file: Container) -> Result<Self> {
+        let model = Self::trusted(file)?;
+        let Parts { lexicon, words, characters, weights, sparse, beam, .. } = model.parts();
+        lexicon.validate()?;
+        let fits = |ngram: &Option<PackedModel>, size| {
+            ngram.as_ref().is_none_or(|ngram| ngram.vocabulary_size() == size)
+        };
+        let is_sound = beam.is_valid()
+            && weights.0.iter().chain(sparse.weights()).all(|weight| weight.abs() <= 1e3)
+            && fits(words, lexicon.token_count())
+            && fits(characters, lexicon.labels().token_count());
+        if is_sound { Ok(model) } else { Err(Error::corrupt("its parts don't fit together")) }
+    }
+
+    fn trusted(file: Container) -> Result<Self> {
+        let ngram = |name| file.has(name).then(|| PackedModel::read(&file, name)).transpose();
+        let parts = Parts {
+            about: file.text("about")?,
+            lexicon: Lexicon::read(&file)?,
+            words: ngram("words")?,
+            characters: ngram("characters")?,
+            weights: file.value("dense")?,
+            sparse: SparseTable::read(&file)?,
+            beam: file.value("beam")?,
+        };
+        Ok(Self(Arc::new((parts, file))))
+    }
+
+    /// Puts parts together.
+    pub fn assemble(parts: &Parts) -> Result<Self> {
+        let mut writer = ContainerWriter::default();
+        writer.add("about", parts.about.as_bytes());
+        writer.add("dense", &[parts.weights]);
+        writer.add("beam", &[parts.beam]);
+        parts.sparse.write(&mut writer);
+        parts.lexicon.write(&mut writer);
+        for (name, ngram) in [("words", &parts.words), ("characters", &parts.characters)] {
+            ngram.iter().for_each(|ngram| ngram.write(&mut writer, name));
+        }
+        Self::from_file(writer.finish(Kind::Model))
+    }
+
+    /// Writes a new file and renames it to `path`, so hosts that have the old one open go on.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        self.file().save(path, false)
+    }
+
+    /// What the model is made of.
+    #[inline]
+    pub fn parts(&self) -> &Parts {
+        &self.0.0
+    }
+
+    /// The words.
+    #[inline]
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.parts().lexicon
+    }
+
+    /// The file.
+    pub fn file(&self) -> &Container {
+        &self.0.1
+    }
+}
+
+#[cfg(feature = "builtin-model")]
+fn builtin_bytes() -> Result<Array<u8>> {
+    static BYTES: &crate::file::Aligned<[u8]> =
+        &crate::file::Aligned(*include_bytes!("../../model/default.yinzi"));
+    Ok(Array::from(&BYTES.0))
+}
+
+#[cfg(not(feature = "builtin-model"))]
+fn builtin_bytes() -> Result<Array<u8>> {
+    let message = "this build has no built-in model; give the path of a model file";
+    Err(Error::new(crate::ErrorKind::Unsupported, message))
+}

@@ -1,0 +1,273 @@
+//! The beam search: each key adds one column to the lattice.
+
+use super::cursors::Walker;
+use super::graph::{Edge, edges_ending, is_separator};
+use super::lattice::{
+    Arc, Column, Cursor, Last, Lattice, NONE, OFF_TARGET, Source, State, Step, Word, indices,
+};
+use super::shortlist::{Hypothesis, Shortlist, origins};
+use super::{Example, Scorer};
+use crate::lexicon::{Label, MAX_WORD_CHARS};
+use crate::pinyin::MAX_SYLLABLE_KEYS;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// With more hypotheses than this, finding a state by hash beats comparing with each.
+const LINEAR_MERGE_LIMIT: usize = 64;
+
+/// A lattice, and the buffers that extending it needs.
+#[derive(Default)]
+pub struct Search {
+    pub(super) lattice: Lattice,
+    edges: Vec<(Edge, f32)>,
+    walker: Walker,
+    shortlist: Shortlist,
+    /// The states of the column being built, with their identities, and the arcs into them.
+    states: Vec<State>,
+    identities: Vec<[u64; 4]>,
+    by_identity: FxHashMap<[u64; 4], usize>,
+    arcs: Vec<Arc>,
+    ranking: Vec<(f32, u32)>,
+    /// In training, the edge that spells each character of the right text so far.
+    target_edges: Vec<Option<(Edge, f32)>>,
+}
+
+impl Search {
+    /// The lattice of the keys last given to [`update`](Self::update).
+    pub fn lattice(&self) -> &Lattice {
+        &self.lattice
+    }
+
+    /// Forgets the lattice. Needed whenever anything in the [`Scorer`] changes.
+    pub fn reset(&mut self) {
+        self.lattice.truncate(0);
+        self.target_edges.clear();
+    }
+
+    /// Makes the lattice that of `keys`, keeping the columns of the beginning that is unchanged.
+    pub fn update(&mut self, scorer: &Scorer, keys: &[u8]) {
+        let known = &self.lattice.keys;
+        let same = match keys.starts_with(known) {
+            true => known.len(),
+            false => known.iter().zip(keys).take_while(|(a, b)| a == b).count(),
+        };
+        self.lattice.truncate(same + 1);
+        if self.lattice.columns.is_empty() {
+            let start = |memory| State { score: 0.0, memory, arcs: 0..0 };
+            self.lattice.states.extend(scorer.starts().map(start));
+            let column = self.column(0, 0..0);
+            self.lattice.columns.push(column);
+        }
+        for (at, &key) in keys.iter().enumerate().skip(same) {
+            self.lattice.keys.push(key);
+            let column = match is_separator(key) {
+                true => self.lattice.columns[at].clone(),
+                false => self.build_column(scorer, at + 1, false),
+            };
+            self.lattice.columns.push(column);
+        }
+        if let Some(last) = keys.iter().rposition(|&key| !is_separator(key)) {
+            self.lattice.tail = Some(self.build_column(scorer, last + 1, true));
+        }
+    }
+
+    /// Builds the column after `end` keys: from whole syllables, or from unfinished ones.
+    fn build_column(&mut self, scorer: &Scorer, end: usize, is_tail: bool) -> Column {
+        self.edges.clear();
+        edges_ending(scorer.speller, &self.lattice.keys[..end], |edge| {
+            if edge.is_open() == is_tail {
+                let mut sum = scorer.sum();
+                edge.features(&mut sum);
+                self.edges.push((edge, sum.total));
+            }
+        });
+        // The likeliest go first, so that the floor rises early.
+        let columns = &self.lattice.columns;
+        let promise = |(edge, cost): &(Edge, f32)| columns[usize::from(edge.start)].best + cost;
+        self.edges.sort_unstable_by(|a, b| promise(b).total_cmp(&promise(a)));
+
+        let rival = if is_tail { columns[end].best } else { f32::NEG_INFINITY };
+        let first_cursor = self.lattice.cursors.len() as u32;
+        self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
+        let cursors = first_cursor..self.lattice.cursors.len() as u32;
+        self.shortlist.fill(scorer, &mut self.lattice, cursors.clone(), rival);
+        if !is_tail {
+            self.add_literals(end - 1);
+        }
+        if let Some(target) = scorer.target {
+            self.add_target(scorer, target, end);
+        }
+        self.score_shortlist(scorer);
+        let first_state = self.lattice.states.len() as u32;
+        self.keep_best_states(scorer);
+
+        let mut column = self.column(first_state, cursors);
+        for &(edge, cost) in &self.edges {
+            let best = &mut column.spelling[usize::from(edge.end - edge.start) - 1];
+            if edge.spelling.deviation != crate::pinyin::Deviation::SwapIn
+                && !edge.spelling.syllables.first.is_letter()
+            {
+                *best = best.max(cost);
+            }
+        }
+        column
+    }
+
+    fn column(&self, first_state: u32, cursors: Range<u32>) -> Column {
+        let states = &self.lattice.states[first_state as usize..];
+        Column {
+            states: first_state..self.lattice.states.len() as u32,
+            cursors,
+            best: states.first().map_or(f32::NEG_INFINITY, |state| state.score),
+            has_swap_out: states.iter().any(|state| state.memory.marks.last == Last::SwapOut),
+            spelling: [f32::NEG_INFINITY; MAX_SYLLABLE_KEYS],
+            lengths: self.lattice.lengths(),
+        }
+    }
+
+    /// Any key can stay as typed, so no input is a dead end. A run of small letters is costly and
+    /// needs only its best path; before any other key, every path goes on.
+    fn add_literals(&mut self, at: usize) {
+        let step = Step { word: Word::Literal(at as u16), cursor: NONE };
+        let states = &self.lattice.columns[at].states;
+        let mut may_start = true;
+        for (from, state) in states.clone().zip(&self.lattice.states[indices(states)]) {
+            let goes_on = match state.memory.marks.last {
+                Last::SwapOut => false,
+                Last::Latin => true,
+                _ => std::mem::take(&mut may_start) || !self.lattice.keys[at].is_ascii_lowercase(),
+            };
+            if goes_on {
+                self.shortlist.hypotheses.push(Hypothesis { estimate: 0.0, from, step });
+            }
+        }
+    }
+
+    /// Adds every word of the right text that ends here, after every path that is right so far.
+    fn add_target(&mut self, scorer: &Scorer, target: &Example, end: usize) {
+        let Ok(last) = target.ends.binary_search(&(end as u16)) else { return };
+        let lexicon = scorer.lexicon();
+        let previous_end = last.checked_sub(1).map_or(0, |before| usize::from(target.ends[before]));
+        let gap = target.keys[previous_end..].iter().take_while(|&&key| is_separator(key)).count();
+        let spells_it = |(edge, _): &&(Edge, f32)| {
+            usize::from(edge.start) == previous_end + gap
+                && edge.spelling.syllables.contains(lexicon.labels().syllable(target.labels[last]))
+        };
+        let edge = self.edges.iter().filter(spells_it).max_by(|a, b| a.1.total_cmp(&b.1)).copied();
+        self.target_edges.resize(last + 1, None);
+        self.target_edges[last] = edge;
+
+        let lattice = &mut self.lattice;
+        let mut force = |lattice: &Lattice, from: u32, step: Step, spelled: usize| {
+            let is_known = |known: &Hypothesis| known.from == from && known.step.word == step.word;
+            if usize::from(lattice.states[from as usize].memory.on_target) == spelled
+                && !self.shortlist.hypotheses.iter().any(is_known)
+            {
+                self.shortlist.hypotheses.push(Hypothesis { estimate: 0.0, from, step });
+            }
+        };
+        if target.labels[last] == Label::NONE {
+            let step = Step { word: Word::Literal(end as u16 - 1), cursor: NONE };
+            // The tail comes after this key's column, and has no literals.
+            for from in
+                lattice.columns[end - 1].states.clone().filter(|_| lattice.columns.len() == end)
+            {
+                force(lattice, from, step, last);
+            }
+            return;
+        }
+        for first in (last.saturating_sub(MAX_WORD_CHARS - 1)..=last).rev() {
+            if self.target_edges[first].is_none() {
+                break;
+            }
+            let Some(entry) = lexicon.find(&target.labels[first..=last]) else { continue };
+            let mut cursor = NONE;
+            for &(edge, cost) in self.target_edges[first..].iter().flatten() {
+                let parent = lattice.cursors.get(cursor as usize).map(|parent| (cursor, parent));
+                let next = Cursor::following(parent, Source::Model, edge, cost);
+                cursor = lattice.cursors.len() as u32;
+                lattice.cursors.push(next);
+            }
+            for (from, ..) in origins(scorer, lattice, &lattice.cursors[cursor as usize]) {
+                force(lattice, from, Step { word: Word::Entry(entry), cursor }, first);
+            }
+        }
+    }
+
+    /// The second pass: gives each hypothesis all its features, and merges equal states.
+    fn score_shortlist(&mut self, scorer: &Scorer) {
+        self.states.clear();
+        self.identities.clear();
+        self.arcs.clear();
+        let is_long = self.shortlist.hypotheses.len() > LINEAR_MERGE_LIMIT;
+        if is_long {
+            self.by_identity.clear();
+        }
+        for &Hypothesis { from, step, .. } in &self.shortlist.hypotheses {
+            if !self.lattice.prepare(scorer, step) {
+                continue;
+            }
+            let origin = &self.lattice.states[from as usize];
+            let mut sum = scorer.sum();
+            let memory = scorer.step(&self.lattice, &origin.memory, step, &mut sum);
+            let (score, identity) = (origin.score + sum.total, memory.identity());
+            let new = self.states.len();
+            let to = match is_long {
+                true => *self.by_identity.entry(identity).or_insert(new),
+                false => self.identities.iter().position(|&known| known == identity).unwrap_or(new),
+            };
+            if to == new {
+                self.identities.push(identity);
+                self.states.push(State { score, memory, arcs: 0..0 });
+            }
+            let state = &mut self.states[to];
+            state.score = state.score.max(score);
+            // Until the states are placed, this counts the arcs.
+            state.arcs.end += 1;
+            self.arcs.push(Arc { from, to: to as u32, step, score: sum.total });
+        }
+    }
+
+    /// Moves the best states, and the arcs into them, to the lattice.
+    fn keep_best_states(&mut self, scorer: &Scorer) {
+        let lattice = &mut self.lattice;
+        self.ranking.clear();
+        self.ranking.extend(self.states.iter().map(|state| state.score).zip(0..));
+        self.ranking.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let floor = self.ranking.first().map_or(0.0, |best| best.0) - scorer.beam.margin;
+        let mut has_literal = false;
+        let mut next_arc = lattice.arcs.len() as u32;
+        for (rank, &(score, index)) in self.ranking.iter().enumerate() {
+            let state = &mut self.states[index as usize];
+            let is_literal =
+                matches!(state.memory.marks.last, Last::Latin | Last::Digit | Last::Symbol);
+            let is_kept = (rank < scorer.beam.states as usize && score >= floor)
+                || (is_literal && !has_literal)
+                || state.memory.on_target != OFF_TARGET;
+            has_literal |= is_literal;
+            let count = state.arcs.end;
+            // From here the scratch state's range holds where the state went.
+            state.arcs.start = if is_kept { lattice.states.len() as u32 } else { NONE };
+            if is_kept {
+                lattice.states.push(State { arcs: next_arc..next_arc, ..state.clone() });
+                next_arc += count;
+            }
+        }
+        let Some(&filler) = self.arcs.first() else { return };
+        lattice.arcs.resize(next_arc as usize, filler);
+        for arc in &self.arcs {
+            let to = self.states[arc.to as usize].arcs.start;
+            if to == NONE {
+                continue;
+            }
+            let is_best = lattice.states[arc.from as usize].score + arc.score
+                >= lattice.states[to as usize].score;
+            let arcs = &mut lattice.states[to as usize].arcs;
+            lattice.arcs[arcs.end as usize] = Arc { to, ..*arc };
+            if is_best {
+                lattice.arcs.swap(arcs.start as usize, arcs.end as usize);
+            }
+            arcs.end += 1;
+        }
+    }
+}

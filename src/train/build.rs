@@ -1,0 +1,172 @@
+//! Building a whole model from a recipe.
+
+use super::arpa_source::ArpaSource;
+use super::clauses::{self, Clause, Tokeniser};
+use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
+use super::mixture::{Mixture, character_frequencies, word_frequencies};
+use super::new_words::{WordFinder, add_new};
+use super::recipe::{NgramRecipe, Recipe};
+use super::sources::{self, Estimation};
+use super::{corpus, jobs, vocabulary};
+use crate::Result;
+use crate::crf::{Dense, Model, Parts, SparseTable, Weights};
+use crate::lexicon::{Lexicon, Segmenter};
+use crate::lm::{BackoffModel, PackedModel, Token};
+use crate::progress::Progress;
+use std::path::{Path, PathBuf};
+
+/// With no word lists, the text's share in the words' frequencies.
+const OWN_TEXT_WEIGHT: f32 = 0.7;
+/// A source's new word must occur this often.
+const MIN_NEW_WORD_COUNT: u32 = 4;
+/// With fewer clauses than this, fitted dense weights would be worse than the defaults.
+const MIN_FITTING_CLAUSES: usize = 1000;
+
+/// A run of a recipe.
+pub struct Training<'a> {
+    /// What to build.
+    pub recipe: &'a Recipe,
+    /// Where the words come from if the recipe has no lists; by default, the built-in model.
+    pub base: Option<&'a Model>,
+    /// Text of the kind that will be typed. If there is any, the sources' weights and the dense
+    /// weights are fitted to it, and reported as notes. Nothing else is learned from it.
+    pub tuning: &'a [PathBuf],
+    /// Where counting may spill.
+    pub spill_folder: &'a Path,
+}
+
+impl Training<'_> {
+    /// Builds the model. The same inputs give the same bytes.
+    pub fn run(&self, progress: &mut dyn Progress) -> Result<Model> {
+        let recipe = self.recipe;
+        recipe.check()?;
+        let tuning = if self.tuning.is_empty() { Vec::new() } else { corpus::load(self.tuning)? };
+        let arpas = jobs::run("reading n-grams", &recipe.sources, progress, |source, _| {
+            source.arpa.as_deref().map(|path| ArpaSource::read(path, source.weight)).transpose()
+        })?;
+        let lexicon = self.lexicon(&arpas, progress)?;
+
+        let mut weights = Weights::default();
+        for (name, &weight) in &recipe.weights {
+            weights[Dense::named(name)?] = weight;
+        }
+        let unset = Vec::from_iter(Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())));
+        let holds_out = recipe.sparse.is_some() || (tuning.is_empty() && !unset.is_empty());
+        let estimation = Estimation { recipe, lexicon: &lexicon, spill_folder: self.spill_folder, holds_out };
+        let (mut word_parts, mut character_parts, mut held_out) = (Vec::new(), Vec::new(), Vec::new());
+        for (source, (ngrams, passages)) in recipe.sources.iter().zip(estimation.run(&arpas, progress)?) {
+            let character_weight = source.character_weight.unwrap_or(source.weight);
+            word_parts.push((&source.name[..], (ngrams.words, source.weight)));
+            character_parts.extend(ngrams.characters.map(|model| (&source.name[..], (model, character_weight))));
+            held_out.push((PathBuf::from(&source.name), passages));
+        }
+        drop(arpas);
+
+        let (mut word_sentences, mut character_sentences) = (Vec::new(), Vec::new());
+        let mut tokeniser = Tokeniser::new(&lexicon, &Segmenter::new(&lexicon));
+        for passage in tuning.iter().flat_map(|file| &file.1) {
+            tokeniser.visit(&passage.text, |words, characters| {
+                word_sentences.push(words.to_vec());
+                character_sentences.push(characters.to_vec());
+                Result::Ok(())
+            })?;
+        }
+        let words = interpolate("word", word_parts, &word_frequencies(&lexicon), &recipe.words, &word_sentences, progress)?;
+        let frequencies = character_frequencies(&lexicon);
+        let characters = interpolate("character", character_parts, &frequencies, &recipe.characters, &character_sentences, progress)?;
+        let mut parts = Parts {
+            about: recipe.about.clone(),
+            lexicon: lexicon.clone(),
+            words: Some(words),
+            characters: Some(characters),
+            weights,
+            sparse: SparseTable::default(),
+            beam: recipe.beam,
+        };
+
+        let held_out = clauses::label_files(&lexicon, &held_out, progress);
+        if tuning.is_empty() {
+            fit_dense(&mut parts, &held_out, &unset, progress)?;
+        } else {
+            fit_dense(&mut parts, &clauses::label_files(&lexicon, &tuning, progress), &Dense::ALL, progress)?;
+        }
+        if let Some(sparse) = &recipe.sparse {
+            parts.sparse = SparseTable::new(sparse.templates()?, Vec::new());
+            add_features(&mut parts, &held_out, sparse.fit.min_count);
+            let fit = Fit { stage: "fitting sparse features", options: &sparse.fit, dense: &[], fits_sparse: true };
+            fit.run(&mut parts, &held_out, progress)?;
+            drop_unused_features(&mut parts);
+        }
+        Model::assemble(&parts)
+    }
+
+    fn lexicon(&self, arpas: &[Option<ArpaSource>], progress: &mut dyn Progress) -> Result<Lexicon> {
+        let recipe = self.recipe;
+        let (draft, text_weight) = match (&recipe.lexicon, self.base) {
+            (Some(lists), _) => {
+                let arpas = Vec::from_iter(arpas.iter().flatten());
+                let read = || Lexicon::build(&vocabulary::from_lists(lists, &arpas)?);
+                (jobs::run_one("reading word lists", progress, read)?, lists.text_weight.clamp(0.0, 0.99))
+            }
+            (None, Some(base)) => (base.lexicon().clone(), OWN_TEXT_WEIGHT),
+            (None, None) => (Model::builtin()?.lexicon().clone(), OWN_TEXT_WEIGHT),
+        };
+        let mut words = vocabulary::reweigh(&draft, &sources::observe_words(recipe, &draft, progress)?, text_weight);
+
+        let segmenter = Segmenter::indexed(&draft);
+        let all_weight: f32 = recipe.sources.iter().map(|source| source.weight).sum();
+        let found = jobs::run("finding new words", &recipe.sources, progress, |source, stop| {
+            let mut finder = WordFinder::new(&draft, &segmenter);
+            sources::sample(source, stop, |passage| finder.add(&passage.text))?;
+            Ok(finder.finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight))
+        })?;
+        let added = add_new(&mut words, found.concat());
+        if let Some(lists) = &recipe.lexicon {
+            vocabulary::keep_most_frequent(&mut words, lists.max_words);
+        }
+        progress.note(&format!("lexicon: {} entries; {added} new words were found in the text", words.len()));
+        Lexicon::build(&words)
+    }
+}
+
+fn interpolate(
+    unit: &str,
+    parts: Vec<(&str, (BackoffModel, f32))>,
+    frequencies: &[f32],
+    recipe: &NgramRecipe,
+    tuning: &[Vec<Token>],
+    progress: &mut dyn Progress,
+) -> Result<PackedModel> {
+    let (names, components): (Vec<_>, _) = parts.into_iter().unzip();
+    let mut mixture = Mixture::new(components, frequencies, recipe)?;
+    if !tuning.is_empty() {
+        let perplexity = mixture.fit(tuning, recipe.history_power);
+        let fitted = names.iter().chain(&["lexicon"]).zip(&mixture.components);
+        let fitted = Vec::from_iter(fitted.map(|(name, component)| format!("{name} {:.4}", component.1)));
+        progress.note(&format!("{unit} weights, at perplexity {perplexity:.1}: {}", fitted.join(", ")));
+    }
+    jobs::run_one(&format!("interpolating {unit} n-grams"), progress, || Ok(mixture.finish(frequencies, recipe)))
+}
+
+fn fit_dense(parts: &mut Parts, clauses: &[Clause], dense: &[Dense], progress: &mut dyn Progress) -> Result<()> {
+    if clauses.len() >= MIN_FITTING_CLAUSES && !dense.is_empty() {
+        // Rare slips need many examples, and each epoch types the clauses anew.
+        let epochs = (60_000 / clauses.len()).clamp(1, 8) as u32;
+        let options = FitOptions { epochs, ..FitOptions::default() };
+        Fit { stage: "fitting dense weights", options: &options, dense, fits_sparse: false }.run(parts, clauses, progress)?;
+        let fitted = dense.iter().map(|&feature| format!("{} = {:.3}", feature.name(), parts.weights[feature]));
+        progress.note(&Vec::from_iter(fitted).join("\n"));
+    }
+    Ok(())
+}
+
+/// `base` with its dense weights fitted to text that its n-grams have not counted.
+pub fn tune(base: &Model, text: &[PathBuf], progress: &mut dyn Progress) -> Result<Model> {
+    let mut parts = base.parts().clone();
+    let clauses = clauses::label_files(base.lexicon(), &corpus::load(text)?, progress);
+    if clauses.len() < MIN_FITTING_CLAUSES {
+        return Err(crate::Error::invalid(format!("tuning needs at least {MIN_FITTING_CLAUSES} clauses")));
+    }
+    fit_dense(&mut parts, &clauses, &Dense::ALL, progress)?;
+    Model::assemble(&parts)
+}

@@ -1,0 +1,131 @@
+//! Cutting passages into clauses, the unit that people type and that the models learn.
+
+use super::corpus::Passage;
+use crate::crf::Context;
+use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
+use crate::lm::{Token, UNKNOWN};
+use crate::progress::Progress;
+use std::path::PathBuf;
+
+/// Longer clauses are cut, as a typist would.
+const MAX_CLAUSE_CHARS: usize = 40;
+
+/// A clause with the label of each character, for the CRF.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Clause {
+    pub text: Vec<char>,
+    /// [`Label::NONE`] for an ASCII letter or digit.
+    pub labels: Vec<Label>,
+    pub context: String,
+}
+
+/// The clauses of some pieces that hold at least one word.
+fn split(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
+    let clauses = pieces.split(|piece| piece.kind == PieceKind::Break);
+    clauses.filter(|clause| clause.iter().any(|piece| matches!(piece.kind, PieceKind::Word(_))))
+}
+
+/// Turns text into sentences for the two n-grams.
+pub(super) struct Tokeniser<'a> {
+    lexicon: &'a Lexicon,
+    segmenter: Segmenter<'a>,
+    words: Vec<Token>,
+    characters: Vec<Token>,
+}
+
+impl<'a> Tokeniser<'a> {
+    pub fn new(lexicon: &'a Lexicon, segmenter: &Segmenter<'a>) -> Self {
+        Self { lexicon, segmenter: segmenter.clone(), words: Vec::new(), characters: Vec::new() }
+    }
+
+    /// Visits each clause's word tokens and character tokens.
+    pub fn visit<E>(
+        &mut self,
+        text: &str,
+        mut visit: impl FnMut(&[Token], &[Token]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { lexicon, segmenter, words, characters } = self;
+        for clause in split(segmenter.split(text)) {
+            words.clear();
+            characters.clear();
+            for piece in clause.iter().filter(|piece| piece.kind != PieceKind::Ignored) {
+                let token = piece.kind.token(lexicon).unwrap_or(UNKNOWN);
+                words.push(token);
+                match piece.kind {
+                    PieceKind::Word(entry) => {
+                        let labels = lexicon.labels_of(entry).iter();
+                        characters.extend(labels.map(|&label| lexicon.labels().token(label)));
+                    }
+                    _ => characters.push(token),
+                }
+            }
+            visit(words, characters)?;
+        }
+        Ok(())
+    }
+}
+
+/// Appends the clauses of a passage, read as it says or else by word. Returns `false` if it gives
+/// a character a reading that the lexicon doesn't; the clause is then cut there.
+pub(super) fn label(
+    lexicon: &Lexicon,
+    segmenter: &mut Segmenter,
+    passage: &Passage,
+    clauses: &mut Vec<Clause>,
+) -> bool {
+    let mut given = passage.reading.as_ref().map(|reading| reading.iter());
+    let (mut clause, mut is_known) = (Clause::default(), true);
+    let mut finish = |clause: &mut Clause| {
+        let clause = std::mem::take(clause);
+        if clause.labels.iter().any(|&label| label != Label::NONE) {
+            clauses.push(clause);
+        }
+    };
+    for Piece { kind, bytes } in segmenter.split(&passage.text) {
+        let mut by_word = match *kind {
+            PieceKind::Word(entry) => lexicon.labels_of(entry).iter(),
+            _ => [].iter(),
+        };
+        if clause.text.len() + by_word.len() > MAX_CLAUSE_CHARS {
+            finish(&mut clause);
+        }
+        for (offset, character) in passage.text[bytes.clone()].char_indices() {
+            let mut label = by_word.next().copied();
+            if let Some(given) = given.as_mut().filter(|_| is_han(character)) {
+                label = given.next().and_then(|&syllable| lexicon.labels().find(character, syllable));
+                is_known &= label.is_some();
+            }
+            let fits = character.is_ascii_alphanumeric() && clause.text.len() < MAX_CLAUSE_CHARS;
+            let Some(label) = label.or(fits.then_some(Label::NONE)) else {
+                finish(&mut clause);
+                continue;
+            };
+            if clause.text.is_empty() {
+                let before = Context::tail(&passage.text[..bytes.start + offset]);
+                clause.context = Context::tail(&[&passage.context, before].concat()).to_owned();
+            }
+            clause.text.push(character);
+            clause.labels.push(label);
+        }
+    }
+    finish(&mut clause);
+    is_known
+}
+
+/// The clauses of whole files. Rows with readings that the lexicon lacks are reported.
+pub(super) fn label_files(
+    lexicon: &Lexicon,
+    files: &[(PathBuf, Vec<Passage>)],
+    progress: &mut dyn Progress,
+) -> Vec<Clause> {
+    let (mut segmenter, mut clauses) = (Segmenter::new(lexicon), Vec::new());
+    for (path, passages) in files {
+        for passage in passages {
+            if !label(lexicon, &mut segmenter, passage, &mut clauses) {
+                let (path, line) = (path.display(), passage.line);
+                progress.note(&format!("{path}:{line}: skipped a character whose pinyin doesn't match it"));
+            }
+        }
+    }
+    clauses
+}

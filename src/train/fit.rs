@@ -1,0 +1,232 @@
+//! Fitting the CRF's weights by conditional likelihood: AdaGrad on small batches, with the
+//! penalties as proximal steps. Each lattice is built with the weights of the moment.
+
+use super::clauses::Clause;
+use super::examples::Keyboard;
+use super::feature_index::FeatureIndex;
+use super::jobs::cores;
+use crate::crf::{
+    Context, Dense, FeatureSet, Marginals, Parts, Paths, Scorer, Search, SparseFeature, SparseTable, Weights,
+};
+use crate::progress::Progress;
+use crate::{Error, Result};
+use serde::Deserialize;
+
+const BATCH: usize = 32;
+/// The penalties touch every weight, so they are applied in this many parts per epoch.
+const PENALTY_STEPS: usize = 8;
+const DENSE_RATE: f32 = 0.05;
+/// Keeps the first, tiny gradients of a weight from moving it by a whole step.
+const INITIAL_SQUARES: f32 = 0.1;
+/// One clause in this many, up to [`MAX_CHECKED`], is kept out to report accuracy on.
+const CHECK_EVERY: usize = 50;
+const MAX_CHECKED: usize = 1000;
+
+/// How the sparse features are trained.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FitOptions {
+    /// Passes over the text.
+    pub epochs: u32,
+    /// The L1 penalty, which drops features.
+    pub l1: f32,
+    /// The L2 penalty, which shrinks them.
+    pub l2: f32,
+    /// A feature that occurs less often than this is left out.
+    pub min_count: u32,
+    /// The size of the first steps.
+    pub rate: f32,
+}
+
+impl Default for FitOptions {
+    fn default() -> Self {
+        Self { epochs: 4, l1: 0.02, l2: 0.3, min_count: 1, rate: 0.2 }
+    }
+}
+
+impl FitOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        let is_valid = [self.l1, self.l2].iter().all(|penalty| (0.0..=1e6).contains(penalty))
+            && (0.0..=10.0).contains(&self.rate)
+            && self.epochs <= 1000;
+        let message = "l1 and l2 take 0 to 1000000, rate 0 to 10, and epochs 0 to 1000";
+        if is_valid { Ok(()) } else { Err(Error::invalid(message)) }
+    }
+}
+
+/// What one run fits.
+pub(super) struct Fit<'a> {
+    pub stage: &'a str,
+    pub options: &'a FitOptions,
+    /// The dense features to fit. With any, typing is simulated.
+    pub dense: &'a [Dense],
+    pub fits_sparse: bool,
+}
+
+/// One thread's buffers, and the gradients of its share of a batch.
+#[derive(Default)]
+struct Worker {
+    search: Search,
+    marginals: Marginals,
+    paths: Paths,
+    dense: Vec<Weights>,
+    sparse: Vec<(u32, f32)>,
+    losses: Vec<f64>,
+    /// Clauses right, and characters right.
+    right: [usize; 2],
+}
+
+/// Weights with AdaGrad's running sums.
+struct Learner {
+    weights: Vec<f32>,
+    squares: Vec<f32>,
+    gradient: Vec<f32>,
+    touched: Vec<u32>,
+    rate: f32,
+}
+
+impl Learner {
+    fn new(weights: &[f32], rate: f32) -> Self {
+        let (squares, gradient) = (vec![INITIAL_SQUARES; weights.len()], vec![0.0; weights.len()]);
+        Self { weights: weights.to_vec(), squares, gradient, touched: Vec::new(), rate }
+    }
+
+    fn add(&mut self, id: u32, term: f32) {
+        let gradient = &mut self.gradient[id as usize];
+        if *gradient == 0.0 {
+            self.touched.push(id);
+        }
+        *gradient += term;
+    }
+
+    fn descend(&mut self) {
+        for id in self.touched.drain(..).map(|id| id as usize) {
+            let gradient = std::mem::take(&mut self.gradient[id]);
+            self.squares[id] += gradient * gradient;
+            self.weights[id] -= self.rate * gradient / self.squares[id].sqrt();
+        }
+    }
+
+    fn penalise(&mut self, l1: f32, l2: f32) {
+        for (weight, squares) in self.weights.iter_mut().zip(&self.squares) {
+            let rate = self.rate / squares.sqrt();
+            *weight = (weight.abs() - rate * l1).max(0.0).copysign(*weight) / (1.0 + rate * l2);
+        }
+    }
+}
+
+/// Adds the features of `clauses` to the model's, with no weight yet.
+pub(super) fn add_features(parts: &mut Parts, clauses: &[Clause], min_count: u32) {
+    let mut index = FeatureIndex::new(parts.lexicon.labels(), &parts.sparse);
+    clauses.iter().for_each(|clause| index.count(clause));
+    parts.sparse = index.compile(min_count);
+}
+
+/// Drops the features that training left with no weight.
+pub(super) fn drop_unused_features(parts: &mut Parts) {
+    let used = parts.sparse.features().filter(|feature| feature.weight != 0.0);
+    parts.sparse = SparseTable::new(parts.sparse.templates().clone(), used.collect());
+}
+
+/// Gives each worker its share of `items`. Results don't depend on how many workers there are.
+fn share<T: Sync>(workers: &mut [Worker], items: &[T], work: impl Fn(&mut Worker, &T) + Sync) {
+    let size = items.len().div_ceil(workers.len()).max(1);
+    let mut shares = workers.iter_mut().zip(items.chunks(size));
+    let run = |(worker, items): (&mut Worker, &[T])| items.iter().for_each(|item| work(worker, item));
+    std::thread::scope(|scope| {
+        let own = shares.next();
+        for other in shares {
+            scope.spawn(move || run(other));
+        }
+        own.map(run);
+    });
+}
+
+impl Fit<'_> {
+    pub fn run(&self, parts: &mut Parts, clauses: &[Clause], progress: &mut dyn Progress) -> Result<()> {
+        let keyboard = Keyboard::new(!self.dense.is_empty());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut order = Vec::from_iter(clauses);
+        rng.shuffle(&mut order);
+        let checked = order.split_off(order.len() - (order.len() / CHECK_EVERY).min(MAX_CHECKED));
+        let mut workers = Vec::from_iter((0..cores()).map(|_| Worker::default()));
+        let mut dense = Learner::new(&parts.weights.0, DENSE_RATE);
+        let mut sparse = Learner::new(parts.sparse.weights(), self.options.rate);
+        let batches = order.len().div_ceil(BATCH);
+        let total = batches as u64 * u64::from(self.options.epochs);
+
+        for epoch in 0..self.options.epochs {
+            rng.shuffle(&mut order);
+            let (mut loss, mut used, mut unpenalised) = (0.0, 0, 0);
+            for (number, batch) in order.chunks(BATCH).enumerate() {
+                progress.step(self.stage, u64::from(epoch) * batches as u64 + number as u64, total)?;
+                let batch = Vec::from_iter(batch.iter().map(|&clause| (clause, rng.u64(..))));
+                share(&mut workers, &batch, |worker, &(clause, seed)| {
+                    worker.learn(parts, &sparse.weights, &keyboard, clause, seed);
+                });
+                for worker in &mut workers {
+                    used += worker.losses.len();
+                    loss += worker.losses.drain(..).sum::<f64>();
+                    for gradient in worker.dense.drain(..) {
+                        self.dense.iter().for_each(|&feature| dense.add(feature as u32, gradient[feature]));
+                    }
+                    let terms = worker.sparse.drain(..).filter(|_| self.fits_sparse);
+                    terms.for_each(|(id, term)| sparse.add(id, term));
+                }
+                dense.descend();
+                sparse.descend();
+                parts.weights.0.copy_from_slice(&dense.weights);
+                unpenalised += 1;
+                if self.fits_sparse && (unpenalised * PENALTY_STEPS >= batches || number + 1 == batches) {
+                    let part = std::mem::take(&mut unpenalised) as f32 / batches as f32;
+                    sparse.penalise(self.options.l1 * part, self.options.l2 * part);
+                }
+            }
+            let mut report = format!("{}, epoch {}: loss {:.4}", self.stage, epoch + 1, loss / used.max(1) as f64);
+            if !checked.is_empty() {
+                share(&mut workers, &checked, |worker, clause| worker.check(parts, &sparse.weights, &keyboard, clause));
+                let totals = [checked.len(), checked.iter().map(|clause| clause.text.len()).sum()];
+                let [whole, characters] = [0, 1].map(|kind| {
+                    let right: usize = workers.iter_mut().map(|w| std::mem::take(&mut w.right[kind])).sum();
+                    100.0 * right as f64 / totals[kind] as f64
+                });
+                report += &format!("; held out, {whole:.1}% of clauses and {characters:.1}% of characters right");
+            }
+            progress.note(&report);
+        }
+        let features = parts.sparse.features().zip(sparse.weights);
+        let features = features.map(|(feature, weight)| SparseFeature { weight, ..feature }).collect();
+        parts.sparse = SparseTable::new(parts.sparse.templates().clone(), features);
+        progress.step(self.stage, total, total)
+    }
+}
+
+impl Worker {
+    fn learn(&mut self, parts: &Parts, sparse: &[f32], keyboard: &Keyboard, clause: &Clause, seed: u64) {
+        let (example, speller) = keyboard.example(parts.lexicon.labels(), clause, seed);
+        let context = Context::new(&parts.lexicon, &example.context);
+        let mut scorer = Scorer::new(parts, speller, &context, FeatureSet::All);
+        (scorer.sparse_weights, scorer.target) = (sparse, Some(&example));
+        self.search.reset();
+        self.search.update(&scorer, &example.keys);
+        let mut dense = Weights::ZERO;
+        let add = |id, term| self.sparse.push((id, term));
+        self.losses.extend(self.marginals.gradient(&scorer, self.search.lattice(), &mut dense, add));
+        self.dense.push(dense);
+    }
+
+    fn check(&mut self, parts: &Parts, sparse: &[f32], keyboard: &Keyboard, clause: &Clause) {
+        let (example, speller) = keyboard.clean_example(parts.lexicon.labels(), clause);
+        let context = Context::default();
+        let mut scorer = Scorer::new(parts, speller, &context, FeatureSet::All);
+        scorer.sparse_weights = sparse;
+        self.search.reset();
+        self.search.update(&scorer, &example.keys);
+        let (lattice, mut path) = (self.search.lattice(), Vec::new());
+        self.paths.start(&scorer, lattice, 0.0);
+        self.paths.next(&scorer, lattice, &mut path);
+        let text = Vec::from_iter(path.iter().flat_map(|arc| lattice.text(&parts.lexicon, arc.step)));
+        self.right[0] += usize::from(text == clause.text);
+        self.right[1] += text.iter().zip(&clause.text).filter(|(a, b)| a == b).count();
+    }
+}

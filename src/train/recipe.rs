@@ -1,0 +1,227 @@
+//! The recipe of a model: its sources, their weights, and how far to prune.
+
+use super::FitOptions;
+use crate::crf::{Beam, Dense, Templates};
+use crate::lm::MAX_ORDER;
+use crate::text::Lines;
+use crate::{Error, ErrorKind, Result};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const MAX_RECIPE_BYTES: usize = 1 << 20;
+
+/// How to build a model. Its paths are relative to a data folder.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recipe {
+    /// Credits, stored in the model.
+    pub about: String,
+    /// Counting spills to disk past this.
+    pub memory_mib: usize,
+    /// Where the words come from. Without it they are the base model's, and new ones in the text.
+    pub lexicon: Option<LexiconRecipe>,
+    /// The kinds of text. Each gets its own n-grams, which are then interpolated.
+    #[serde(rename = "source")]
+    pub sources: Vec<Source>,
+    /// The word n-gram.
+    pub words: NgramRecipe,
+    /// The character n-gram.
+    pub characters: NgramRecipe,
+    /// Dense weights by name. The others are fitted on held-out text.
+    pub weights: BTreeMap<String, f32>,
+    /// Without it, the model has no sparse features.
+    pub sparse: Option<SparseRecipe>,
+    /// The limits of the search.
+    pub beam: Beam,
+}
+
+/// One kind of text.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Source {
+    /// For reports.
+    pub name: String,
+    /// Files and folders of text.
+    pub text: Vec<PathBuf>,
+    /// In place of text, a word n-gram that has punctuation for the edges of clauses.
+    pub arpa: Option<PathBuf>,
+    /// How many words to draw from the ARPA model, as text for the character n-gram.
+    pub drawn_words: usize,
+    /// Its weight in the word n-gram.
+    pub weight: f32,
+    /// Its weight in the character n-gram; by default the same.
+    pub character_weight: Option<f32>,
+}
+
+/// The shape of one n-gram.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NgramRecipe {
+    /// The longest n-grams; 0 for the default.
+    pub order: usize,
+    /// How many n-grams above unigrams are kept.
+    pub max_ngrams: usize,
+    /// The weight of the lexicon's frequencies, beside the sources'.
+    pub lexicon_weight: f32,
+    /// How far a source's weight follows how well it knows the history: 0 not at all, 1 fully.
+    pub history_power: f32,
+    /// Bits for each probability.
+    pub bits: u32,
+}
+
+/// The word lists.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LexiconRecipe {
+    /// A list of readings whose characters must all be typable. Words hold only these.
+    pub standard: PathBuf,
+    /// Lists of readings.
+    pub readings: Vec<ReadingList>,
+    /// Lists of frequencies.
+    #[serde(default)]
+    pub frequencies: Vec<FrequencyList>,
+    /// The weight of the sources' own word counts, beside the lists'.
+    pub text_weight: f32,
+    /// The most words.
+    pub max_words: usize,
+    /// A word that an ARPA source lacks is kept only if it is this much likelier, in log10 units,
+    /// than that source finds its pieces.
+    pub min_gain: f32,
+    /// More words, such as those with Latin letters, with their log10 frequencies.
+    #[serde(default)]
+    pub extra_words: BTreeMap<String, f32>,
+}
+
+/// A file of word, syllables and an optional weight.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReadingList {
+    /// The file.
+    pub file: PathBuf,
+    /// Its say in how a single character is read.
+    pub characters: f32,
+    /// Its say in how a longer word is read.
+    #[serde(default)]
+    pub words: f32,
+    /// Take only each character's first reading, and add no character but for a syllable that
+    /// would otherwise have none.
+    #[serde(default)]
+    pub fallback: bool,
+}
+
+/// A file with a word first and its count last on each line.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FrequencyList {
+    /// The file.
+    pub file: PathBuf,
+    /// Its weight.
+    pub weight: f32,
+}
+
+/// The sparse features.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SparseRecipe {
+    /// Templates in CRF++'s notation; by default, two syllables each way.
+    pub templates: Option<String>,
+    /// How they are trained.
+    pub fit: FitOptions,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            about: String::new(),
+            memory_mib: 2048,
+            lexicon: None,
+            sources: Vec::new(),
+            words: NgramRecipe::default(),
+            characters: NgramRecipe::default(),
+            weights: BTreeMap::new(),
+            sparse: None,
+            beam: Beam::default(),
+        }
+    }
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        let (name, text) = ("text".to_owned(), Vec::new());
+        Self { name, text, arpa: None, drawn_words: 0, weight: 1.0, character_weight: None }
+    }
+}
+
+impl Default for NgramRecipe {
+    fn default() -> Self {
+        Self { order: 0, max_ngrams: 4_000_000, lexicon_weight: 0.1, history_power: 0.0, bits: 8 }
+    }
+}
+
+impl SparseRecipe {
+    pub(super) fn templates(&self) -> Result<Templates> {
+        self.templates.as_deref().map_or_else(|| Ok(Templates::default()), Templates::parse)
+    }
+}
+
+impl Recipe {
+    /// The recipe for some files or folders of text alone.
+    pub fn for_text(text: &[PathBuf]) -> Self {
+        Self { sources: vec![Source { text: text.to_vec(), ..Source::default() }], ..Self::default() }
+    }
+
+    /// Reads a TOML file, whose paths are taken to be under `data`.
+    pub fn read(path: &Path, data: &Path) -> Result<Self> {
+        let (mut lines, mut text) = (Lines::open(path)?, String::new());
+        while let Some(line) = lines.next_line()? {
+            text.extend([line, "\n"]);
+            if text.len() > MAX_RECIPE_BYTES {
+                return Err(lines.error(ErrorKind::LimitExceeded, "a recipe is at most 1 MiB"));
+            }
+        }
+        let mut recipe: Self = toml::from_str(&text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            Error::new(ErrorKind::Parse, error.message()).at_line(path, before.matches('\n').count() + 1)
+        })?;
+        recipe.check().map_err(|error| error.in_file(path))?;
+        let mut paths = Vec::from_iter(recipe.sources.iter_mut().flat_map(|s| s.text.iter_mut().chain(&mut s.arpa)));
+        if let Some(lexicon) = &mut recipe.lexicon {
+            paths.push(&mut lexicon.standard);
+            paths.extend(lexicon.readings.iter_mut().map(|list| &mut list.file));
+            paths.extend(lexicon.frequencies.iter_mut().map(|list| &mut list.file));
+        }
+        for path in paths {
+            *path = data.join(&path);
+            // Better now than after ten minutes of counting.
+            std::fs::metadata(&path).map_err(|error| Error::io(path, error))?;
+        }
+        Ok(recipe)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let require = |holds: bool, message: &str| if holds { Ok(()) } else { Err(Error::invalid(message)) };
+        let is_weight = |weight: f32| weight > 0.0 && weight.is_finite();
+        require(self.sources.iter().any(|source| !source.text.is_empty()), "a recipe needs a [[source]] with text")?;
+        for source in &self.sources {
+            require(source.text.is_empty() == source.arpa.is_some(), "a source has either text or arpa")?;
+            require(is_weight(source.weight) && source.character_weight.is_none_or(is_weight), "a source's weights are above 0")?;
+        }
+        for ngram in [&self.words, &self.characters] {
+            require(ngram.order <= MAX_ORDER, "order takes 1 to 5")?;
+            require(is_weight(ngram.lexicon_weight), "lexicon_weight is above 0")?;
+            require((0.0..=1.0).contains(&ngram.history_power), "history_power takes 0 to 1")?;
+            require((2..=16).contains(&ngram.bits), "bits takes 2 to 16")?;
+        }
+        for (name, weight) in &self.weights {
+            Dense::named(name)?;
+            require(weight.abs() <= 100.0, "a dense weight takes -100 to 100")?;
+        }
+        if let Some(sparse) = &self.sparse {
+            sparse.templates()?;
+            sparse.fit.check()?;
+        }
+        require((1..=1 << 20).contains(&self.memory_mib), "memory_mib takes 1 to 1048576")?;
+        require(self.beam.is_valid(), "the beam's limits are positive, and at most 1024 (8192 for shortlist)")
+    }
+}

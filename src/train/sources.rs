@@ -1,0 +1,167 @@
+//! Going through a recipe's sources: counting words, then n-grams.
+
+use super::arpa_source::{ArpaSource, draw_clauses};
+use super::clauses::Tokeniser;
+use super::corpus::{Passage, files_in, no_text, read_passages};
+use super::jobs::{self, Stop, cores};
+use super::recipe::{Recipe, Source};
+use crate::Result;
+use crate::lexicon::{FIRST_ENTRY, Lexicon, Segmenter};
+use crate::lm::{BackoffModel, Counter, Smoothing, Token};
+use crate::progress::Progress;
+use std::path::Path;
+
+pub(super) const WORD_ORDER: usize = 3;
+pub(super) const CHARACTER_ORDER: usize = 4;
+/// Word frequencies are estimated from this much of each file.
+const SAMPLE_BYTES: usize = 12 << 20;
+/// Text is held out in blocks, so that little of a held-out document is counted.
+const BLOCK_BYTES: usize = 4 << 10;
+const BLOCKS_PER_HELD_OUT: usize = 20;
+/// The most text held out, shared among the sources by weight.
+const HELD_OUT_BYTES: f32 = 1.5e6;
+
+/// The two n-grams of some text.
+pub(super) struct Ngrams {
+    pub words: BackoffModel,
+    pub characters: Option<BackoffModel>,
+}
+
+/// Counts both n-grams at once.
+pub(super) struct Counters {
+    words: Counter,
+    characters: Counter,
+}
+
+impl Counters {
+    pub fn new(orders: [usize; 2], budget: usize, spill_folder: Option<&Path>) -> Result<Self> {
+        let counter = |order| Counter::new(order, budget / 2, spill_folder);
+        Ok(Self { words: counter(orders[0])?, characters: counter(orders[1])? })
+    }
+
+    pub fn add(&mut self, tokeniser: &mut Tokeniser, text: &str) -> Result<()> {
+        tokeniser.visit(text, |words, characters| {
+            self.words.add_sentence(words)?;
+            self.characters.add_sentence(characters)
+        })
+    }
+
+    /// `None` if there was no clause.
+    pub fn estimate(self, lexicon: &Lexicon) -> Result<Option<Ngrams>> {
+        if self.words.is_empty() {
+            return Ok(None);
+        }
+        let words = self.words.estimate(lexicon.token_count(), Smoothing::KneserNey)?;
+        let characters = self.characters.estimate(lexicon.labels().token_count(), Smoothing::KneserNey)?;
+        Ok(Some(Ngrams { words, characters: Some(characters) }))
+    }
+}
+
+/// The beginning of each of a source's files.
+pub(super) fn sample(source: &Source, stop: &Stop, mut visit: impl FnMut(&Passage)) -> Result<()> {
+    for path in files_in(&source.text)? {
+        let mut bytes = 0;
+        read_passages(&path, |passage| {
+            visit(passage);
+            bytes += passage.text.len();
+            stop.check().map(|()| bytes < SAMPLE_BYTES)
+        })?;
+    }
+    Ok(())
+}
+
+/// Adds the words of `text` to the count of each token.
+pub(super) fn count_words(tokeniser: &mut Tokeniser, text: &str, counts: &mut [f32]) {
+    let Ok(()) = tokeniser.visit::<std::convert::Infallible>(text, |words, _| {
+        words.iter().filter(|&&token| token >= FIRST_ENTRY).for_each(|&token| counts[token as usize] += 1.0);
+        Ok(())
+    });
+}
+
+/// Each word token's probability in the sources' text, by their weights.
+pub(super) fn observe_words(recipe: &Recipe, lexicon: &Lexicon, progress: &mut dyn Progress) -> Result<Vec<f32>> {
+    let segmenter = Segmenter::indexed(lexicon);
+    let sources = Vec::from_iter(recipe.sources.iter().filter(|source| source.arpa.is_none()));
+    let counts = jobs::run("counting words", &sources, progress, |source, stop| {
+        let (mut tokeniser, mut counts) = (Tokeniser::new(lexicon, &segmenter), vec![0.0; lexicon.token_count()]);
+        sample(source, stop, |passage| count_words(&mut tokeniser, &passage.text, &mut counts))?;
+        Ok(counts)
+    })?;
+    let all_weight: f32 = sources.iter().map(|source| source.weight).sum();
+    let mut observed = vec![0.0; lexicon.token_count()];
+    for (source, counts) in sources.iter().zip(counts) {
+        let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0) as f32;
+        for (observed, count) in observed.iter_mut().zip(counts) {
+            // One use in a small source says little.
+            *observed += source.weight / all_weight * (count - 0.7).max(0.0) / total;
+        }
+    }
+    Ok(observed)
+}
+
+/// What the n-gram stage needs to know.
+pub(super) struct Estimation<'a> {
+    pub recipe: &'a Recipe,
+    pub lexicon: &'a Lexicon,
+    pub spill_folder: &'a Path,
+    /// Whether to keep some text out, for the CRF.
+    pub holds_out: bool,
+}
+
+impl Estimation<'_> {
+    /// Each source's n-grams and held-out text.
+    pub fn run(&self, arpas: &[Option<ArpaSource>], progress: &mut dyn Progress) -> Result<Vec<(Ngrams, Vec<Passage>)>> {
+        let segmenter = Segmenter::indexed(self.lexicon);
+        let sources = Vec::from_iter(self.recipe.sources.iter().zip(arpas));
+        jobs::run("counting n-grams", &sources, progress, |&(source, arpa), stop| {
+            let or_default = |order, default| if order == 0 { default } else { order };
+            let Recipe { words, characters, memory_mib, .. } = self.recipe;
+            let orders = [or_default(words.order, WORD_ORDER), or_default(characters.order, CHARACTER_ORDER)];
+            let budget = memory_mib.saturating_mul(1 << 20) / cores().min(sources.len());
+            let counters = Counters::new(orders, budget, Some(self.spill_folder))?;
+            match arpa {
+                Some(arpa) => Ok((self.of_arpa(source, arpa, counters.characters, stop)?, Vec::new())),
+                None => self.of_text(source, Tokeniser::new(self.lexicon, &segmenter), counters, stop),
+            }
+        })
+    }
+
+    fn of_text(&self, source: &Source, mut tokeniser: Tokeniser, mut counters: Counters, stop: &Stop) -> Result<(Ngrams, Vec<Passage>)> {
+        let texts = self.recipe.sources.iter().filter(|source| source.arpa.is_none());
+        let share = source.weight / texts.map(|source| source.weight).sum::<f32>();
+        let mut room = if self.holds_out { (HELD_OUT_BYTES * share) as usize } else { 0 };
+        let (mut held_out, mut bytes) = (Vec::new(), 0);
+        for path in files_in(&source.text)? {
+            read_passages(&path, |passage| {
+                let is_held_out = bytes / BLOCK_BYTES % BLOCKS_PER_HELD_OUT == BLOCKS_PER_HELD_OUT - 1;
+                bytes += passage.text.len();
+                if is_held_out && passage.text.len() <= room {
+                    room -= passage.text.len();
+                    held_out.push(passage.clone());
+                } else {
+                    counters.add(&mut tokeniser, &passage.text)?;
+                }
+                stop.check().map(|()| true)
+            })?;
+        }
+        Ok((counters.estimate(self.lexicon)?.ok_or_else(|| no_text(&source.text))?, held_out))
+    }
+
+    fn of_arpa(&self, source: &Source, arpa: &ArpaSource, mut counter: Counter, stop: &Stop) -> Result<Ngrams> {
+        let (words, labels) = (arpa.convert(self.lexicon)?, self.lexicon.labels());
+        let mut characters: Vec<Token> = Vec::new();
+        draw_clauses(&words, source.drawn_words, |clause| {
+            characters.clear();
+            for &token in clause {
+                match token.checked_sub(FIRST_ENTRY) {
+                    Some(entry) => characters.extend(self.lexicon.labels_of(entry).iter().map(|&label| labels.token(label))),
+                    None => characters.push(token),
+                }
+            }
+            stop.check()?;
+            counter.add_sentence(&characters)
+        })?;
+        let characters = (!counter.is_empty()).then(|| counter.estimate(labels.token_count(), Smoothing::KneserNey));
+        Ok(Ngrams { words, characters: characters.transpose()? })
+    }
+}

@@ -1,0 +1,113 @@
+//! Choosing a lexicon's words from the lists, and weighing them.
+
+use super::arpa_source::ArpaSource;
+use super::recipe::LexiconRecipe;
+use super::word_lists::{Frequencies, Readings, add_frequencies, read_readings};
+use crate::Result;
+use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry};
+use crate::script::{check_traditional, to_simplified};
+use std::collections::BTreeMap;
+
+/// The probability of a standard character that nothing counts, and of any other character.
+const RAREST_STANDARD: f32 = 1e-9;
+const RAREST_OTHER: f32 = 1e-11;
+/// Being in a dictionary is worth this much probability.
+const LISTED: f32 = 2e-8;
+/// A reading with a smaller share than this is an error in some list, for a word of several
+/// characters.
+const MIN_WORD_SHARE: f32 = 0.02;
+
+fn entries(word: &str, readings: &Readings, probability: f32) -> impl Iterator<Item = WordEntry> {
+    let found = readings.get(word).into_iter().flatten();
+    found.filter(|(reading, share)| reading.len() == 1 || *share >= MIN_WORD_SHARE).map(move |(reading, share)| {
+        WordEntry { text: word.to_owned(), reading: reading.clone(), frequency: probability.log10(), share: share.log10() }
+    })
+}
+
+/// Every clean word of the lists, with the lists' frequencies.
+pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Result<Vec<WordEntry>> {
+    check_traditional()?;
+    let (standard, mut readings) = read_readings(recipe)?;
+    let mut frequencies = Frequencies::new();
+    recipe.frequencies.iter().try_for_each(|list| add_frequencies(list, &mut frequencies))?;
+    let mut total: f32 = recipe.frequencies.iter().map(|list| list.weight).sum();
+    for arpa in arpas {
+        arpa.add_frequencies(&mut frequencies);
+        total += arpa.weight;
+    }
+    frequencies.values_mut().for_each(|probability| *probability /= total.max(1e-30));
+    for word in readings.keys() {
+        let mut characters = word.chars();
+        let floor = match (characters.next(), characters.next()) {
+            (Some(only), None) if standard.contains(&only) => RAREST_STANDARD,
+            (_, None) => RAREST_OTHER,
+            _ => LISTED,
+        };
+        *frequencies.entry(word.clone()).or_default() += floor;
+    }
+    frequencies.retain(|word, probability| {
+        let is_standard = word.chars().all(|character| standard.contains(&character));
+        match word.chars().count() {
+            1 if is_standard => true,
+            1 => {
+                // Most of a variant's count is Traditional text.
+                *probability = probability.min(RAREST_STANDARD);
+                to_simplified(word) == *word
+            }
+            _ => is_standard && *probability > 0.0 && to_simplified(word) == *word,
+        }
+    });
+    readings.retain(|word, _| frequencies.contains_key(word));
+
+    let listed = readings.keys().flat_map(|word| entries(word, &readings, frequencies[word]));
+    let mut words = Vec::from_iter(listed);
+    let lexicon = Lexicon::build(&words)?;
+    let mut segmenter = Segmenter::indexed(&lexicon);
+    let unlisted = frequencies.iter().filter(|(word, _)| !readings.contains_key(*word));
+    for (word, probability) in unlisted {
+        words.extend(read_by_pieces(&lexicon, &mut segmenter, word, probability.log10()));
+    }
+    for arpa in arpas {
+        arpa.drop_explained(&mut words, recipe.min_gain)?;
+    }
+    for (word, &frequency) in &recipe.extra_words {
+        let reading = lexicon.read_text(word);
+        let unreadable = || crate::Error::invalid(format!("extra_words: no reading for {word}"));
+        let reading = reading.filter(|reading| !reading.is_empty()).ok_or_else(unreadable)?;
+        words.retain(|known| known.text != *word);
+        words.push(WordEntry { text: word.clone(), reading, frequency, share: 0.0 });
+    }
+    Ok(words)
+}
+
+/// An entry for a word that no list reads.
+pub(super) fn read_by_pieces(lexicon: &Lexicon, segmenter: &mut Segmenter, word: &str, frequency: f32) -> Option<WordEntry> {
+    let mut reading = Vec::new();
+    for piece in segmenter.split(word) {
+        let PieceKind::Word(entry) = piece.kind else { return None };
+        reading.extend(lexicon.reading(entry));
+    }
+    Some(WordEntry { text: word.to_owned(), reading, frequency, share: 0.0 })
+}
+
+/// A lexicon's entries, with frequencies moved by `weight` toward `observed`: each token's
+/// probability in some text.
+pub(super) fn reweigh(lexicon: &Lexicon, observed: &[f32], weight: f32) -> Vec<WordEntry> {
+    let entry = |entry| {
+        let word = lexicon.describe(entry);
+        let observed = observed[lexicon.token(entry) as usize];
+        WordEntry { frequency: ((1.0 - weight) * 10f32.powf(word.frequency) + weight * observed).log10(), ..word }
+    };
+    lexicon.entries().map(entry).collect()
+}
+
+/// Keeps all characters, and the most frequent longer words up to `limit` in all.
+pub(super) fn keep_most_frequent(words: &mut Vec<WordEntry>, limit: usize) {
+    let rank = |word: &WordEntry| if word.reading.len() == 1 { f32::INFINITY } else { word.frequency };
+    let ranks = BTreeMap::from_iter(words.iter().map(|word| (word.text.clone(), rank(word))));
+    let mut sorted = Vec::from_iter(ranks.values().copied());
+    sorted.sort_by(|a, b| b.total_cmp(a));
+    if let Some(&cut) = sorted.get(limit) {
+        words.retain(|word| word.reading.len() == 1 || ranks[&word.text] > cut);
+    }
+}

@@ -1,0 +1,107 @@
+//! Reading lists of readings and of frequencies.
+
+use super::recipe::{FrequencyList, LexiconRecipe};
+use crate::lexicon::{MAX_WORD_CHARS, is_han};
+use crate::pinyin::{Syllable, parse_reading};
+use crate::text::Lines;
+use crate::{ErrorKind, Result};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+/// Each word's readings, with weights.
+pub(super) type Readings = BTreeMap<String, Vec<(Vec<Syllable>, f32)>>;
+/// Each word's probability.
+pub(super) type Frequencies = BTreeMap<String, f32>;
+
+/// Visits each row that starts with a Chinese word: the word, and the fields after it.
+fn read_rows(path: &Path, mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>) -> Result<()> {
+    let mut lines = Lines::open(path)?;
+    let mut has_rows = false;
+    while let Some(line) = lines.next_line()? {
+        let fields = line.split(['\t', ',', ';', ' ']).map(|field| field.trim_matches('"'));
+        let fields = Vec::from_iter(fields.filter(|field| !field.is_empty()));
+        let Some((word, rest)) = fields.split_first() else { continue };
+        if word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS {
+            match visit(word, rest) {
+                Ok(()) => has_rows = true,
+                // Before the first row, it is a title or a header.
+                Err(_) if !has_rows => {}
+                Err(why) => return Err(lines.error(ErrorKind::Parse, why)),
+            }
+        }
+    }
+    if has_rows { Ok(()) } else { Err(lines.error(ErrorKind::Parse, "found no row that starts with a Chinese word")) }
+}
+
+fn parse_weight(field: &str) -> Option<f32> {
+    field.parse().ok().filter(|weight: &f32| weight.is_finite() && *weight >= 0.0)
+}
+
+fn read_list(path: &Path) -> Result<Readings> {
+    let mut readings = Readings::new();
+    read_rows(path, |word, fields| {
+        let weight = fields.last().and_then(|field| parse_weight(field));
+        let spellings = &fields[..fields.len() - usize::from(weight.is_some())];
+        let count = word.chars().count();
+        let plain: Option<Vec<_>> = spellings.iter().map(|spelling| Syllable::parse(spelling)).collect();
+        let reading = plain.filter(|reading| reading.len() == count);
+        match reading.or_else(|| parse_reading(&spellings.join(" "), Some(count))) {
+            // A count of 0 only means rare.
+            Some(reading) => readings.entry(word.to_owned()).or_default().push((reading, weight.unwrap_or(1.0).max(0.01))),
+            // Lists of characters hold a few syllables that nobody types.
+            None if spellings.len() == count => {}
+            None => return Err("expected a word, a syllable for each character, and perhaps a weight"),
+        }
+        Ok(())
+    })?;
+    Ok(readings)
+}
+
+/// The standard characters, and every listed word's readings with their shares of its use.
+pub(super) fn read_readings(recipe: &LexiconRecipe) -> Result<(BTreeSet<char>, Readings)> {
+    let standard = read_list(&recipe.standard)?;
+    let characters = standard.keys().flat_map(|word| word.chars()).collect();
+    let mut all = Readings::new();
+    let add = |all: &mut Readings, word: &str, found: &[(Vec<Syllable>, f32)], say: f32| {
+        let total: f32 = found.iter().map(|reading| reading.1).sum();
+        for (reading, weight) in found.iter().filter(|_| say > 0.0) {
+            let known = all.entry(word.to_owned()).or_default();
+            match known.iter_mut().find(|known| known.0 == *reading) {
+                Some(known) => known.1 += say * weight / total,
+                None => known.push((reading.clone(), say * weight / total)),
+            }
+        }
+    };
+    standard.iter().for_each(|(word, found)| add(&mut all, word, found, 1e-6));
+    for list in &recipe.readings {
+        let taken = BTreeSet::from_iter(all.values().flatten().map(|reading| reading.0[0]));
+        for (word, found) in read_list(&list.file)? {
+            let say = if found[0].0.len() == 1 { list.characters } else { list.words };
+            if !list.fallback {
+                add(&mut all, &word, &found, say);
+            } else if all.contains_key(&word) || !taken.contains(&found[0].0[0]) {
+                add(&mut all, &word, &found[..1], say);
+            }
+        }
+    }
+    for readings in all.values_mut() {
+        let total: f32 = readings.iter().map(|reading| reading.1).sum();
+        readings.iter_mut().for_each(|reading| reading.1 /= total);
+    }
+    Ok((characters, all))
+}
+
+/// Adds a list's share to each word's probability.
+pub(super) fn add_frequencies(list: &FrequencyList, all: &mut Frequencies) -> Result<()> {
+    let mut counts = Vec::new();
+    read_rows(&list.file, |word, fields| {
+        let count = fields.iter().rev().find_map(|field| parse_weight(field));
+        counts.push((word.to_owned(), count.ok_or("expected a word and its count")?));
+        Ok(())
+    })?;
+    let total = counts.iter().map(|count| f64::from(count.1)).sum::<f64>().max(1e-30) as f32;
+    for (word, count) in counts {
+        *all.entry(word).or_default() += list.weight * count / total;
+    }
+    Ok(())
+}
