@@ -1,8 +1,11 @@
 //! The `yinzi` command.
 
+mod adapt;
 mod answer;
+mod inspect;
 mod progress;
 mod score;
+mod train;
 
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
@@ -22,11 +25,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Score(score::Args),
+    Train(train::Args),
+    Adapt(adapt::Args),
+    Inspect(inspect::Args),
 }
 
 fn run(command: Command) -> Result {
     match command {
         Command::Score(args) => score::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Adapt(args) => adapt::run(args),
+        Command::Inspect(args) => inspect::run(args),
     }
 }
 

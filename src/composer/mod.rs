@@ -109,11 +109,15 @@ impl Composer {
     }
 
     /// Sets `sentences`, `layout`, `layout_file`, `fuzzy`, `typos`, `script`, `features` or
-    /// `private`. The input stays, and is converted again.
+    /// `private`. The input stays and is converted again, unless `private` is being turned off.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let was_private = self.setting.options.is_private;
         self.setting.options.set(name, value)?;
-        if self.setting.options.is_private {
-            self.context_text.clear();
+        match (was_private, self.setting.options.is_private) {
+            (false, true) => self.context_text.clear(),
+            // What was typed in private must not be learned after it.
+            (true, false) => self.reset(),
+            _ => {}
         }
         self.invalidate(Stale::Context);
         Ok(())

@@ -264,8 +264,11 @@ impl<'a> Scorer<'a> {
     /// The log probability that a word from outside the model has at least.
     #[inline]
     pub(super) fn guest_score(&self, from: &Memory, word: WordKey, score: f32) -> f32 {
-        let pair = self.personal.and_then(|personal| personal.pair(from.word, word));
-        pair.map_or(score, |pair| pair.max(score))
+        let Some(personal) = self.personal else { return score };
+        // No word at all stands for the start of an input, whatever the context.
+        let is_first = matches!(from.marks.last, Last::Start | Last::FragmentStart);
+        let previous = [from.word].into_iter().chain(is_first.then(WordKey::default));
+        previous.filter_map(|previous| personal.pair(previous, word)).fold(score, f32::max)
     }
 
     #[inline]

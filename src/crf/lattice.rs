@@ -21,7 +21,9 @@ pub(super) struct Marks {
 /// How a path ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Last {
+    /// Nothing yet.
     #[default]
+    Start,
     Syllable,
     Initial,
     /// Half of a swap, which the next syllable must complete.

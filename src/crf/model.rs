@@ -86,6 +86,11 @@ impl Model {
         Self::from_file(Container::open(path, Kind::Model)?).map_err(|error| error.in_file(path))
     }
 
+    /// The model at `path`, or the built-in one.
+    pub fn open_or_builtin(path: Option<&Path>) -> Result<Self> {
+        path.map_or_else(Self::builtin, Self::open)
+    }
+
     /// Uses a file's sections in place, after checking their structure.
     pub fn from_file(file: Container) -> Result<Self> {
         let model = Self::trusted(file)?;

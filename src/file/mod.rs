@@ -4,6 +4,6 @@ mod atomic;
 mod container;
 mod mapped;
 
-pub use atomic::write_atomically;
+pub use atomic::{check_output, write_atomically};
 pub use container::{Container, ContainerWriter, Kind};
 pub use mapped::{Aligned, Array};

@@ -20,7 +20,12 @@ const MIN_NEW_WORD_COUNT: u32 = 2;
 const BITS: u32 = 8;
 
 /// A model for the kind of text in `text`: files or folders, raw or with pinyin.
-pub fn adapt(base: &Model, text: &[PathBuf], options: &FitOptions, progress: &mut dyn Progress) -> Result<Model> {
+pub fn adapt(
+    base: &Model,
+    text: &[PathBuf],
+    options: &FitOptions,
+    progress: &mut dyn Progress,
+) -> Result<Model> {
     options.check()?;
     progress.step("reading the text", 0, 0)?;
     let files = corpus::load(text)?;
@@ -39,12 +44,14 @@ pub fn adapt(base: &Model, text: &[PathBuf], options: &FitOptions, progress: &mu
         drop_unused_features(&mut parts);
         return Model::assemble(&parts);
     };
-    let (lexicon, weight, added) = jobs::run_one("finding new words", progress, || extend_lexicon(base.lexicon(), &passages))?;
+    let (lexicon, weight, added) =
+        jobs::run_one("finding new words", progress, || extend_lexicon(base.lexicon(), &passages))?;
     progress.note(&format!("{added} new words"));
-    let general = jobs::run("unpacking n-grams", &[true, false], progress, |&is_words, _| match is_words {
-        true => renumber(&words.unpack()?, base.lexicon(), &lexicon),
-        false => characters.unpack(),
-    })?;
+    let general =
+        jobs::run("unpacking n-grams", &[true, false], progress, |&is_words, _| match is_words {
+            true => renumber(&words.unpack()?, base.lexicon(), &lexicon),
+            false => characters.unpack(),
+        })?;
     parts.lexicon = lexicon;
     let segmenter = Segmenter::indexed(&parts.lexicon);
     let with_ngrams_of = |passages: &[&Passage], progress: &mut dyn Progress| -> Result<Parts> {
@@ -52,10 +59,14 @@ pub fn adapt(base: &Model, text: &[PathBuf], options: &FitOptions, progress: &mu
         let mut tokeniser = Tokeniser::new(&parts.lexicon, &segmenter);
         passages.iter().try_for_each(|passage| counters.add(&mut tokeniser, &passage.text))?;
         let own = counters.estimate(&parts.lexicon)?;
-        let own = [own.as_ref().map(|own| &own.words), own.as_ref().and_then(|own| own.characters.as_ref())];
+        let own = [
+            own.as_ref().map(|own| &own.words),
+            own.as_ref().and_then(|own| own.characters.as_ref()),
+        ];
         let mut mixed = jobs::run("interpolating n-grams", &[0, 1], progress, |&which, _| {
             let own = own[which].map(|own| (own, weight));
-            let components = Vec::from_iter([(&general[which], 1.0 - weight)].into_iter().chain(own));
+            let components =
+                Vec::from_iter([(&general[which], 1.0 - weight)].into_iter().chain(own));
             Ok(PackedModel::pack(&mix(&components, 0.0), Some(BITS)))
         })?;
         Ok(Parts { characters: mixed.pop(), words: mixed.pop(), ..parts.clone() })
@@ -83,7 +94,8 @@ pub fn adapt(base: &Model, text: &[PathBuf], options: &FitOptions, progress: &mu
 /// are new. It has the same labels.
 fn extend_lexicon(base: &Lexicon, passages: &[&Passage]) -> Result<(Lexicon, f32, usize)> {
     let segmenter = Segmenter::indexed(base);
-    let (mut finder, mut tokeniser) = (WordFinder::new(base, &segmenter), Tokeniser::new(base, &segmenter));
+    let (mut finder, mut tokeniser) =
+        (WordFinder::new(base, &segmenter), Tokeniser::new(base, &segmenter));
     let mut observed = vec![0.0; base.token_count()];
     for passage in passages {
         finder.add(&passage.text);
@@ -101,7 +113,8 @@ fn extend_lexicon(base: &Lexicon, passages: &[&Passage]) -> Result<(Lexicon, f32
 fn renumber(model: &BackoffModel, old: &Lexicon, new: &Lexicon) -> Result<BackoffModel> {
     let mut tokens = Vec::from_iter((0..FIRST_ENTRY).map(Some));
     for entry in old.entries() {
-        let found = new.find(old.labels_of(entry)).ok_or_else(|| Error::corrupt("a word's labels"))?;
+        let found =
+            new.find(old.labels_of(entry)).ok_or_else(|| Error::corrupt("a word's labels"))?;
         tokens.push((!old.is_alias(entry)).then(|| new.token(found)));
     }
     let mut lists = vec![Vec::new(); model.order()];

@@ -27,7 +27,8 @@ impl ArpaSource {
     pub fn read(path: &Path, weight: f32) -> Result<Self> {
         let (words, model) = read_arpa(path)?;
         let is_break = |word: &str| word.chars().all(|c| PieceKind::of(c) == PieceKind::Break);
-        let marks = (FIRST_WORD..words.len() as Token).filter(|&token| is_break(&words[token as usize]));
+        let marks =
+            (FIRST_WORD..words.len() as Token).filter(|&token| is_break(&words[token as usize]));
         let breaks = [BEGIN, END].into_iter().chain(marks).collect();
         Ok(Self { weight, words, model, breaks })
     }
@@ -35,7 +36,8 @@ impl ArpaSource {
     /// Each Chinese word, with its token and probability.
     fn chinese(&self) -> impl Iterator<Item = (&String, Token, f32)> {
         let all = self.words.iter().zip(0..).zip(&self.model.levels[0].log_probs);
-        all.map(|((word, token), &log)| (word, token, power(log))).filter(|found| found.0.chars().all(is_han))
+        all.map(|((word, token), &log)| (word, token, power(log)))
+            .filter(|found| found.0.chars().all(is_han))
     }
 
     pub fn add_frequencies(&self, all: &mut Frequencies) {
@@ -48,17 +50,23 @@ impl ArpaSource {
     /// Drops the words that this model lacks, but whose pieces it finds about as likely. They are
     /// phrases, and as words they would hide what the model knows about their contexts.
     pub fn drop_explained(&self, words: &mut Vec<WordEntry>, min_gain: f32) -> Result<()> {
-        let tokens = FxHashMap::from_iter(self.chinese().map(|(word, token, _)| (word.as_str(), token)));
-        let is_piece = |word: &&WordEntry| word.reading.len() == 1 || tokens.contains_key(word.text.as_str());
+        let tokens =
+            FxHashMap::from_iter(self.chinese().map(|(word, token, _)| (word.as_str(), token)));
+        let is_piece =
+            |word: &&WordEntry| word.reading.len() == 1 || tokens.contains_key(word.text.as_str());
         let pieces = Lexicon::build(&Vec::from_iter(words.iter().filter(is_piece).cloned()))?;
         let mut segmenter = Segmenter::indexed(&pieces);
         words.retain(|word| {
-            let token = |piece: &crate::lexicon::Piece| tokens.get(&word.text[piece.bytes.clone()]).copied();
+            let token = |piece: &crate::lexicon::Piece| {
+                tokens.get(&word.text[piece.bytes.clone()]).copied()
+            };
             let split: Option<Vec<Token>> = segmenter.split(&word.text).iter().map(token).collect();
             let Some(split) = split.filter(|split| split.len() > 1) else { return true };
             // The pieces can be typed only if their own readings make the word's.
-            let is_regular = pieces.read_text(&word.text).as_ref() == Some(&word.reading) && word.share == 0.0;
-            let explained: f32 = (1..=split.len()).map(|end| self.model.log_prob(&split[..end])).sum();
+            let is_regular =
+                pieces.read_text(&word.text).as_ref() == Some(&word.reading) && word.share == 0.0;
+            let explained: f32 =
+                (1..=split.len()).map(|end| self.model.log_prob(&split[..end])).sum();
             !is_regular || word.frequency >= explained + min_gain
         });
         Ok(())
@@ -68,7 +76,9 @@ impl ArpaSource {
     pub fn convert(&self, lexicon: &Lexicon) -> Result<BackoffModel> {
         let mut tokens = vec![UNKNOWN; self.words.len()];
         let main = lexicon.entries().filter(|&entry| !lexicon.is_alias(entry));
-        let known = FxHashMap::from_iter(main.map(|entry| (String::from_iter(lexicon.text(entry)), lexicon.token(entry))));
+        let known = FxHashMap::from_iter(
+            main.map(|entry| (String::from_iter(lexicon.text(entry)), lexicon.token(entry))),
+        );
         for (word, token, _) in self.chinese() {
             tokens[token as usize] = known.get(word).copied().unwrap_or(UNKNOWN);
         }
@@ -86,10 +96,15 @@ impl ArpaSource {
             self.model.for_each_ngram(length, |ngram, log_prob, _| {
                 let is_break = |token: &Token| self.breaks.contains(token);
                 let is_usable = |token: &Token| tokens[*token as usize] != UNKNOWN;
-                let (Some((last, history)), Some(first)) = (ngram.split_last(), ngram.first()) else { return };
+                let (Some((last, history)), Some(first)) = (ngram.split_last(), ngram.first())
+                else {
+                    return;
+                };
                 let begins = length > 1 && is_break(first);
                 // An unknown word stays as an outcome, so that it keeps its share.
-                let has_outcome = is_usable(last) || *last == UNKNOWN || (is_break(last) && !(begins && length == 2));
+                let has_outcome = is_usable(last)
+                    || *last == UNKNOWN
+                    || (is_break(last) && !(begins && length == 2));
                 if !has_outcome || !history[usize::from(begins)..].iter().all(is_usable) {
                     return;
                 }
@@ -102,7 +117,9 @@ impl ArpaSource {
                     list.push(Ngram::new(&map(ngram), log_prob, 0.0));
                 }
             });
-            list.extend(edged.iter().map(|ngram| Ngram::new(&map(ngram), self.joined_log_prob(ngram), 0.0)));
+            list.extend(
+                edged.iter().map(|ngram| Ngram::new(&map(ngram), self.joined_log_prob(ngram), 0.0)),
+            );
             lists.push(list);
         }
         let mut model = BackoffModel::from_ngrams(lexicon.token_count(), lists)?;
@@ -113,14 +130,17 @@ impl ArpaSource {
     /// The log probability of an n-gram whose markers stand for any break.
     fn joined_log_prob(&self, ngram: &[Token]) -> f32 {
         let (mut ngram, last) = (ngram.to_vec(), ngram.len() - 1);
-        let options = |token: Token, marker| if token == marker { self.breaks.clone() } else { vec![token] };
+        let options =
+            |token: Token, marker| if token == marker { self.breaks.clone() } else { vec![token] };
         let (firsts, lasts) = (options(ngram[0], BEGIN), options(ngram[last], END));
         let (mut joint, mut total) = (0.0, 0.0);
         for first in firsts {
             ngram[0] = first;
             let chain = (1..=last).map(|end| self.model.log_prob(&ngram[..end]));
             // A model that has `<s>` gives it no probability, yet it begins every sentence.
-            let history = f64::from(power(chain.skip(usize::from(first == BEGIN && self.has_markers())).sum()));
+            let history = f64::from(power(
+                chain.skip(usize::from(first == BEGIN && self.has_markers())).sum(),
+            ));
             total += history;
             for &outcome in &lasts {
                 ngram[last] = outcome;
@@ -136,7 +156,11 @@ impl ArpaSource {
 }
 
 /// Visits clauses drawn at random from `model`, up to `words` words in all.
-pub(super) fn draw_clauses(model: &BackoffModel, words: usize, mut visit: impl FnMut(&[Token]) -> Result<()>) -> Result<()> {
+pub(super) fn draw_clauses(
+    model: &BackoffModel,
+    words: usize,
+    mut visit: impl FnMut(&[Token]) -> Result<()>,
+) -> Result<()> {
     // Running sums within each context, so that drawing is a binary search.
     let mut sums: Vec<Vec<f32>> = Vec::new();
     for (depth, level) in model.levels.iter().enumerate() {
@@ -179,14 +203,18 @@ impl Drawer<'_> {
             None if history.is_empty() => 0..self.model.vocabulary_size(),
             None => 0..0,
         };
-        let (tokens, sums) = (&self.model.levels[history.len()].tokens[rows.clone()], &self.sums[history.len()][rows]);
+        let (tokens, sums) = (
+            &self.model.levels[history.len()].tokens[rows.clone()],
+            &self.sums[history.len()][rows],
+        );
         let scale = if history.is_empty() { sums.last().copied().unwrap_or(1.0) } else { 1.0 };
         let point = self.rng.f32() * scale;
         if let Some(&token) = tokens.get(sums.partition_point(|&sum| sum <= point)) {
             return token;
         }
         // Backing off gives only the tokens that this context doesn't list.
-        let mut attempts = (0..20).filter(|_| !history.is_empty()).map(|_| self.draw(&history[1..]));
+        let mut attempts =
+            (0..20).filter(|_| !history.is_empty()).map(|_| self.draw(&history[1..]));
         attempts.find(|token| tokens.binary_search(token).is_err()).unwrap_or(END)
     }
 }

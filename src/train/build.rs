@@ -50,14 +50,22 @@ impl Training<'_> {
         for (name, &weight) in &recipe.weights {
             weights[Dense::named(name)?] = weight;
         }
-        let unset = Vec::from_iter(Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())));
+        let unset = Vec::from_iter(
+            Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())),
+        );
         let holds_out = recipe.sparse.is_some() || (tuning.is_empty() && !unset.is_empty());
-        let estimation = Estimation { recipe, lexicon: &lexicon, spill_folder: self.spill_folder, holds_out };
-        let (mut word_parts, mut character_parts, mut held_out) = (Vec::new(), Vec::new(), Vec::new());
-        for (source, (ngrams, passages)) in recipe.sources.iter().zip(estimation.run(&arpas, progress)?) {
+        let estimation =
+            Estimation { recipe, lexicon: &lexicon, spill_folder: self.spill_folder, holds_out };
+        let (mut word_parts, mut character_parts, mut held_out) =
+            (Vec::new(), Vec::new(), Vec::new());
+        for (source, (ngrams, passages)) in
+            recipe.sources.iter().zip(estimation.run(&arpas, progress)?)
+        {
             let character_weight = source.character_weight.unwrap_or(source.weight);
             word_parts.push((&source.name[..], (ngrams.words, source.weight)));
-            character_parts.extend(ngrams.characters.map(|model| (&source.name[..], (model, character_weight))));
+            character_parts.extend(
+                ngrams.characters.map(|model| (&source.name[..], (model, character_weight))),
+            );
             held_out.push((PathBuf::from(&source.name), passages));
         }
         drop(arpas);
@@ -71,9 +79,23 @@ impl Training<'_> {
                 Result::Ok(())
             })?;
         }
-        let words = interpolate("word", word_parts, &word_frequencies(&lexicon), &recipe.words, &word_sentences, progress)?;
+        let words = interpolate(
+            "word",
+            word_parts,
+            &word_frequencies(&lexicon),
+            &recipe.words,
+            &word_sentences,
+            progress,
+        )?;
         let frequencies = character_frequencies(&lexicon);
-        let characters = interpolate("character", character_parts, &frequencies, &recipe.characters, &character_sentences, progress)?;
+        let characters = interpolate(
+            "character",
+            character_parts,
+            &frequencies,
+            &recipe.characters,
+            &character_sentences,
+            progress,
+        )?;
         let mut parts = Parts {
             about: recipe.about.clone(),
             lexicon: lexicon.clone(),
@@ -88,43 +110,68 @@ impl Training<'_> {
         if tuning.is_empty() {
             fit_dense(&mut parts, &held_out, &unset, progress)?;
         } else {
-            fit_dense(&mut parts, &clauses::label_files(&lexicon, &tuning, progress), &Dense::ALL, progress)?;
+            fit_dense(
+                &mut parts,
+                &clauses::label_files(&lexicon, &tuning, progress),
+                &Dense::ALL,
+                progress,
+            )?;
         }
         if let Some(sparse) = &recipe.sparse {
             parts.sparse = SparseTable::new(sparse.templates()?, Vec::new());
             add_features(&mut parts, &held_out, sparse.fit.min_count);
-            let fit = Fit { stage: "fitting sparse features", options: &sparse.fit, dense: &[], fits_sparse: true };
+            let fit = Fit {
+                stage: "fitting sparse features",
+                options: &sparse.fit,
+                dense: &[],
+                fits_sparse: true,
+            };
             fit.run(&mut parts, &held_out, progress)?;
             drop_unused_features(&mut parts);
         }
         Model::assemble(&parts)
     }
 
-    fn lexicon(&self, arpas: &[Option<ArpaSource>], progress: &mut dyn Progress) -> Result<Lexicon> {
+    fn lexicon(
+        &self,
+        arpas: &[Option<ArpaSource>],
+        progress: &mut dyn Progress,
+    ) -> Result<Lexicon> {
         let recipe = self.recipe;
         let (draft, text_weight) = match (&recipe.lexicon, self.base) {
             (Some(lists), _) => {
                 let arpas = Vec::from_iter(arpas.iter().flatten());
                 let read = || Lexicon::build(&vocabulary::from_lists(lists, &arpas)?);
-                (jobs::run_one("reading word lists", progress, read)?, lists.text_weight.clamp(0.0, 0.99))
+                (
+                    jobs::run_one("reading word lists", progress, read)?,
+                    lists.text_weight.clamp(0.0, 0.99),
+                )
             }
             (None, Some(base)) => (base.lexicon().clone(), OWN_TEXT_WEIGHT),
             (None, None) => (Model::builtin()?.lexicon().clone(), OWN_TEXT_WEIGHT),
         };
-        let mut words = vocabulary::reweigh(&draft, &sources::observe_words(recipe, &draft, progress)?, text_weight);
+        let mut words = vocabulary::reweigh(
+            &draft,
+            &sources::observe_words(recipe, &draft, progress)?,
+            text_weight,
+        );
 
         let segmenter = Segmenter::indexed(&draft);
         let all_weight: f32 = recipe.sources.iter().map(|source| source.weight).sum();
         let found = jobs::run("finding new words", &recipe.sources, progress, |source, stop| {
             let mut finder = WordFinder::new(&draft, &segmenter);
             sources::sample(source, stop, |passage| finder.add(&passage.text))?;
-            Ok(finder.finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight))
+            Ok(finder
+                .finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight))
         })?;
         let added = add_new(&mut words, found.concat());
         if let Some(lists) = &recipe.lexicon {
             vocabulary::keep_most_frequent(&mut words, lists.max_words);
         }
-        progress.note(&format!("lexicon: {} entries; {added} new words were found in the text", words.len()));
+        progress.note(&format!(
+            "lexicon: {} entries; {added} new words were found in the text",
+            words.len()
+        ));
         Lexicon::build(&words)
     }
 }
@@ -142,19 +189,31 @@ fn interpolate(
     if !tuning.is_empty() {
         let perplexity = mixture.fit(tuning, recipe.history_power);
         let fitted = names.iter().chain(&["lexicon"]).zip(&mixture.components);
-        let fitted = Vec::from_iter(fitted.map(|(name, component)| format!("{name} {:.4}", component.1)));
-        progress.note(&format!("{unit} weights, at perplexity {perplexity:.1}: {}", fitted.join(", ")));
+        let fitted =
+            Vec::from_iter(fitted.map(|(name, component)| format!("{name} {:.4}", component.1)));
+        progress
+            .note(&format!("{unit} weights, at perplexity {perplexity:.1}: {}", fitted.join(", ")));
     }
-    jobs::run_one(&format!("interpolating {unit} n-grams"), progress, || Ok(mixture.finish(frequencies, recipe)))
+    jobs::run_one(&format!("interpolating {unit} n-grams"), progress, || {
+        Ok(mixture.finish(frequencies, recipe))
+    })
 }
 
-fn fit_dense(parts: &mut Parts, clauses: &[Clause], dense: &[Dense], progress: &mut dyn Progress) -> Result<()> {
+fn fit_dense(
+    parts: &mut Parts,
+    clauses: &[Clause],
+    dense: &[Dense],
+    progress: &mut dyn Progress,
+) -> Result<()> {
     if clauses.len() >= MIN_FITTING_CLAUSES && !dense.is_empty() {
         // Rare slips need many examples, and each epoch types the clauses anew.
         let epochs = (60_000 / clauses.len()).clamp(1, 8) as u32;
         let options = FitOptions { epochs, ..FitOptions::default() };
-        Fit { stage: "fitting dense weights", options: &options, dense, fits_sparse: false }.run(parts, clauses, progress)?;
-        let fitted = dense.iter().map(|&feature| format!("{} = {:.3}", feature.name(), parts.weights[feature]));
+        Fit { stage: "fitting dense weights", options: &options, dense, fits_sparse: false }
+            .run(parts, clauses, progress)?;
+        let fitted = dense
+            .iter()
+            .map(|&feature| format!("{} = {:.3}", feature.name(), parts.weights[feature]));
         progress.note(&Vec::from_iter(fitted).join("\n"));
     }
     Ok(())
@@ -165,7 +224,9 @@ pub fn tune(base: &Model, text: &[PathBuf], progress: &mut dyn Progress) -> Resu
     let mut parts = base.parts().clone();
     let clauses = clauses::label_files(base.lexicon(), &corpus::load(text)?, progress);
     if clauses.len() < MIN_FITTING_CLAUSES {
-        return Err(crate::Error::invalid(format!("tuning needs at least {MIN_FITTING_CLAUSES} clauses")));
+        return Err(crate::Error::invalid(format!(
+            "tuning needs at least {MIN_FITTING_CLAUSES} clauses"
+        )));
     }
     fit_dense(&mut parts, &clauses, &Dense::ALL, progress)?;
     Model::assemble(&parts)

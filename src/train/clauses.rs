@@ -92,7 +92,8 @@ pub(super) fn label(
         for (offset, character) in passage.text[bytes.clone()].char_indices() {
             let mut label = by_word.next().copied();
             if let Some(given) = given.as_mut().filter(|_| is_han(character)) {
-                label = given.next().and_then(|&syllable| lexicon.labels().find(character, syllable));
+                label =
+                    given.next().and_then(|&syllable| lexicon.labels().find(character, syllable));
                 is_known &= label.is_some();
             }
             let fits = character.is_ascii_alphanumeric() && clause.text.len() < MAX_CLAUSE_CHARS;
@@ -123,7 +124,9 @@ pub(super) fn label_files(
         for passage in passages {
             if !label(lexicon, &mut segmenter, passage, &mut clauses) {
                 let (path, line) = (path.display(), passage.line);
-                progress.note(&format!("{path}:{line}: skipped a character whose pinyin doesn't match it"));
+                progress.note(&format!(
+                    "{path}:{line}: skipped a character whose pinyin doesn't match it"
+                ));
             }
         }
     }

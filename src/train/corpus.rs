@@ -37,19 +37,20 @@ enum Form {
 pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        let tree = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name();
-        for entry in tree.into_iter().filter_entry(is_shown) {
-            let entry = entry.map_err(|error| {
-                let at = error.path().unwrap_or(path).to_owned();
-                Error::io(&at, error.into_io_error().unwrap_or(std::io::Error::other("a loop of links")))
-            })?;
-            if !entry.file_type().is_dir() {
-                files.push(entry.into_path());
-            }
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
         }
+        let list = || std::fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect();
+        let listed: std::io::Result<Vec<PathBuf>> = list();
+        let mut inside = listed.map_err(|error| Error::io(path, error))?;
+        let is_hidden = |path: &Path| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        };
+        // A link to a folder could lead in a circle.
+        inside.retain(|path| !(is_hidden(path) || path.is_symlink() && path.is_dir()));
+        inside.sort();
+        files.extend(files_in(&inside)?);
     }
     Ok(files)
 }
@@ -65,7 +66,8 @@ fn split_pair(line: &str) -> Option<(&str, &str, &str)> {
         Some(separator) => Vec::from_iter(line.splitn(3, separator)),
         None => {
             let starts_with_han = line.trim_start().starts_with(is_han);
-            let is_other = |c: char| if starts_with_han { c.is_ascii_alphabetic() } else { is_han(c) };
+            let is_other =
+                |c: char| if starts_with_han { c.is_ascii_alphabetic() } else { is_han(c) };
             let (first, second) = line.split_at(line.find(is_other)?);
             vec![first, second]
         }
@@ -97,14 +99,22 @@ fn read_pinyin(pinyin: &str, text: &str) -> Option<Vec<Syllable>> {
 impl Form {
     /// The form of most of `rows`. The others are then faults to report.
     fn of(rows: &[&str]) -> Self {
-        let most = |test: &dyn Fn(&str) -> bool| 2 * rows.iter().filter(|row| test(row)).count() >= rows.len().max(1);
-        let is_pinyin = |pinyin: &str| parse_reading(pinyin, None).is_some_and(|found| !found.iter().any(|s| s.is_letter()));
+        let most = |test: &dyn Fn(&str) -> bool| {
+            2 * rows.iter().filter(|row| test(row)).count() >= rows.len().max(1)
+        };
+        let is_pinyin = |pinyin: &str| {
+            parse_reading(pinyin, None).is_some_and(|found| !found.iter().any(|s| s.is_letter()))
+        };
         let is_pair = |row: &str| {
             split_pair(row).is_some_and(|(pinyin, text, _)| {
                 read_pinyin(pinyin, text).is_some() || (row.contains('\t') && is_pinyin(pinyin))
             })
         };
-        if most(&|row| split_columns(row).is_some_and(|(first, last)| is_han(last) && first.starts_with(char::is_alphabetic) && !has_han(first))) {
+        if most(&|row| {
+            split_columns(row).is_some_and(|(first, last)| {
+                is_han(last) && first.starts_with(char::is_alphabetic) && !has_han(first)
+            })
+        }) {
             Self::Columns
         } else if most(&is_pair) {
             Self::Pairs
@@ -119,11 +129,15 @@ pub fn read_passages(path: &Path, mut visit: impl FnMut(&Passage) -> Result<bool
     let mut lines = Lines::open(path)?;
     // The sample is kept and not read twice, so that a pipe works too.
     let (mut sample, mut sample_bytes, mut rows) = (Vec::new(), 0, 0);
-    while rows < SAMPLE_ROWS && sample_bytes < 1 << 20 && let Some(line) = lines.next_line()? {
+    while rows < SAMPLE_ROWS
+        && sample_bytes < 1 << 20
+        && let Some(line) = lines.next_line()?
+    {
         (sample_bytes, rows) = (sample_bytes + line.len() + 1, rows + usize::from(has_han(line)));
         sample.push(line.to_owned());
     }
-    let form = Form::of(&Vec::from_iter(sample.iter().map(String::as_str).filter(|row| has_han(row))));
+    let form =
+        Form::of(&Vec::from_iter(sample.iter().map(String::as_str).filter(|row| has_han(row))));
 
     let (mut sample, mut passage) = (sample.iter(), Passage::default());
     let mut is_first = true;
@@ -133,7 +147,10 @@ pub fn read_passages(path: &Path, mut visit: impl FnMut(&Passage) -> Result<bool
             None => lines.next_line()?,
         };
         let line = next.unwrap_or_default();
-        let mismatch = || Error::new(ErrorKind::Parse, "the pinyin doesn't match the characters").at_line(path, number);
+        let mismatch = || {
+            Error::new(ErrorKind::Parse, "the pinyin doesn't match the characters")
+                .at_line(path, number)
+        };
         if passage.text.is_empty() {
             passage.line = number;
         }
@@ -153,7 +170,10 @@ pub fn read_passages(path: &Path, mut visit: impl FnMut(&Passage) -> Result<bool
                 match split_columns(line) {
                     Some((pinyin, character)) if is_han(character) => {
                         let reading = read_pinyin(pinyin, character.encode_utf8(&mut [0; 4]));
-                        passage.reading.get_or_insert_default().extend(reading.ok_or_else(mismatch)?);
+                        passage
+                            .reading
+                            .get_or_insert_default()
+                            .extend(reading.ok_or_else(mismatch)?);
                         passage.text.push(character);
                     }
                     Some((_, mark)) if !mark.is_alphabetic() => passage.text.push(mark),
@@ -186,7 +206,10 @@ pub(super) fn load(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<Passage>)>> {
         read_passages(&path, |passage| {
             bytes += passage.text.len() + passage.context.len() + size_of::<Passage>();
             if bytes > MAX_LOADED_BYTES {
-                let message = format!("more than {} MiB of text; train from it instead", MAX_LOADED_BYTES >> 20);
+                let message = format!(
+                    "more than {} MiB of text; train from it instead",
+                    MAX_LOADED_BYTES >> 20
+                );
                 return Err(Error::new(ErrorKind::LimitExceeded, message).in_file(&path));
             }
             passages.push(passage.clone());

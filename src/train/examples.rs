@@ -28,8 +28,10 @@ impl Keyboard {
     /// With `simulates`, as people type: abbreviating, slipping, with or without context.
     /// Without, every syllable is typed in full and read as typed, which trains much faster.
     pub fn new(simulates: bool) -> Self {
-        let rules = SpellingRules { typos: simulates, abbreviations: simulates, ..Default::default() };
-        let fuzzy = simulates.then(|| Speller::new(SpellingRules { fuzzy: Fuzzy::ALL, ..rules.clone() }));
+        let rules =
+            SpellingRules { typos: simulates, abbreviations: simulates, ..Default::default() };
+        let fuzzy =
+            simulates.then(|| Speller::new(SpellingRules { fuzzy: Fuzzy::ALL, ..rules.clone() }));
         Self { plain: Speller::new(rules), fuzzy }
     }
 
@@ -37,9 +39,11 @@ impl Keyboard {
     pub fn example(&self, labels: &Labels, clause: &Clause, seed: u64) -> (Example, &Speller) {
         let Some(fuzzy) = &self.fuzzy else { return self.clean_example(labels, clause) };
         let mut rng = Rng::with_seed(seed);
-        let mut styles = STYLES.iter().flat_map(|&(style, percent)| (0..percent).map(move |_| style));
+        let mut styles =
+            STYLES.iter().flat_map(|&(style, percent)| (0..percent).map(move |_| style));
         let style = styles.nth(rng.usize(..100)).unwrap_or(Style::Full);
-        let (uses_apostrophes, has_context, uses_r) = (rng.u8(..4) > 0, rng.u8(..3) == 0, rng.bool());
+        let (uses_apostrophes, has_context, uses_r) =
+            (rng.u8(..4) > 0, rng.u8(..3) == 0, rng.bool());
         let mut strokes = strokes(labels, clause);
         for (stroke, pair) in strokes.iter_mut().skip(1).zip(clause.text.windows(2)) {
             if uses_r && pair[1] == '儿' && !"女婴幼孤健胎少育".contains(pair[0]) {
@@ -48,13 +52,23 @@ impl Keyboard {
         }
         let (keys, ends) = Typist { style, uses_apostrophes, rng }.type_strokes(&strokes);
         let context = if has_context { clause.context.clone() } else { String::new() };
-        let example = Example { keys, text: clause.text.clone(), labels: clause.labels.clone(), ends, context };
+        let example = Example {
+            keys,
+            text: clause.text.clone(),
+            labels: clause.labels.clone(),
+            ends,
+            context,
+        };
         (example, if style == Style::Fuzzy { fuzzy } else { &self.plain })
     }
 
     /// An example in full pinyin, with no context.
     pub fn clean_example(&self, labels: &Labels, clause: &Clause) -> (Example, &Speller) {
-        let mut example = Example { text: clause.text.clone(), labels: clause.labels.clone(), ..Example::default() };
+        let mut example = Example {
+            text: clause.text.clone(),
+            labels: clause.labels.clone(),
+            ..Example::default()
+        };
         for stroke in strokes(labels, clause) {
             match stroke {
                 Stroke::Key(key) => example.keys.push(key),

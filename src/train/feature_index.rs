@@ -28,7 +28,8 @@ impl<'a> FeatureIndex<'a> {
 
     fn feature(&mut self, key: FeatureKey) -> &mut SparseFeature {
         let label = key.label();
-        let syllables = self.strings.entry((key.observation(), self.labels.character(label))).or_default();
+        let syllables =
+            self.strings.entry((key.observation(), self.labels.character(label))).or_default();
         let id = *syllables.entry(self.labels.syllable(label)).or_insert(self.features.len());
         if id == self.features.len() {
             self.features.push(SparseFeature { key, count: 0, weight: 0.0 });

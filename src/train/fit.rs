@@ -6,7 +6,8 @@ use super::examples::Keyboard;
 use super::feature_index::FeatureIndex;
 use super::jobs::cores;
 use crate::crf::{
-    Context, Dense, FeatureSet, Marginals, Parts, Paths, Scorer, Search, SparseFeature, SparseTable, Weights,
+    Context, Dense, FeatureSet, Marginals, Parts, Paths, Scorer, Search, SparseFeature,
+    SparseTable, Weights,
 };
 use crate::progress::Progress;
 use crate::{Error, Result};
@@ -132,7 +133,8 @@ pub(super) fn drop_unused_features(parts: &mut Parts) {
 fn share<T: Sync>(workers: &mut [Worker], items: &[T], work: impl Fn(&mut Worker, &T) + Sync) {
     let size = items.len().div_ceil(workers.len()).max(1);
     let mut shares = workers.iter_mut().zip(items.chunks(size));
-    let run = |(worker, items): (&mut Worker, &[T])| items.iter().for_each(|item| work(worker, item));
+    let run =
+        |(worker, items): (&mut Worker, &[T])| items.iter().for_each(|item| work(worker, item));
     std::thread::scope(|scope| {
         let own = shares.next();
         for other in shares {
@@ -143,7 +145,12 @@ fn share<T: Sync>(workers: &mut [Worker], items: &[T], work: impl Fn(&mut Worker
 }
 
 impl Fit<'_> {
-    pub fn run(&self, parts: &mut Parts, clauses: &[Clause], progress: &mut dyn Progress) -> Result<()> {
+    pub fn run(
+        &self,
+        parts: &mut Parts,
+        clauses: &[Clause],
+        progress: &mut dyn Progress,
+    ) -> Result<()> {
         let keyboard = Keyboard::new(!self.dense.is_empty());
         let mut rng = fastrand::Rng::with_seed(1);
         let mut order = Vec::from_iter(clauses);
@@ -159,7 +166,11 @@ impl Fit<'_> {
             rng.shuffle(&mut order);
             let (mut loss, mut used, mut unpenalised) = (0.0, 0, 0);
             for (number, batch) in order.chunks(BATCH).enumerate() {
-                progress.step(self.stage, u64::from(epoch) * batches as u64 + number as u64, total)?;
+                progress.step(
+                    self.stage,
+                    u64::from(epoch) * batches as u64 + number as u64,
+                    total,
+                )?;
                 let batch = Vec::from_iter(batch.iter().map(|&clause| (clause, rng.u64(..))));
                 share(&mut workers, &batch, |worker, &(clause, seed)| {
                     worker.learn(parts, &sparse.weights, &keyboard, clause, seed);
@@ -168,7 +179,9 @@ impl Fit<'_> {
                     used += worker.losses.len();
                     loss += worker.losses.drain(..).sum::<f64>();
                     for gradient in worker.dense.drain(..) {
-                        self.dense.iter().for_each(|&feature| dense.add(feature as u32, gradient[feature]));
+                        self.dense
+                            .iter()
+                            .for_each(|&feature| dense.add(feature as u32, gradient[feature]));
                     }
                     let terms = worker.sparse.drain(..).filter(|_| self.fits_sparse);
                     terms.for_each(|(id, term)| sparse.add(id, term));
@@ -177,32 +190,52 @@ impl Fit<'_> {
                 sparse.descend();
                 parts.weights.0.copy_from_slice(&dense.weights);
                 unpenalised += 1;
-                if self.fits_sparse && (unpenalised * PENALTY_STEPS >= batches || number + 1 == batches) {
+                if self.fits_sparse
+                    && (unpenalised * PENALTY_STEPS >= batches || number + 1 == batches)
+                {
                     let part = std::mem::take(&mut unpenalised) as f32 / batches as f32;
                     sparse.penalise(self.options.l1 * part, self.options.l2 * part);
                 }
             }
-            let mut report = format!("{}, epoch {}: loss {:.4}", self.stage, epoch + 1, loss / used.max(1) as f64);
+            let mut report = format!(
+                "{}, epoch {}: loss {:.4}",
+                self.stage,
+                epoch + 1,
+                loss / used.max(1) as f64
+            );
             if !checked.is_empty() {
-                share(&mut workers, &checked, |worker, clause| worker.check(parts, &sparse.weights, &keyboard, clause));
+                share(&mut workers, &checked, |worker, clause| {
+                    worker.check(parts, &sparse.weights, &keyboard, clause)
+                });
                 let totals = [checked.len(), checked.iter().map(|clause| clause.text.len()).sum()];
                 let [whole, characters] = [0, 1].map(|kind| {
-                    let right: usize = workers.iter_mut().map(|w| std::mem::take(&mut w.right[kind])).sum();
+                    let right: usize =
+                        workers.iter_mut().map(|w| std::mem::take(&mut w.right[kind])).sum();
                     100.0 * right as f64 / totals[kind] as f64
                 });
-                report += &format!("; held out, {whole:.1}% of clauses and {characters:.1}% of characters right");
+                report += &format!(
+                    "; held out, {whole:.1}% of clauses and {characters:.1}% of characters right"
+                );
             }
             progress.note(&report);
         }
         let features = parts.sparse.features().zip(sparse.weights);
-        let features = features.map(|(feature, weight)| SparseFeature { weight, ..feature }).collect();
+        let features =
+            features.map(|(feature, weight)| SparseFeature { weight, ..feature }).collect();
         parts.sparse = SparseTable::new(parts.sparse.templates().clone(), features);
         progress.step(self.stage, total, total)
     }
 }
 
 impl Worker {
-    fn learn(&mut self, parts: &Parts, sparse: &[f32], keyboard: &Keyboard, clause: &Clause, seed: u64) {
+    fn learn(
+        &mut self,
+        parts: &Parts,
+        sparse: &[f32],
+        keyboard: &Keyboard,
+        clause: &Clause,
+        seed: u64,
+    ) {
         let (example, speller) = keyboard.example(parts.lexicon.labels(), clause, seed);
         let context = Context::new(&parts.lexicon, &example.context);
         let mut scorer = Scorer::new(parts, speller, &context, FeatureSet::All);
@@ -211,7 +244,12 @@ impl Worker {
         self.search.update(&scorer, &example.keys);
         let mut dense = Weights::ZERO;
         let add = |id, term| self.sparse.push((id, term));
-        self.losses.extend(self.marginals.gradient(&scorer, self.search.lattice(), &mut dense, add));
+        self.losses.extend(self.marginals.gradient(
+            &scorer,
+            self.search.lattice(),
+            &mut dense,
+            add,
+        ));
         self.dense.push(dense);
     }
 
@@ -225,7 +263,8 @@ impl Worker {
         let (lattice, mut path) = (self.search.lattice(), Vec::new());
         self.paths.start(&scorer, lattice, 0.0);
         self.paths.next(&scorer, lattice, &mut path);
-        let text = Vec::from_iter(path.iter().flat_map(|arc| lattice.text(&parts.lexicon, arc.step)));
+        let text =
+            Vec::from_iter(path.iter().flat_map(|arc| lattice.text(&parts.lexicon, arc.step)));
         self.right[0] += usize::from(text == clause.text);
         self.right[1] += text.iter().zip(&clause.text).filter(|(a, b)| a == b).count();
     }

@@ -16,7 +16,11 @@ pub(super) struct Stop(AtomicBool);
 
 impl Stop {
     pub fn check(&self) -> Result<()> {
-        if self.0.load(Relaxed) { Err(Error::new(ErrorKind::Cancelled, "cancelled")) } else { Ok(()) }
+        if self.0.load(Relaxed) {
+            Err(Error::new(ErrorKind::Cancelled, "cancelled"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -37,7 +41,8 @@ pub(super) fn run<Job: Sync, Output: Send>(
             let (sender, next, stop, work) = (sender.clone(), &next, &stop, &work);
             scope.spawn(move || {
                 let take = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < jobs.len());
-                let mut results = std::iter::from_fn(take).map(|index| (index, work(&jobs[index], stop)));
+                let mut results =
+                    std::iter::from_fn(take).map(|index| (index, work(&jobs[index], stop)));
                 results.try_for_each(|result| sender.send(result)).ok();
             });
         }

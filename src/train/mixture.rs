@@ -17,7 +17,8 @@ pub(super) struct Mixture {
 
 /// The log10 frequency of each word token.
 pub(super) fn word_frequencies(lexicon: &Lexicon) -> Vec<f32> {
-    let of_entry = |entry| if lexicon.is_alias(entry) { f32::NEG_INFINITY } else { lexicon.frequency(entry) };
+    let of_entry =
+        |entry| if lexicon.is_alias(entry) { f32::NEG_INFINITY } else { lexicon.frequency(entry) };
     with_specials(lexicon.entries().map(of_entry))
 }
 
@@ -26,23 +27,36 @@ pub(super) fn character_frequencies(lexicon: &Lexicon) -> Vec<f32> {
     let mut sums = vec![0.0f64; lexicon.labels().token_count()];
     for entry in lexicon.entries() {
         let probability = 10f64.powf(lexicon.trie().score(entry).into());
-        lexicon.labels_of(entry).iter().for_each(|&label| sums[lexicon.labels().token(label) as usize] += probability);
+        lexicon
+            .labels_of(entry)
+            .iter()
+            .for_each(|&label| sums[lexicon.labels().token(label) as usize] += probability);
     }
     let total: f64 = sums.iter().sum();
     with_specials(sums[FIRST_ENTRY as usize..].iter().map(|sum| (sum / total).log10() as f32))
 }
 
 fn with_specials(frequencies: impl Iterator<Item = f32>) -> Vec<f32> {
-    let special = |token| if matches!(token, BEGIN | END) { MARKER_LOG_PROB } else { SPECIAL_LOG_PROB };
+    let special =
+        |token| if matches!(token, BEGIN | END) { MARKER_LOG_PROB } else { SPECIAL_LOG_PROB };
     (0..FIRST_ENTRY).map(special).chain(frequencies).collect()
 }
 
 impl Mixture {
-    pub fn new(mut components: Vec<(BackoffModel, f32)>, frequencies: &[f32], recipe: &NgramRecipe) -> Result<Self> {
-        let outcomes = || (0..).zip(frequencies).filter(|(token, log)| *token != BEGIN && log.is_finite());
+    pub fn new(
+        mut components: Vec<(BackoffModel, f32)>,
+        frequencies: &[f32],
+        recipe: &NgramRecipe,
+    ) -> Result<Self> {
+        let outcomes =
+            || (0..).zip(frequencies).filter(|(token, log)| *token != BEGIN && log.is_finite());
         let total = outcomes().map(|(_, &log)| 10f64.powf(log.into())).sum::<f64>().log10() as f32;
-        let unigrams = outcomes().map(|(token, log)| Ngram::new(&[token], log - total, 0.0)).collect();
-        components.push((BackoffModel::from_ngrams(frequencies.len(), vec![unigrams])?, recipe.lexicon_weight));
+        let unigrams =
+            outcomes().map(|(token, log)| Ngram::new(&[token], log - total, 0.0)).collect();
+        components.push((
+            BackoffModel::from_ngrams(frequencies.len(), vec![unigrams])?,
+            recipe.lexicon_weight,
+        ));
         Ok(Self { components })
     }
 
@@ -58,12 +72,16 @@ impl Mixture {
                 let row = self.components.iter().map(|(model, _)| {
                     let chain = (1..ngram.len()).filter(|&end| ngram[end - 1] != BEGIN);
                     let history: f32 = chain.map(|end| model.log_prob(&ngram[..end])).sum();
-                    [10f64.powf(history.into()).powf(history_power.into()), 10f64.powf(model.log_prob(ngram).into())]
+                    [
+                        10f64.powf(history.into()).powf(history_power.into()),
+                        10f64.powf(model.log_prob(ngram).into()),
+                    ]
                 });
                 rows.push(row.collect());
             }
         }
-        let mut weights = Vec::from_iter(self.components.iter().map(|component| f64::from(component.1)));
+        let mut weights =
+            Vec::from_iter(self.components.iter().map(|component| f64::from(component.1)));
         let (last, mut log_likelihood) = (weights.len() - 1, 0.0);
         for _ in 0..FIT_ROUNDS {
             // Each weight moves by how much it explains over how much it was expected to.
@@ -74,7 +92,11 @@ impl Mixture {
                 let known: f64 = (0..last).map(|k| weights[k] * row[k][0]).sum();
                 let scale = weights[..last].iter().sum::<f64>() / known;
                 for k in 0..=last {
-                    priors[k] = if k == last || known == 0.0 { weights[k] } else { weights[k] * row[k][0] * scale };
+                    priors[k] = if k == last || known == 0.0 {
+                        weights[k]
+                    } else {
+                        weights[k] * row[k][0] * scale
+                    };
                 }
                 let prior_total: f64 = priors.iter().sum();
                 let total = (0..=last).map(|k| priors[k] * row[k][1]).sum::<f64>().max(1e-30);
@@ -84,17 +106,22 @@ impl Mixture {
                     expected[k] += priors[k] / prior_total;
                 }
             }
-            (0..=last).for_each(|k| weights[k] = (weights[k] * explained[k] / expected[k]).max(1e-4));
+            (0..=last)
+                .for_each(|k| weights[k] = (weights[k] * explained[k] / expected[k]).max(1e-4));
             let total: f64 = weights.iter().sum();
             weights.iter_mut().for_each(|weight| *weight /= total);
         }
-        self.components.iter_mut().zip(weights).for_each(|(component, weight)| component.1 = weight as f32);
+        self.components
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(component, weight)| component.1 = weight as f32);
         (-log_likelihood / rows.len().max(1) as f64).exp()
     }
 
     /// Interpolates, prunes and quantises.
     pub fn finish(&self, frequencies: &[f32], recipe: &NgramRecipe) -> PackedModel {
-        let components = Vec::from_iter(self.components.iter().map(|(model, weight)| (model, *weight)));
+        let components =
+            Vec::from_iter(self.components.iter().map(|(model, weight)| (model, *weight)));
         let mixed = mix(&components, recipe.history_power);
         PackedModel::pack(&prune(&mixed, recipe.max_ngrams, Some(frequencies)), Some(recipe.bits))
     }

@@ -29,7 +29,9 @@ impl<'a> WordFinder<'a> {
     pub fn add(&mut self, text: &str) {
         if self.pieces.len() < MAX_TOKENS {
             let entry = |kind| if let PieceKind::Word(entry) = kind { entry } else { GAP };
-            self.pieces.extend(self.segmenter.split(text).iter().map(|piece| entry(piece.kind)).chain([GAP]));
+            self.pieces.extend(
+                self.segmenter.split(text).iter().map(|piece| entry(piece.kind)).chain([GAP]),
+            );
             self.pieces.truncate(MAX_TOKENS);
         }
     }
@@ -59,11 +61,17 @@ impl<'a> WordFinder<'a> {
         // In a short text every word looks rare, so chance is judged by the lexicon too.
         let chance = |run: &[Entry]| match run {
             [entry] => lexicon.frequency(*entry),
-            _ => run.iter().map(|&entry| lexicon.frequency(entry)).sum::<f32>().max(frequency(run) - MIN_COHESION),
+            _ => run
+                .iter()
+                .map(|&entry| lexicon.frequency(entry))
+                .sum::<f32>()
+                .max(frequency(run) - MIN_COHESION),
         };
         let mut words = Vec::new();
         for (&run, &count) in &counts {
-            let is_free = longest_extension.get(run).is_none_or(|&most| most as f32 <= MAX_NEIGHBOUR_SHARE * count as f32);
+            let is_free = longest_extension
+                .get(run)
+                .is_none_or(|&most| most as f32 <= MAX_NEIGHBOUR_SHARE * count as f32);
             let holds_together = |cut| {
                 let (left, right) = run.split_at(cut);
                 let rarer = counts[left].min(counts[right]) as f32;
@@ -73,11 +81,21 @@ impl<'a> WordFinder<'a> {
                     && count as f32 >= 0.02 * commoner
             };
             let has_single = run.iter().any(|&entry| lexicon.labels_of(entry).len() == 1);
-            if (2..=MAX_PIECES).contains(&run.len()) && count >= min_count && has_single && is_free && (1..run.len()).all(holds_together) {
+            if (2..=MAX_PIECES).contains(&run.len())
+                && count >= min_count
+                && has_single
+                && is_free
+                && (1..run.len()).all(holds_together)
+            {
                 let text = String::from_iter(run.iter().flat_map(|&entry| lexicon.text(entry)));
                 let reading = Vec::from_iter(run.iter().flat_map(|&entry| lexicon.reading(entry)));
                 if reading.len() <= MAX_CHARS {
-                    words.push(WordEntry { text, reading, frequency: frequency(run) + weight.log10(), share: 0.0 });
+                    words.push(WordEntry {
+                        text,
+                        reading,
+                        frequency: frequency(run) + weight.log10(),
+                        share: 0.0,
+                    });
                 }
             }
         }
@@ -87,7 +105,12 @@ impl<'a> WordFinder<'a> {
 
 /// Adds those of `found` whose text is new.
 pub(super) fn add_new(words: &mut Vec<WordEntry>, mut found: Vec<WordEntry>) -> usize {
-    found.sort_by(|a, b| a.text.cmp(&b.text).then(b.frequency.total_cmp(&a.frequency)).then(a.reading.cmp(&b.reading)));
+    found.sort_by(|a, b| {
+        a.text
+            .cmp(&b.text)
+            .then(b.frequency.total_cmp(&a.frequency))
+            .then(a.reading.cmp(&b.reading))
+    });
     found.dedup_by(|a, b| a.text == b.text);
     let known = rustc_hash::FxHashSet::from_iter(words.iter().map(|word| word.text.as_str()));
     found.retain(|word| !known.contains(word.text.as_str()));

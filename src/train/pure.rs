@@ -1,8 +1,8 @@
 //! A character-level CRF from a corpus alone: no words and no n-grams.
 
+use super::clauses;
 use super::corpus::{self, Passage};
 use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
-use super::clauses;
 use crate::Result;
 use crate::crf::{Beam, Dense, Model, Parts, SparseTable, Templates, Weights};
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry, is_han};
@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Nothing ranks homophones before their features do, and some of those fire two syllables late.
-const BEAM: Beam = Beam { states: 24, shortlist: 2048, readings: 32, margin: 6.0, reading_margin: 8.0 };
+const BEAM: Beam =
+    Beam { states: 24, shortlist: 2048, readings: 32, margin: 6.0, reading_margin: 8.0 };
 
 /// Trains on text with pinyin. Raw text takes its readings from `base`, or else the built-in model.
 pub fn train_pure(
@@ -29,7 +30,9 @@ pub fn train_pure(
         let base = base.cloned().map_or_else(Model::builtin, Ok)?;
         let mut segmenter = Segmenter::indexed(base.lexicon());
         let passages = files.iter_mut().flat_map(|file| &mut file.1);
-        passages.filter(|passage| is_raw(passage)).for_each(|passage| read(base.lexicon(), &mut segmenter, passage));
+        passages
+            .filter(|passage| is_raw(passage))
+            .for_each(|passage| read(base.lexicon(), &mut segmenter, passage));
     }
     let mut counts: BTreeMap<(char, Syllable), f32> = BTreeMap::new();
     for passage in files.iter().flat_map(|file| &file.1) {
@@ -43,7 +46,9 @@ pub fn train_pure(
     }
     let total: f32 = counts.values().sum();
     let entry = |(&(character, syllable), count): (&(char, Syllable), &f32)| {
-        let readings = counts.range((character, Syllable::default())..).take_while(|pair| pair.0.0 == character);
+        let readings = counts
+            .range((character, Syllable::default())..)
+            .take_while(|pair| pair.0.0 == character);
         let uses: f32 = readings.map(|pair| pair.1).sum();
         let (frequency, share) = ((uses / total).log10(), (count / uses).log10());
         WordEntry { text: character.into(), reading: vec![syllable], frequency, share }
@@ -63,9 +68,11 @@ pub fn train_pure(
     }
     let sparse = SparseTable::new(templates, Vec::new());
     let about = "A character-level CRF, with no words and no n-grams.".to_owned();
-    let mut parts = Parts { about, lexicon, words: None, characters: None, weights, sparse, beam: BEAM };
+    let mut parts =
+        Parts { about, lexicon, words: None, characters: None, weights, sparse, beam: BEAM };
     add_features(&mut parts, &clauses, options.min_count);
-    Fit { stage: "fitting sparse features", options, dense: &[], fits_sparse: true }.run(&mut parts, &clauses, progress)?;
+    Fit { stage: "fitting sparse features", options, dense: &[], fits_sparse: true }
+        .run(&mut parts, &clauses, progress)?;
     drop_unused_features(&mut parts);
     Model::assemble(&parts)
 }
@@ -74,7 +81,11 @@ pub fn train_pure(
 fn read(lexicon: &Lexicon, segmenter: &mut Segmenter, passage: &mut Passage) {
     let (mut text, mut reading) = (String::new(), Vec::new());
     for piece in segmenter.split(&passage.text) {
-        text += if piece.kind == PieceKind::Unknown { "，" } else { &passage.text[piece.bytes.clone()] };
+        text += if piece.kind == PieceKind::Unknown {
+            "，"
+        } else {
+            &passage.text[piece.bytes.clone()]
+        };
         if let PieceKind::Word(entry) = piece.kind {
             reading.extend(lexicon.reading(entry).filter(|syllable| !syllable.is_letter()));
         }

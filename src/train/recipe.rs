@@ -168,7 +168,10 @@ impl SparseRecipe {
 impl Recipe {
     /// The recipe for some files or folders of text alone.
     pub fn for_text(text: &[PathBuf]) -> Self {
-        Self { sources: vec![Source { text: text.to_vec(), ..Source::default() }], ..Self::default() }
+        Self {
+            sources: vec![Source { text: text.to_vec(), ..Source::default() }],
+            ..Self::default()
+        }
     }
 
     /// Reads a TOML file, whose paths are taken to be under `data`.
@@ -182,10 +185,13 @@ impl Recipe {
         }
         let mut recipe: Self = toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            Error::new(ErrorKind::Parse, error.message()).at_line(path, before.matches('\n').count() + 1)
+            Error::new(ErrorKind::Parse, error.message())
+                .at_line(path, before.matches('\n').count() + 1)
         })?;
         recipe.check().map_err(|error| error.in_file(path))?;
-        let mut paths = Vec::from_iter(recipe.sources.iter_mut().flat_map(|s| s.text.iter_mut().chain(&mut s.arpa)));
+        let mut paths = Vec::from_iter(
+            recipe.sources.iter_mut().flat_map(|s| s.text.iter_mut().chain(&mut s.arpa)),
+        );
         if let Some(lexicon) = &mut recipe.lexicon {
             paths.push(&mut lexicon.standard);
             paths.extend(lexicon.readings.iter_mut().map(|list| &mut list.file));
@@ -200,12 +206,22 @@ impl Recipe {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let require = |holds: bool, message: &str| if holds { Ok(()) } else { Err(Error::invalid(message)) };
+        let require =
+            |holds: bool, message: &str| if holds { Ok(()) } else { Err(Error::invalid(message)) };
         let is_weight = |weight: f32| weight > 0.0 && weight.is_finite();
-        require(self.sources.iter().any(|source| !source.text.is_empty()), "a recipe needs a [[source]] with text")?;
+        require(
+            self.sources.iter().any(|source| !source.text.is_empty()),
+            "a recipe needs a [[source]] with text",
+        )?;
         for source in &self.sources {
-            require(source.text.is_empty() == source.arpa.is_some(), "a source has either text or arpa")?;
-            require(is_weight(source.weight) && source.character_weight.is_none_or(is_weight), "a source's weights are above 0")?;
+            require(
+                source.text.is_empty() == source.arpa.is_some(),
+                "a source has either text or arpa",
+            )?;
+            require(
+                is_weight(source.weight) && source.character_weight.is_none_or(is_weight),
+                "a source's weights are above 0",
+            )?;
         }
         for ngram in [&self.words, &self.characters] {
             require(ngram.order <= MAX_ORDER, "order takes 1 to 5")?;
@@ -222,6 +238,9 @@ impl Recipe {
             sparse.fit.check()?;
         }
         require((1..=1 << 20).contains(&self.memory_mib), "memory_mib takes 1 to 1048576")?;
-        require(self.beam.is_valid(), "the beam's limits are positive, and at most 1024 (8192 for shortlist)")
+        require(
+            self.beam.is_valid(),
+            "the beam's limits are positive, and at most 1024 (8192 for shortlist)",
+        )
     }
 }

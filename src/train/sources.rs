@@ -52,7 +52,8 @@ impl Counters {
             return Ok(None);
         }
         let words = self.words.estimate(lexicon.token_count(), Smoothing::KneserNey)?;
-        let characters = self.characters.estimate(lexicon.labels().token_count(), Smoothing::KneserNey)?;
+        let characters =
+            self.characters.estimate(lexicon.labels().token_count(), Smoothing::KneserNey)?;
         Ok(Some(Ngrams { words, characters: Some(characters) }))
     }
 }
@@ -73,17 +74,25 @@ pub(super) fn sample(source: &Source, stop: &Stop, mut visit: impl FnMut(&Passag
 /// Adds the words of `text` to the count of each token.
 pub(super) fn count_words(tokeniser: &mut Tokeniser, text: &str, counts: &mut [f32]) {
     let Ok(()) = tokeniser.visit::<std::convert::Infallible>(text, |words, _| {
-        words.iter().filter(|&&token| token >= FIRST_ENTRY).for_each(|&token| counts[token as usize] += 1.0);
+        words
+            .iter()
+            .filter(|&&token| token >= FIRST_ENTRY)
+            .for_each(|&token| counts[token as usize] += 1.0);
         Ok(())
     });
 }
 
 /// Each word token's probability in the sources' text, by their weights.
-pub(super) fn observe_words(recipe: &Recipe, lexicon: &Lexicon, progress: &mut dyn Progress) -> Result<Vec<f32>> {
+pub(super) fn observe_words(
+    recipe: &Recipe,
+    lexicon: &Lexicon,
+    progress: &mut dyn Progress,
+) -> Result<Vec<f32>> {
     let segmenter = Segmenter::indexed(lexicon);
     let sources = Vec::from_iter(recipe.sources.iter().filter(|source| source.arpa.is_none()));
     let counts = jobs::run("counting words", &sources, progress, |source, stop| {
-        let (mut tokeniser, mut counts) = (Tokeniser::new(lexicon, &segmenter), vec![0.0; lexicon.token_count()]);
+        let (mut tokeniser, mut counts) =
+            (Tokeniser::new(lexicon, &segmenter), vec![0.0; lexicon.token_count()]);
         sample(source, stop, |passage| count_words(&mut tokeniser, &passage.text, &mut counts))?;
         Ok(counts)
     })?;
@@ -110,30 +119,48 @@ pub(super) struct Estimation<'a> {
 
 impl Estimation<'_> {
     /// Each source's n-grams and held-out text.
-    pub fn run(&self, arpas: &[Option<ArpaSource>], progress: &mut dyn Progress) -> Result<Vec<(Ngrams, Vec<Passage>)>> {
+    pub fn run(
+        &self,
+        arpas: &[Option<ArpaSource>],
+        progress: &mut dyn Progress,
+    ) -> Result<Vec<(Ngrams, Vec<Passage>)>> {
         let segmenter = Segmenter::indexed(self.lexicon);
         let sources = Vec::from_iter(self.recipe.sources.iter().zip(arpas));
         jobs::run("counting n-grams", &sources, progress, |&(source, arpa), stop| {
             let or_default = |order, default| if order == 0 { default } else { order };
             let Recipe { words, characters, memory_mib, .. } = self.recipe;
-            let orders = [or_default(words.order, WORD_ORDER), or_default(characters.order, CHARACTER_ORDER)];
+            let orders = [
+                or_default(words.order, WORD_ORDER),
+                or_default(characters.order, CHARACTER_ORDER),
+            ];
             let budget = memory_mib.saturating_mul(1 << 20) / cores().min(sources.len());
             let counters = Counters::new(orders, budget, Some(self.spill_folder))?;
             match arpa {
-                Some(arpa) => Ok((self.of_arpa(source, arpa, counters.characters, stop)?, Vec::new())),
-                None => self.of_text(source, Tokeniser::new(self.lexicon, &segmenter), counters, stop),
+                Some(arpa) => {
+                    Ok((self.of_arpa(source, arpa, counters.characters, stop)?, Vec::new()))
+                }
+                None => {
+                    self.of_text(source, Tokeniser::new(self.lexicon, &segmenter), counters, stop)
+                }
             }
         })
     }
 
-    fn of_text(&self, source: &Source, mut tokeniser: Tokeniser, mut counters: Counters, stop: &Stop) -> Result<(Ngrams, Vec<Passage>)> {
+    fn of_text(
+        &self,
+        source: &Source,
+        mut tokeniser: Tokeniser,
+        mut counters: Counters,
+        stop: &Stop,
+    ) -> Result<(Ngrams, Vec<Passage>)> {
         let texts = self.recipe.sources.iter().filter(|source| source.arpa.is_none());
         let share = source.weight / texts.map(|source| source.weight).sum::<f32>();
         let mut room = if self.holds_out { (HELD_OUT_BYTES * share) as usize } else { 0 };
         let (mut held_out, mut bytes) = (Vec::new(), 0);
         for path in files_in(&source.text)? {
             read_passages(&path, |passage| {
-                let is_held_out = bytes / BLOCK_BYTES % BLOCKS_PER_HELD_OUT == BLOCKS_PER_HELD_OUT - 1;
+                let is_held_out =
+                    bytes / BLOCK_BYTES % BLOCKS_PER_HELD_OUT == BLOCKS_PER_HELD_OUT - 1;
                 bytes += passage.text.len();
                 if is_held_out && passage.text.len() <= room {
                     room -= passage.text.len();
@@ -147,21 +174,30 @@ impl Estimation<'_> {
         Ok((counters.estimate(self.lexicon)?.ok_or_else(|| no_text(&source.text))?, held_out))
     }
 
-    fn of_arpa(&self, source: &Source, arpa: &ArpaSource, mut counter: Counter, stop: &Stop) -> Result<Ngrams> {
+    fn of_arpa(
+        &self,
+        source: &Source,
+        arpa: &ArpaSource,
+        mut counter: Counter,
+        stop: &Stop,
+    ) -> Result<Ngrams> {
         let (words, labels) = (arpa.convert(self.lexicon)?, self.lexicon.labels());
         let mut characters: Vec<Token> = Vec::new();
         draw_clauses(&words, source.drawn_words, |clause| {
             characters.clear();
             for &token in clause {
                 match token.checked_sub(FIRST_ENTRY) {
-                    Some(entry) => characters.extend(self.lexicon.labels_of(entry).iter().map(|&label| labels.token(label))),
+                    Some(entry) => characters.extend(
+                        self.lexicon.labels_of(entry).iter().map(|&label| labels.token(label)),
+                    ),
                     None => characters.push(token),
                 }
             }
             stop.check()?;
             counter.add_sentence(&characters)
         })?;
-        let characters = (!counter.is_empty()).then(|| counter.estimate(labels.token_count(), Smoothing::KneserNey));
+        let characters = (!counter.is_empty())
+            .then(|| counter.estimate(labels.token_count(), Smoothing::KneserNey));
         Ok(Ngrams { words, characters: characters.transpose()? })
     }
 }

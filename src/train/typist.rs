@@ -69,9 +69,11 @@ impl Typist {
     /// The keys, and where each stroke's keys end.
     pub(super) fn type_strokes(&mut self, strokes: &[Stroke]) -> (Vec<u8>, Vec<u16>) {
         let mut spellings = Vec::from_iter(strokes.iter().map(|&stroke| self.spell(stroke)));
-        let is_syllable = |at: &usize| matches!(strokes[*at], Stroke::Syllable(s) if !s.is_letter());
+        let is_syllable =
+            |at: &usize| matches!(strokes[*at], Stroke::Syllable(s) if !s.is_letter());
         let syllables = Vec::from_iter((0..strokes.len()).filter(is_syllable));
-        let starts_with_vowel = Vec::from_iter(spellings.iter().map(|keys| b"aeo".contains(&keys[0])));
+        let starts_with_vowel =
+            Vec::from_iter(spellings.iter().map(|keys| b"aeo".contains(&keys[0])));
         if self.style == Style::Unfinished
             && let Some(last) = spellings.last_mut().filter(|last| last.len() > 1)
         {
@@ -114,9 +116,16 @@ impl Typist {
     }
 
     /// Tries one slip at a random key, and tells whether it changed anything.
-    fn slip(&mut self, spellings: &mut [Vec<u8>], syllables: &[usize], follows: impl Fn(usize) -> bool) -> bool {
-        let places = syllables.iter().flat_map(|&at| (0..spellings[at].len()).map(move |key| (at, key)));
+    fn slip(
+        &mut self,
+        spellings: &mut [Vec<u8>],
+        syllables: &[usize],
+        follows: impl Fn(usize) -> bool,
+    ) -> bool {
+        let places =
+            syllables.iter().flat_map(|&at| (0..spellings[at].len()).map(move |key| (at, key)));
         let Some((at, key)) = self.rng.choice(Vec::from_iter(places)) else { return true };
+        let next_key = follows(at).then(|| spellings[at + 1][0]);
         let keys = &mut spellings[at];
         match self.rng.u8(..10) {
             0..5 => {
@@ -127,7 +136,7 @@ impl Typist {
                 keys.swap(key, key + 1);
                 true
             }
-            5..8 if follows(at) && spellings[at + 1][0] != spellings[at][key] => {
+            5..8 if next_key.is_some_and(|next| next != keys[key]) => {
                 let early = spellings[at + 1].remove(0);
                 spellings[at].insert(key, early);
                 true

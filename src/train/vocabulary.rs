@@ -19,9 +19,14 @@ const MIN_WORD_SHARE: f32 = 0.02;
 
 fn entries(word: &str, readings: &Readings, probability: f32) -> impl Iterator<Item = WordEntry> {
     let found = readings.get(word).into_iter().flatten();
-    found.filter(|(reading, share)| reading.len() == 1 || *share >= MIN_WORD_SHARE).map(move |(reading, share)| {
-        WordEntry { text: word.to_owned(), reading: reading.clone(), frequency: probability.log10(), share: share.log10() }
-    })
+    found.filter(|(reading, share)| reading.len() == 1 || *share >= MIN_WORD_SHARE).map(
+        move |(reading, share)| WordEntry {
+            text: word.to_owned(),
+            reading: reading.clone(),
+            frequency: probability.log10(),
+            share: share.log10(),
+        },
+    )
 }
 
 /// Every clean word of the lists, with the lists' frequencies.
@@ -81,7 +86,12 @@ pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Resul
 }
 
 /// An entry for a word that no list reads.
-pub(super) fn read_by_pieces(lexicon: &Lexicon, segmenter: &mut Segmenter, word: &str, frequency: f32) -> Option<WordEntry> {
+pub(super) fn read_by_pieces(
+    lexicon: &Lexicon,
+    segmenter: &mut Segmenter,
+    word: &str,
+    frequency: f32,
+) -> Option<WordEntry> {
     let mut reading = Vec::new();
     for piece in segmenter.split(word) {
         let PieceKind::Word(entry) = piece.kind else { return None };
@@ -96,14 +106,18 @@ pub(super) fn reweigh(lexicon: &Lexicon, observed: &[f32], weight: f32) -> Vec<W
     let entry = |entry| {
         let word = lexicon.describe(entry);
         let observed = observed[lexicon.token(entry) as usize];
-        WordEntry { frequency: ((1.0 - weight) * 10f32.powf(word.frequency) + weight * observed).log10(), ..word }
+        WordEntry {
+            frequency: ((1.0 - weight) * 10f32.powf(word.frequency) + weight * observed).log10(),
+            ..word
+        }
     };
     lexicon.entries().map(entry).collect()
 }
 
 /// Keeps all characters, and the most frequent longer words up to `limit` in all.
 pub(super) fn keep_most_frequent(words: &mut Vec<WordEntry>, limit: usize) {
-    let rank = |word: &WordEntry| if word.reading.len() == 1 { f32::INFINITY } else { word.frequency };
+    let rank =
+        |word: &WordEntry| if word.reading.len() == 1 { f32::INFINITY } else { word.frequency };
     let ranks = BTreeMap::from_iter(words.iter().map(|word| (word.text.clone(), rank(word))));
     let mut sorted = Vec::from_iter(ranks.values().copied());
     sorted.sort_by(|a, b| b.total_cmp(a));

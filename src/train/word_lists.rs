@@ -14,7 +14,10 @@ pub(super) type Readings = BTreeMap<String, Vec<(Vec<Syllable>, f32)>>;
 pub(super) type Frequencies = BTreeMap<String, f32>;
 
 /// Visits each row that starts with a Chinese word: the word, and the fields after it.
-fn read_rows(path: &Path, mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>) -> Result<()> {
+fn read_rows(
+    path: &Path,
+    mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>,
+) -> Result<()> {
     let mut lines = Lines::open(path)?;
     let mut has_rows = false;
     while let Some(line) = lines.next_line()? {
@@ -30,7 +33,11 @@ fn read_rows(path: &Path, mut visit: impl FnMut(&str, &[&str]) -> std::result::R
             }
         }
     }
-    if has_rows { Ok(()) } else { Err(lines.error(ErrorKind::Parse, "found no row that starts with a Chinese word")) }
+    if has_rows {
+        Ok(())
+    } else {
+        Err(lines.error(ErrorKind::Parse, "found no row that starts with a Chinese word"))
+    }
 }
 
 fn parse_weight(field: &str) -> Option<f32> {
@@ -43,14 +50,20 @@ fn read_list(path: &Path) -> Result<Readings> {
         let weight = fields.last().and_then(|field| parse_weight(field));
         let spellings = &fields[..fields.len() - usize::from(weight.is_some())];
         let count = word.chars().count();
-        let plain: Option<Vec<_>> = spellings.iter().map(|spelling| Syllable::parse(spelling)).collect();
+        let plain: Option<Vec<_>> =
+            spellings.iter().map(|spelling| Syllable::parse(spelling)).collect();
         let reading = plain.filter(|reading| reading.len() == count);
         match reading.or_else(|| parse_reading(&spellings.join(" "), Some(count))) {
             // A count of 0 only means rare.
-            Some(reading) => readings.entry(word.to_owned()).or_default().push((reading, weight.unwrap_or(1.0).max(0.01))),
+            Some(reading) => readings
+                .entry(word.to_owned())
+                .or_default()
+                .push((reading, weight.unwrap_or(1.0).max(0.01))),
             // Lists of characters hold a few syllables that nobody types.
             None if spellings.len() == count => {}
-            None => return Err("expected a word, a syllable for each character, and perhaps a weight"),
+            None => {
+                return Err("expected a word, a syllable for each character, and perhaps a weight");
+            }
         }
         Ok(())
     })?;
