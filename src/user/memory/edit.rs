@@ -18,7 +18,7 @@ pub struct Change {
 /// Something done to a store. It is worked out against whatever the store holds when it is
 /// written, which other processes may have changed since it was asked for.
 pub enum Edit {
-    Learn(Lesson),
+    Learn(Vec<Lesson>),
     Undo(Vec<Change>),
     Forget(String),
     Hide(String),
@@ -35,7 +35,10 @@ impl Edit {
     pub fn apply(&self, snapshot: &mut Snapshot) -> Vec<Change> {
         let mut editor = Editor { snapshot, changes: Vec::new() };
         match self {
-            Self::Learn(lesson) => lesson.teach(&mut editor),
+            Self::Learn(lessons) => {
+                editor.snapshot.set_clock(editor.snapshot.clock() + 1);
+                lessons.iter().for_each(|lesson| lesson.teach(&mut editor));
+            }
             Self::Undo(changes) => changes.iter().rev().for_each(|change| editor.undo(change)),
             Self::Forget(text) => editor.forget(text),
             Self::Hide(text) => editor.hide(text),

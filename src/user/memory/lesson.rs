@@ -38,7 +38,7 @@ impl LessonWord {
         check_text(&self.text).is_ok() && self.text.chars().count() == self.syllables.len()
     }
 
-    fn key(&self) -> Key {
+    pub(super) fn key(&self) -> Key {
         Key::Learned { text: self.text.as_str().into(), reading: self.syllables.as_slice().into() }
     }
 
@@ -62,7 +62,6 @@ impl LessonWord {
 
 impl Lesson {
     pub(super) fn teach(&self, editor: &mut Editor) {
-        editor.snapshot.set_clock(editor.snapshot.clock() + 1);
         if !self.words.iter().all(LessonWord::is_valid) {
             return;
         }
@@ -89,7 +88,7 @@ impl Lesson {
                 |span: Range<usize>| Some((span.end, LessonWord::joined(&self.words[span])?));
             let ends = start + 2..=self.words.len().min(start + MAX_PHRASE_CHARS);
             let mut spans = ends.rev().filter_map(|end| joined(start..end));
-            let known = spans.find(|(_, phrase)| editor.snapshot.get(&phrase.key()).is_some());
+            let known = spans.find(|(_, phrase)| editor.snapshot.has_learned(phrase));
             let fragments =
                 self.words[start..].iter().take_while(|word| word.is_fragment()).count();
             let new = joined(start..start + fragments).filter(|(_, phrase)| phrase.chosen);

@@ -1,5 +1,6 @@
 //! Everything known about a user at one moment.
 
+use super::LessonWord;
 use super::pairs::Pairs;
 use super::record::{COMMITS_PER_ERA, Key, Record, Usage, fade};
 use super::words::Words;
@@ -68,6 +69,11 @@ impl Snapshot {
     /// The words and phrases that were learned, with their present scores.
     pub fn learned_words(&self) -> impl Iterator<Item = Entry> {
         self.learned.iter().map(|record| entry(record, self.learned.fade))
+    }
+
+    /// Whether `word` has been committed with this reading.
+    pub fn has_learned(&self, word: &LessonWord) -> bool {
+        self.get(&word.key()).is_some()
     }
 
     /// The hidden words, in no order.

@@ -1,0 +1,278 @@
+//! `yinzi user`.
+
+use clap::{Subcommand, ValueEnum};
+use serde_json::json;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use yinzi::Model;
+use yinzi::user::{Counts, Entry, Health, Import, ImportOptions, ImportReport, UserStore};
+
+/// Manages a user store and word lists.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The user store
+    #[arg(long, global = true, value_name = "FILE")]
+    store: Option<PathBuf>,
+    /// The model that reads words given without pinyin [default: the built-in one]
+    #[arg(long, global = true, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Print JSON, an object a line
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Adds a word, which never fades
+    Add {
+        word: String,
+        /// Its pinyin [default: as the model reads it]
+        pinyin: Vec<String>,
+        /// Its log10 frequency: about -3 for a common word, -7 for a rare one
+        #[arg(long, allow_negative_numbers = true, default_value_t = Entry::DEFAULT_SCORE)]
+        score: f32,
+    },
+    /// Lists words: each with its pinyin, score and kind
+    List {
+        /// Only this kind
+        kind: Option<Kind>,
+    },
+    /// Removes learned or added words, and wipes them from the files
+    #[command(visible_alias = "remove")]
+    Forget {
+        #[arg(required = true, value_name = "WORD")]
+        words: Vec<String>,
+    },
+    /// Stops words from being offered
+    Hide {
+        #[arg(required = true, value_name = "WORD")]
+        words: Vec<String>,
+    },
+    /// Lets hidden words be offered again
+    Unhide {
+        #[arg(required = true, value_name = "WORD")]
+        words: Vec<String>,
+    },
+    /// Adds a word list or an export to the store, all or nothing
+    Import(Source),
+    /// Writes everything in the store as text
+    Export {
+        /// [default: standard output]
+        file: Option<PathBuf>,
+    },
+    /// Compiles a word list into a dictionary that can be attached
+    Compile {
+        #[command(flatten)]
+        source: Source,
+        /// Where to write it
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Says how much the store holds, and whether it is in trouble
+    Status,
+    /// Removes everything, and wipes it from the files
+    Clear {
+        /// Confirm that this cannot be undone
+        #[arg(long, required = true)]
+        yes: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    Added,
+    Learned,
+    Hidden,
+}
+
+#[derive(clap::Args)]
+struct Source {
+    /// The file, or - for standard input
+    file: PathBuf,
+    /// plain, rime, rime-user, libime, libpinyin, scel or yinzi
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    format: String,
+    /// Such as gbk or big5. UTF-16 is known by its byte-order mark
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    encoding: String,
+    /// Convert to Simplified characters: on, off, or auto for Rime's files in Traditional
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    simplify: String,
+}
+
+pub fn run(args: Args) -> crate::Result {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    match &args.action {
+        Action::Add { word, pinyin, score } => {
+            let model = args.model()?;
+            let entry =
+                Entry::parse(word, Some(&pinyin.join(" ")), model.as_ref().map(Model::lexicon))?;
+            let entry = Entry { score: *score, ..entry };
+            args.create()?.add(vec![entry.clone()])?;
+            args.print(out, &entry, "added")?;
+        }
+        Action::List { kind } => args.list(out, *kind)?,
+        Action::Forget { words } => {
+            for_each(&args.open()?, words, UserStore::forget, "not in the store")?
+        }
+        Action::Unhide { words } => {
+            for_each(&args.open()?, words, UserStore::unhide, "not hidden")?
+        }
+        Action::Hide { words } => {
+            let store = args.create()?;
+            words.iter().try_for_each(|word| store.hide(word))?;
+        }
+        Action::Import(source) => {
+            args.path()?;
+            let import = args.read(source)?;
+            args.report(out, &source.file, &args.create()?.import(import)?)?;
+        }
+        Action::Export { file: Some(path) } => args.open()?.export(path)?,
+        Action::Export { file: None } => args.open()?.export_to(out)?,
+        Action::Compile { source, out: path } => {
+            if path
+                .canonicalize()
+                .is_ok_and(|path| source.file.canonicalize().is_ok_and(|it| it == path))
+            {
+                return Err("--out would overwrite the word list".into());
+            }
+            let (dictionary, report) = args.read(source)?.into_dictionary()?;
+            dictionary.save(path)?;
+            args.report(out, &source.file, &report)?;
+        }
+        Action::Status => args.status(out)?,
+        Action::Clear { .. } => args.open()?.clear()?,
+    }
+    Ok(out.flush()?)
+}
+
+/// Does `action` for every word, and then fails if it found nothing to do for some.
+fn for_each(
+    store: &UserStore,
+    words: &[String],
+    action: fn(&UserStore, &str) -> yinzi::Result<bool>,
+    complaint: &str,
+) -> crate::Result {
+    let mut missed = Vec::new();
+    for word in words {
+        if !action(store, word)? {
+            missed.push(word.as_str());
+        }
+    }
+    if missed.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("{complaint}: {}", missed.join(", ")).into())
+    }
+}
+
+impl Args {
+    fn path(&self) -> crate::Result<&Path> {
+        Ok(self.store.as_deref().ok_or("give the user store's path with --store FILE")?)
+    }
+
+    fn create(&self) -> crate::Result<UserStore> {
+        let store = UserStore::open(self.path()?)?;
+        store.set_log(Some(Arc::new(|health, message| {
+            // Other trouble fails the command, and is told then.
+            if health == Health::Damaged {
+                let _ = writeln!(io::stderr(), "yinzi: {message}");
+            }
+        })));
+        Ok(store)
+    }
+
+    /// Opens a store that exists and can be read: a slip in its path must not pass for an empty one.
+    fn open(&self) -> crate::Result<UserStore> {
+        let path = self.path()?;
+        path.metadata().map_err(|error| yinzi::Error::io(path, error))?;
+        let store = self.create()?;
+        let status = store.status();
+        let is_in_trouble = !matches!(status.health, Health::Ok | Health::Damaged);
+        if is_in_trouble && store.snapshot().counts() == Counts::default() {
+            return Err(status.message.into());
+        }
+        Ok(store)
+    }
+
+    fn model(&self) -> yinzi::Result<Option<Model>> {
+        self.model
+            .as_deref()
+            .map_or_else(|| Ok(Model::builtin().ok()), |path| Model::open(path).map(Some))
+    }
+
+    fn read(&self, source: &Source) -> yinzi::Result<Import> {
+        let mut options = ImportOptions::default();
+        options.set("format", &source.format)?;
+        options.set("encoding", &source.encoding)?;
+        options.set("simplify", &source.simplify)?;
+        let model = self.model()?;
+        let lexicon = model.as_ref().map(Model::lexicon);
+        match source.file.as_os_str() == "-" {
+            true => Import::read(io::stdin(), &source.file, &options, lexicon),
+            false => Import::open(&source.file, &options, lexicon),
+        }
+    }
+
+    fn report(&self, out: &mut impl Write, file: &Path, report: &ImportReport) -> io::Result<()> {
+        let ImportReport { format, taken, skipped, simplified } = report;
+        if self.json {
+            let skipped = skipped.iter().map(|row| json!({"line": row.line, "reason": row.reason}));
+            let skipped = Vec::from_iter(skipped);
+            let object = json!({"format": format.name(), "taken": taken, "skipped": skipped, "simplified": simplified});
+            return writeln!(out, "{object}");
+        }
+        for row in skipped {
+            writeln!(out, "{}:{}: skipped: {}", file.display(), row.line, row.reason)?;
+        }
+        let note =
+            if *simplified { ", converted to Simplified (--simplify off keeps them)" } else { "" };
+        let rows = if *taken == 1 { "row" } else { "rows" };
+        writeln!(out, "took {taken} {rows} as {}{note}; skipped {}", format.name(), skipped.len())
+    }
+
+    fn print(&self, out: &mut impl Write, entry: &Entry, kind: &str) -> io::Result<()> {
+        let (word, pinyin) = (&entry.text, entry.pinyin());
+        let score = (f64::from(entry.score) * 100.0).round() / 100.0;
+        match self.json {
+            true => writeln!(
+                out,
+                "{}",
+                json!({"word": word, "pinyin": pinyin, "score": score, "kind": kind})
+            ),
+            false => writeln!(out, "{word}\t{pinyin}\t{score:.2}\t{kind}"),
+        }
+    }
+
+    fn list(&self, out: &mut impl Write, only: Option<Kind>) -> crate::Result {
+        let snapshot = self.open()?.snapshot();
+        let shows = |kind| only.is_none_or(|only| only == kind);
+        if shows(Kind::Added) {
+            snapshot.added_words().try_for_each(|entry| self.print(out, &entry, "added"))?;
+        }
+        if shows(Kind::Learned) {
+            snapshot.learned_words().try_for_each(|entry| self.print(out, &entry, "learned"))?;
+        }
+        let mut hidden: Vec<_> = snapshot.hidden_words().filter(|_| shows(Kind::Hidden)).collect();
+        hidden.sort_unstable();
+        Ok(hidden.iter().try_for_each(|word| match self.json {
+            true => writeln!(out, "{}", json!({"word": word, "kind": "hidden"})),
+            false => writeln!(out, "{word}\t\t\thidden"),
+        })?)
+    }
+
+    fn status(&self, out: &mut impl Write) -> crate::Result {
+        let store = self.open()?;
+        let Counts { learned, added, pairs, hidden } = store.snapshot().counts();
+        let trouble = Some(store.status().message).filter(|message| !message.is_empty());
+        if self.json {
+            let object = json!({"added": added, "learned": learned, "pairs": pairs, "hidden": hidden, "trouble": trouble});
+            return Ok(writeln!(out, "{object}")?);
+        }
+        writeln!(out, "{added} added, {learned} learned, {pairs} pairs, {hidden} hidden")?;
+        Ok(trouble.iter().try_for_each(|message| writeln!(out, "{message}"))?)
+    }
+}
