@@ -1,9 +1,10 @@
 //! The changes that a user asks for by name: adding, forgetting, hiding and clearing.
 
 use super::database::State;
-use super::disk::{Disk, retry};
+use super::disk::retry;
 use super::files::{Files, Lock};
 use super::queue::lock;
+use super::status::Attempt;
 use super::{LONG_WAIT, UserStore};
 use crate::Result;
 use crate::user::dictionary::check_text;
@@ -63,7 +64,12 @@ impl UserStore {
             Index::Replaced(old.added_words().chain(entries).collect())
         };
         edits.push(Edit::Merge(records, era));
+        let replaces_index = matches!(index, Index::Replaced(_));
         self.commit(edits, index)?;
+        if replaces_index {
+            // The words are in. An old index that cannot go now goes with the next change.
+            let _ = self.wipe();
+        }
         self.start_upkeep();
         Ok(())
     }
@@ -142,43 +148,45 @@ impl UserStore {
             return Ok(());
         };
         let write = || {
-            let deadline = || Instant::now() + LONG_WAIT;
-            let mut state = State::default();
-            queue.with_disk(deadline(), |disk| {
-                state = disk.mirror.state;
-                Ok(())
-            })?;
+            let epoch = self.state()?.epoch;
             // Every switch raises the epoch, so no number is used twice.
-            let number =
-                compiled.as_ref().map(|index| if index.is_some() { state.epoch + 1 } else { 0 });
+            let number = compiled.as_ref().map(|index| if index.is_some() { epoch + 1 } else { 0 });
             let written = match (&compiled, number) {
                 (Some(Some(index)), Some(number)) => files.write_index(number, index.bytes()),
                 _ => Ok(()),
             };
             let edits: Vec<_> = edits.iter().collect();
-            let deadline = deadline();
+            let deadline = Instant::now() + LONG_WAIT;
             let outcome = queue.with_disk(deadline, |disk| {
                 written?;
                 retry(deadline, || disk.commit(&edits, number))
             });
-            if outcome.is_err() {
-                let _ = number
-                    .filter(|&number| number != 0)
-                    .map(|it| std::fs::remove_file(files.index(it)));
-                return outcome;
+            if let Some(number @ 1..) = number.filter(|_| outcome.is_err()) {
+                let _ = std::fs::remove_file(files.index(number));
             }
-            // The switch must be on the disk before the old index goes. Failing that, the old
-            // one goes with the next change.
-            if number.is_none() || retry(deadline, || queue.with_disk(deadline, Disk::tidy)).is_ok()
-            {
-                let _ = files.remove_indexes_but(number.unwrap_or(state.index));
-            }
-            Ok(())
+            outcome
         };
         write().map_err(|trouble| self.error(trouble))
     }
 
+    /// Takes removed text out of the files. An old index goes only once the switch from it is on
+    /// the disk.
     fn wipe(&self) -> Result<()> {
-        self.0.queue.upkeep(Instant::now() + LONG_WAIT).map_err(|trouble| self.error(trouble))
+        let queue = &self.0.queue;
+        let Some(files) = queue.files() else { return Ok(()) };
+        let wipe = || {
+            queue.upkeep(Instant::now() + LONG_WAIT)?;
+            Ok(files.remove_indexes_but(self.state()?.index)?)
+        };
+        wipe().map_err(|trouble| self.error(trouble))
+    }
+
+    fn state(&self) -> Attempt<State> {
+        let mut state = State::default();
+        self.0.queue.with_disk(Instant::now() + LONG_WAIT, |disk| {
+            state = disk.mirror.state;
+            Ok(())
+        })?;
+        Ok(state)
     }
 }

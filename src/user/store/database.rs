@@ -50,17 +50,23 @@ impl Database {
         let had_log = files.log().exists();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let database = Self(Connection::open_with_flags(&files.database, flags)?);
+        if database.0.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(std::io::Error::from(std::io::ErrorKind::PermissionDenied).into());
+        }
         database.0.busy_timeout(Duration::ZERO)?;
         database.leave_log_on_close(had_log);
         Ok(database)
     }
 
-    /// Connects on a disk where not even the journals can be made.
-    pub fn open_frozen(files: &Files) -> Attempt<Self> {
+    /// Connects where nothing can be written. Without `reads_log` it needs no journal either.
+    pub fn open_read_only(files: &Files, reads_log: bool) -> Attempt<Self> {
         let bytes = files.database.as_os_str().as_encoded_bytes();
         let escaped: String = bytes.iter().map(|byte| format!("%{byte:02X}")).collect();
+        let uri = format!("file:{escaped}?immutable={}", !reads_log);
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-        Ok(Self(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?))
+        let database = Self(Connection::open_with_flags(uri, flags)?);
+        database.0.busy_timeout(Duration::ZERO)?;
+        Ok(database)
     }
 
     /// Closing normally moves the log into the database, which must not happen to one that is
@@ -196,6 +202,7 @@ impl Database {
 
     /// Copies the log into the database without holding up writers.
     pub fn copy_log(&self) -> Attempt<()> {
+        self.is_initialised()?;
         self.value::<bool>("PRAGMA wal_checkpoint(PASSIVE)").map(drop)
     }
 

@@ -64,9 +64,14 @@ impl Disk {
         match &outcome {
             Ok(()) => self.files.restrict(self.mirror.state.index),
             Err(trouble) if trouble.health != Health::NewerVersion && self.database.is_none() => {
-                let frozen = Database::open_frozen(&self.files);
-                if let Err(worse) = frozen.and_then(|it| self.mirror.catch_up(&it, &self.files))
-                    && worse.health == Health::NewerVersion
+                let mut read = |reads_log| {
+                    let database = Database::open_read_only(&self.files, reads_log)?;
+                    self.mirror.catch_up(&database, &self.files)
+                };
+                let has_log = self.files.log_bytes() > 0;
+                if let Err(worse) = read(has_log).or_else(|it| {
+                    if it.health == Health::NewerVersion { Err(it) } else { read(false) }
+                }) && worse.health == Health::NewerVersion
                 {
                     return Err(worse);
                 }
@@ -112,8 +117,10 @@ impl Disk {
         let files = self.files.clone();
         self.with(|database, mirror| {
             let before = mirror.state;
+            // First, so that a reader who holds the log up doesn't cause a rebuild at every try.
+            database.empty_log()?;
             if !before.unwiped {
-                return database.empty_log().and_then(|()| database.start_log());
+                return database.start_log();
             }
             database.rebuild()?;
             database.empty_log()?;
@@ -174,7 +181,7 @@ impl Disk {
             let records = Edit::Merge(salvage.records().cloned().collect(), salvage.era());
             self.mirror.write(&database, &self.files, &[&records], None)?;
             self.salvage = None;
-        } else if self.files.log().metadata().is_ok_and(|log| log.len() == 0) {
+        } else if self.files.log_bytes() == 0 {
             match database.start_log() {
                 Err(trouble) if trouble.health != Health::Busy => return Err(trouble),
                 _ => {}

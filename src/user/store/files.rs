@@ -48,6 +48,10 @@ impl Files {
         with_suffix(&self.database, JOURNALS[0])
     }
 
+    pub fn log_bytes(&self) -> u64 {
+        self.log().metadata().map_or(0, |log| log.len())
+    }
+
     pub fn index(&self, number: i64) -> PathBuf {
         with_suffix(&self.database, &format!("{INDEX}{number}"))
     }

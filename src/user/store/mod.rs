@@ -90,7 +90,11 @@ impl UserStore {
 
     /// Picks up what other processes have written, unless that would mean waiting for a lock.
     pub fn refresh(&self) {
-        let _ = self.0.queue.flush(Instant::now());
+        // A disk in trouble is tried again by commits only, since each try may be slow.
+        let Status { health, waiting, .. } = self.status();
+        if waiting == 0 || health == Health::Busy {
+            let _ = self.0.queue.flush(Instant::now());
+        }
         self.deliver_messages();
     }
 

@@ -140,7 +140,8 @@ impl Queue {
             backlog.unwiped = mirror.state.unwiped;
         }
         match &outcome {
-            Ok(()) => backlog.trouble = None,
+            Ok(()) if backlog.edits.is_empty() => backlog.trouble = None,
+            Ok(()) => {}
             // A lock matters only to edits that wait for it.
             Err(trouble) if trouble.health == Health::Busy && backlog.edits.is_empty() => {}
             Err(trouble) => {
@@ -160,9 +161,8 @@ impl Queue {
     }
 
     pub fn needs_upkeep(&self) -> bool {
-        let log = self.files().and_then(|files| files.log().metadata().ok());
         let unwiped = lock(&self.backlog).unwiped;
-        unwiped || log.is_some_and(|log| log.len() > MAX_LOG_BYTES) || self.is_overgrown()
+        unwiped || self.files().map_or(0, Files::log_bytes) > MAX_LOG_BYTES || self.is_overgrown()
     }
 
     /// The slow jobs that commits leave for later: evicting, syncing and wiping.
@@ -177,7 +177,9 @@ impl Queue {
             // trouble with it is met again below.
             let _ = Database::open(files).and_then(|database| database.copy_log());
         }
-        retry(deadline, || self.with_disk(deadline, Disk::tidy))
+        retry(deadline, || self.with_disk(deadline, Disk::tidy))?;
+        // A commit may have given up waiting for all this.
+        self.flush(deadline)
     }
 
     pub fn status(&self) -> Status {
