@@ -6,6 +6,7 @@ mod inspect;
 mod progress;
 mod score;
 mod train;
+mod user;
 
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
@@ -28,6 +29,7 @@ enum Command {
     Train(train::Args),
     Adapt(adapt::Args),
     Inspect(inspect::Args),
+    User(user::Args),
 }
 
 fn run(command: Command) -> Result {
@@ -36,6 +38,7 @@ fn run(command: Command) -> Result {
         Command::Train(args) => train::run(args),
         Command::Adapt(args) => adapt::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::User(args) => user::run(args),
     }
 }
 

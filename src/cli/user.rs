@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use yinzi::Model;
+use yinzi::file::check_output;
 use yinzi::user::{Counts, Entry, Health, Import, ImportOptions, ImportReport, UserStore};
 
 /// Manages a user store and word lists.
@@ -133,12 +134,7 @@ pub fn run(args: Args) -> crate::Result {
         Action::Export { file: Some(path) } => args.open()?.export(path)?,
         Action::Export { file: None } => args.open()?.export_to(out)?,
         Action::Compile { source, out: path } => {
-            if path
-                .canonicalize()
-                .is_ok_and(|path| source.file.canonicalize().is_ok_and(|it| it == path))
-            {
-                return Err("--out would overwrite the word list".into());
-            }
+            check_output(path, &Vec::from_iter(args.store.iter().chain([&source.file]).cloned()))?;
             let (dictionary, report) = args.read(source)?.into_dictionary()?;
             dictionary.save(path)?;
             args.report(out, &source.file, &report)?;

@@ -1,25 +1,220 @@
 //! What connects a composer to its user's words.
 
-use super::Composer;
-use crate::lexicon::Personal;
+use super::{Composer, Stale};
+use crate::crf::Glyph;
+use crate::lexicon::{MAX_WORD_CHARS, Personal, PieceKind, Segmenter, WordKey, WordSource};
+use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
+use crate::{Error, ErrorKind, Result};
+use std::sync::Arc;
+
+/// The most dictionaries attached to one composer.
+pub const MAX_DICTIONARIES: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Learning {}
+pub(super) struct Learning {
+    store: Option<UserStore>,
+    view: View,
+    /// For the last commit's lesson.
+    receipt: Option<Receipt>,
+}
+
+/// The attached dictionaries and a snapshot of the store, as one.
+#[derive(Default)]
+struct View {
+    dictionaries: Vec<Dictionary>,
+    snapshot: Option<Arc<Snapshot>>,
+}
+
+impl Personal for View {
+    fn source(&self, index: usize) -> Option<&dyn WordSource> {
+        match self.dictionaries.get(index) {
+            Some(dictionary) => Some(dictionary.source()),
+            None => self.snapshot.as_ref()?.source(index - self.dictionaries.len()),
+        }
+    }
+
+    fn pair(&self, previous: WordKey, word: WordKey) -> Option<f32> {
+        self.snapshot.as_ref()?.pair(previous, word)
+    }
+
+    fn followers(&self, previous: WordKey, visit: &mut dyn FnMut(&str, f32)) {
+        self.snapshot.iter().for_each(|snapshot| snapshot.followers(previous, visit));
+    }
+
+    fn hides(&self, word: WordKey) -> bool {
+        self.snapshot.as_ref().is_some_and(|snapshot| snapshot.hides(word))
+    }
+}
 
 impl Learning {
-    /// What the search sees. It changes only in [`renew_view`](Self::renew_view).
+    /// What the search sees. The store's part changes only in [`renew_view`](Self::renew_view).
     pub fn personal(&self) -> Option<&dyn Personal> {
-        None
+        let View { dictionaries, snapshot } = &self.view;
+        (snapshot.is_some() || !dictionaries.is_empty()).then_some(&self.view)
     }
 
     /// Takes in what has been taught since the last call. The lattice starts afresh after it.
-    pub fn renew_view(&mut self) {}
+    pub fn renew_view(&mut self) {
+        self.view.snapshot = self.store.as_ref().map(UserStore::snapshot);
+    }
 
     /// Looks for other processes' changes. Never called for a key press.
-    pub fn refresh(&mut self) {}
+    pub fn refresh(&mut self) {
+        self.store.iter().for_each(UserStore::refresh);
+    }
+
+    /// Notes a commit that taught nothing, which leaves nothing to undo.
+    pub fn drop_receipt(&mut self) {
+        self.receipt = None;
+    }
+
+    fn store(&self) -> Result<UserStore> {
+        self.store.clone().ok_or_else(|| Error::invalid("the composer has no user store"))
+    }
 }
 
 impl Composer {
+    /// Sets the store that commits teach and conversions draw on, or takes it away.
+    pub fn set_user(&mut self, store: Option<&UserStore>) {
+        let learning = &mut self.setting.learning;
+        (learning.store, learning.receipt, learning.view.snapshot) = (store.cloned(), None, None);
+        learning.refresh();
+        self.invalidate(Stale::Lattice);
+    }
+
+    /// The store in use.
+    pub fn user(&self) -> Option<&UserStore> {
+        self.setting.learning.store.as_ref()
+    }
+
+    /// Adds a dictionary's words to the search. Attaching it again changes nothing.
+    pub fn attach(&mut self, dictionary: &Dictionary) -> Result<()> {
+        let attached = &mut self.setting.learning.view.dictionaries;
+        if attached.iter().any(|other| other.is(dictionary)) {
+            return Ok(());
+        } else if attached.len() == MAX_DICTIONARIES {
+            let message = format!("a composer takes at most {MAX_DICTIONARIES} dictionaries");
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        attached.push(dictionary.clone());
+        self.invalidate(Stale::Lattice);
+        Ok(())
+    }
+
+    /// Takes a dictionary's words out of the search, and returns whether it was attached.
+    pub fn detach(&mut self, dictionary: &Dictionary) -> bool {
+        let attached = &mut self.setting.learning.view.dictionaries;
+        let Some(at) = attached.iter().position(|other| other.is(dictionary)) else { return false };
+        attached.remove(at);
+        self.invalidate(Stale::Lattice);
+        true
+    }
+
+    /// Takes back what the last commit taught, and returns whether it had taught anything.
+    pub fn undo_lesson(&mut self) -> bool {
+        let Learning { store, receipt, .. } = &mut self.setting.learning;
+        let Some((store, receipt)) = store.as_ref().zip(receipt.take()) else { return false };
+        store.undo(receipt);
+        self.invalidate(Stale::Lattice);
+        true
+    }
+
+    /// [Forgets](UserStore::forget) the candidate at `index` or, if it is a sentence that the store
+    /// doesn't know, the learned phrases in it. Returns whether there was anything to forget.
+    pub fn forget_candidate(&mut self, index: usize) -> Result<bool> {
+        let store = self.setting.learning.store()?;
+        let words = self.details(index)?.words.clone();
+        self.invalidate(Stale::Lattice);
+        let snapshot = store.snapshot();
+        let is_learned_phrase =
+            |word: &LessonWord| word.model_score.is_none() && snapshot.has_learned(word);
+        let words = words.iter().filter_map(|glyphs| self.lesson_word(glyphs));
+        let mut texts: Vec<_> =
+            words.clone().filter(is_learned_phrase).map(|word| word.text).collect();
+        let whole: String = words.map(|word| word.text).collect();
+        if texts.is_empty() && (1..=MAX_WORD_CHARS).contains(&whole.chars().count()) {
+            texts.push(whole);
+        }
+        texts.iter().try_fold(false, |any, text| Ok(store.forget(text)? || any))
+    }
+
+    /// [Hides](UserStore::hide) the candidate at `index`.
+    pub fn hide_candidate(&mut self, index: usize) -> Result<()> {
+        let store = self.setting.learning.store()?;
+        let text = text_of(&self.details(index)?.words.concat());
+        self.invalidate(Stale::Lattice);
+        store.hide(&text)
+    }
+
     /// Teaches the store the selections, which cover the input, before they join the context.
-    pub(super) fn teach(&mut self) {}
+    pub(super) fn teach(&mut self) {
+        if self.selections.is_empty() {
+            return;
+        }
+        let store = self.setting.learning.store.clone();
+        let store = store.filter(|_| !self.setting.options.is_private);
+        let lessons = if store.is_some() { self.lessons() } else { Vec::new() };
+        self.setting.learning.receipt =
+            store.filter(|_| !lessons.is_empty()).map(|store| store.learn_all(&lessons));
+    }
+
+    /// A lesson for each run of words between the keys that were left as typed.
+    fn lessons(&mut self) -> Vec<Lesson> {
+        let offered = self.first_offer();
+        let was_offered = |glyph: &Glyph| {
+            offered
+                .iter()
+                .any(|it| it.keys.start == glyph.keys.start && it.character == glyph.character)
+        };
+        let mut lessons = vec![Lesson { previous: self.last_context_word(), words: Vec::new() }];
+        for (piece, selection) in self.selections.iter().enumerate() {
+            for glyphs in &selection.words {
+                match (self.lesson_word(glyphs), lessons.last_mut()) {
+                    (Some(word), Some(lesson)) => {
+                        let chosen = selection.is_chosen && !glyphs.iter().all(was_offered);
+                        lesson.words.push(LessonWord { chosen, piece, ..word });
+                    }
+                    _ => lessons.push(Lesson::default()),
+                }
+            }
+        }
+        lessons.retain(|lesson| !lesson.words.is_empty());
+        lessons
+    }
+
+    /// The first candidate as it was before any selection. On the way to a wrong word the user
+    /// selects the right ones before it, and those are no corrections.
+    fn first_offer(&mut self) -> Vec<Glyph> {
+        if !self.selections.iter().any(|selection| selection.is_chosen) {
+            return Vec::new();
+        }
+        let selections = std::mem::take(&mut self.selections);
+        self.invalidate(Stale::Context);
+        let offered = self.details(0).map(|details| details.words.concat()).unwrap_or_default();
+        self.selections = selections;
+        self.invalidate(Stale::Context);
+        offered
+    }
+
+    /// The word that the search took the input to follow, unless it is a number or in letters.
+    fn last_context_word(&self) -> Option<String> {
+        let mut segmenter = Segmenter::new(self.setting.model.lexicon());
+        let pieces = segmenter.split(&self.context_text);
+        let last = pieces.iter().rfind(|piece| piece.kind != PieceKind::Ignored)?;
+        matches!(last.kind, PieceKind::Word(_))
+            .then(|| self.context_text[last.bytes.clone()].to_owned())
+    }
+
+    /// `None` for a key that was left as typed.
+    fn lesson_word(&self, glyphs: &[Glyph]) -> Option<LessonWord> {
+        let syllables: Vec<_> = glyphs.iter().map(|glyph| glyph.syllable).collect::<Option<_>>()?;
+        let (text, lexicon) = (text_of(glyphs), self.setting.model.lexicon());
+        let entry = lexicon.find_word(&text, &syllables);
+        let model_score = entry.map(|entry| lexicon.frequency(entry) + lexicon.share(entry));
+        Some(LessonWord { text, syllables, model_score, ..LessonWord::default() })
+    }
+}
+
+fn text_of(glyphs: &[Glyph]) -> String {
+    glyphs.iter().map(|glyph| glyph.character).collect()
 }

@@ -10,6 +10,7 @@ mod selecting;
 mod text;
 
 pub use candidates::{Candidate, Details};
+pub use learning::MAX_DICTIONARIES;
 pub use preedit::{Preedit, Segment, SegmentKind};
 pub use text::Text;
 

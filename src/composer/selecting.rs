@@ -95,6 +95,7 @@ impl Composer {
 
     /// Like [`commit`](Self::commit), but keeps the rest as typed, and teaches nothing.
     pub fn commit_raw(&mut self) -> &Text {
+        self.setting.learning.drop_receipt();
         self.finish()
     }
 
