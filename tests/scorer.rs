@@ -319,7 +319,7 @@ fn kenlm_loads_our_arpa_and_agrees() {
     let folder = TempDir::new().unwrap();
     let (path, corpus) = (folder.path().join("ours.arpa"), random_text(5, 2000));
     let text = [&random_text(5, 100), &random_text(6, 100), "喝 茶\n茶 喝\n茶"].concat();
-    let escaped = text.replace("\\<", "\\\\<").replace(" <", " \\<").replace("\n<", "\n\\<");
+    let escaped = text.replace('<', "\\<");
     let settings = (1..=5)
         .flat_map(|order| [Smoothing::None, Smoothing::KneserNey].map(|s| options(order, s)));
     let built = settings.map(|options| Scorer::from_text(&corpus, &options));

@@ -1,8 +1,8 @@
 //! A back-off n-gram model in plain arrays: the form in which models are built and changed.
 
 use super::parallel;
+use super::search::{LANES, Search, find_all};
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A word's or a character's id.
 pub type Token = u32;
@@ -19,6 +19,9 @@ pub const FIRST_WORD: Token = 3;
 pub const MAX_ORDER: usize = 5;
 /// The most tokens in a vocabulary, so that the longest n-gram fits in 128 bits.
 pub const MAX_VOCABULARY: usize = 1 << 25;
+
+/// In place of a row, for an n-gram that a level lacks.
+pub(super) const ABSENT: u32 = u32::MAX;
 
 /// All n-grams of one length, in lexicographic order of their tokens.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -123,36 +126,30 @@ impl BackoffModel {
         rows.extend(self.levels.get(1).map(|bigrams| bigrams.tokens.clone()));
         for depth in 2..self.order() {
             let [shorter, contexts, level] = &self.levels[depth - 2..=depth] else { return None };
-            let is_complete = AtomicBool::new(true);
-            let found = parallel::per_continuation(contexts, |context, found| {
-                let mut range = shorter.continuations(rows[depth - 1][context] as usize);
-                for (found, &token) in
-                    found.iter_mut().zip(&level.tokens[contexts.continuations(context)])
-                {
-                    match seek(&contexts.tokens, &mut range, token) {
-                        Some(row) => *found = row as u32,
-                        None => is_complete.store(false, Ordering::Relaxed),
+            // Each row first names the suffix of its context, among whose continuations it looks.
+            let mut found = parallel::per_continuation(contexts, |context, found| {
+                found.fill(rows[depth - 1][context]);
+            });
+            let jobs =
+                found.chunks_mut(parallel::JOB_SIZE).zip(level.tokens.chunks(parallel::JOB_SIZE));
+            parallel::run(jobs.collect(), |(found, tokens)| {
+                let mut searches = Vec::with_capacity(LANES);
+                for (found, tokens) in found.chunks_mut(LANES).zip(tokens.chunks(LANES)) {
+                    searches.clear();
+                    searches.extend(found.iter().zip(tokens).map(|(&context, &token)| {
+                        let bounds = &shorter.children[context as usize..];
+                        Search::new(bounds[0]..bounds[1], token)
+                    }));
+                    let results = find_all(&mut searches, |row| contexts.tokens[row as usize]);
+                    for (found, row) in found.iter_mut().zip(results) {
+                        *found = row.unwrap_or(ABSENT);
                     }
                 }
             });
-            rows.push(is_complete.into_inner().then_some(found)?);
+            rows.push((!found.contains(&ABSENT)).then_some(found)?);
         }
         Some(rows)
     }
-}
-
-/// Finds `token` in the sorted `tokens[range]`, and moves the range's start past it or its place.
-#[inline]
-fn seek(tokens: &[Token], range: &mut Range<usize>, token: Token) -> Option<usize> {
-    const NEAR: usize = 8;
-    let rest = &tokens[range.clone()];
-    if *rest.first()? > token {
-        return None;
-    }
-    let near = if rest.get(NEAR).is_some_and(|&far| far > token) { &rest[..NEAR] } else { rest };
-    let found = near.binary_search(&token).map(|offset| range.start + offset);
-    range.start = found.map_or_else(|offset| range.start + offset, |row| row + 1);
-    found.ok()
 }
 
 /// [`Level::children`] of `contexts`, from the `prefixes` of the next level. Both are in order.

@@ -1,13 +1,12 @@
 //! Interpolating several models into one.
 
-use super::backoff::probability;
+use super::backoff::{ABSENT, probability};
 use super::union::union;
 use super::{BEGIN, BackoffModel, Level, parallel};
 
 /// The log10 claim of a component that finds a history impossible: nothing beside any other
 /// claim, but enough to share by when all are like it.
 const LEAST_CLAIM: f32 = -250.0;
-const ABSENT: u32 = u32::MAX;
 
 /// One model with the n-grams of all `components`, each with its interpolated probability.
 ///

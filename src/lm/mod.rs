@@ -12,6 +12,7 @@ mod packed;
 mod packed_bits;
 pub(crate) mod parallel;
 mod prune;
+mod search;
 mod spill;
 #[cfg(test)]
 mod tests;
