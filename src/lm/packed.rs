@@ -4,7 +4,8 @@
 //! continuations are sorted by token, so one search finds a whole range of tokens: the converter
 //! numbers homophones consecutively to use that.
 
-use super::packed_bits::{RankedSet, Rows};
+use super::packed_bits::{MAX_QUANTISED_BITS, RankedSet, Rows};
+use super::search::{LANES, Search, find_all};
 use super::{BackoffModel, END, Level, MAX_ORDER, Token};
 use crate::file::{Container, ContainerWriter};
 use crate::{Error, Result};
@@ -72,7 +73,7 @@ pub struct PackedModel {
 impl PackedModel {
     /// Packs a model, with each value quantised to `value_bits` (2 to 16) or else exact.
     pub fn pack(model: &BackoffModel, value_bits: Option<u32>) -> Self {
-        let bits = value_bits.map_or(32, |bits| bits.clamp(2, 16));
+        let bits = value_bits.map_or(32, |bits| bits.clamp(2, MAX_QUANTISED_BITS));
         let pack_level = |(depth, level): (usize, &Level)| {
             let rows = 0..level.backoffs.len();
             let matters =
@@ -89,7 +90,7 @@ impl PackedModel {
             }
         };
         let levels = model.levels.iter().enumerate().map(pack_level).collect();
-        Self { levels, has_suffixes: has_suffixes(model) }
+        Self { levels, has_suffixes: model.suffix_rows().is_some() }
     }
 
     /// The model in plain arrays again.
@@ -232,6 +233,40 @@ impl PackedModel {
         backoffs + self.unigram(END)
     }
 
+    /// Like [`advance`](Self::advance) over each of `tokens` in turn, but faster, because all the
+    /// n-grams of one length are sought at once. `log_probs` is as long as `tokens`.
+    pub fn advance_all(&self, history: &mut History, tokens: &[Token], log_probs: &mut [f32]) {
+        for (tokens, log_probs) in tokens.chunks(LANES).zip(log_probs.chunks_mut(LANES)) {
+            // Item `i` is the context of the length at hand that ends before token `i`.
+            let mut contexts = [NO_CONTEXT; LANES + 1];
+            for (lane, &token) in tokens.iter().enumerate() {
+                log_probs[lane] = self.unigram(token);
+                contexts[lane + 1] = self.levels[0].is_context.rank(token).unwrap_or(NO_CONTEXT);
+            }
+            let mut may_match = [true; LANES];
+            let (mut searches, mut backoffs) = ([Search::default(); LANES], [0.0; LANES]);
+            for (depth, level) in self.levels[1..].iter().enumerate() {
+                contexts[0] =
+                    std::mem::replace(&mut history.contexts[depth], contexts[tokens.len()]);
+                for (lane, &token) in tokens.iter().enumerate() {
+                    let Continuations { start, end, backoff } =
+                        self.continuations(depth, contexts[lane]);
+                    searches[lane] =
+                        Search::new(start..if may_match[lane] { end } else { start }, token);
+                    backoffs[lane] = backoff;
+                }
+                let rows = find_all(&mut searches[..tokens.len()], |row| level.ngrams.integer(row));
+                for (lane, row) in rows.enumerate() {
+                    let backed_off = log_probs[lane] + backoffs[lane];
+                    log_probs[lane] = row.map_or(backed_off, |row| level.ngrams.float(row));
+                    contexts[lane + 1] =
+                        row.and_then(|row| level.is_context.rank(row)).unwrap_or(NO_CONTEXT);
+                    may_match[lane] = row.is_some() || !self.has_suffixes;
+                }
+            }
+        }
+    }
+
     /// Prepares to score many tokens after `history`.
     #[inline]
     pub fn lookahead(&self, history: &History) -> Lookahead {
@@ -277,26 +312,4 @@ impl PackedModel {
             visit(token, log_prob);
         }
     }
-}
-
-/// Whether each n-gram's tokens after the first are an n-gram too.
-fn has_suffixes(model: &BackoffModel) -> bool {
-    // For each n-gram of the level at hand, the row of its suffix one level down.
-    let Some(bigrams) = model.levels.get(1) else { return true };
-    let mut suffixes = bigrams.tokens.clone();
-    for window in model.levels.windows(3) {
-        let [shorter, level, longer] = window else { continue };
-        let mut next = Vec::with_capacity(longer.tokens.len());
-        for (row, &suffix) in suffixes.iter().enumerate() {
-            let siblings = shorter.continuations(suffix as usize);
-            for token in &longer.tokens[level.continuations(row)] {
-                let Ok(at) = level.tokens[siblings.clone()].binary_search(token) else {
-                    return false;
-                };
-                next.push((siblings.start + at) as u32);
-            }
-        }
-        suffixes = next;
-    }
-    true
 }

@@ -6,6 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 /// The most bits that one unaligned 64-bit read is sure to hold.
 const MAX_FIELD_BITS: u32 = 32;
+/// A float of more bits than this is exact.
+pub(super) const MAX_QUANTISED_BITS: u32 = 16;
 /// Quantised values below this are stored as this.
 const LOWEST_QUANTISED: f32 = -12.0;
 
@@ -15,7 +17,7 @@ const LOWEST_QUANTISED: f32 = -12.0;
 struct Shape {
     rows: u32,
     integer_bits: u32,
-    /// 32 for an exact float; fewer for `lowest + step * code`.
+    /// A quantised float is `lowest + step * code`. An exact one's bits are `lowest`'s plus `code`.
     float_bits: u32,
     lowest: f32,
     step: f32,
@@ -33,18 +35,24 @@ pub(super) struct Rows {
 impl Rows {
     pub fn pack(integers: &[u32], floats: &[f32], float_bits: u32) -> Self {
         let integer_bits = integers.iter().max().map_or(0, |max| 32 - max.leading_zeros());
-        let clamped = || floats.iter().map(|float| float.max(LOWEST_QUANTISED));
-        let lowest = clamped().reduce(f32::min).unwrap_or(0.0);
-        let span = clamped().fold(lowest, f32::max) - lowest;
-        let step = (span / ((1u64 << float_bits) - 1) as f32).max(f32::MIN_POSITIVE);
+        let (float_bits, lowest, step) = if float_bits > MAX_QUANTISED_BITS {
+            let lowest = floats.iter().map(exact_bits).min().unwrap_or(0);
+            let span = floats.iter().map(exact_bits).fold(lowest, u32::max) - lowest;
+            ((32 - span.leading_zeros()).max(MAX_QUANTISED_BITS + 1), f32::from_bits(lowest), 0.0)
+        } else {
+            let clamped = || floats.iter().map(|float| float.max(LOWEST_QUANTISED));
+            let lowest = clamped().reduce(f32::min).unwrap_or(0.0);
+            let span = clamped().fold(lowest, f32::max) - lowest;
+            (float_bits, lowest, (span / ((1 << float_bits) - 1) as f32).max(f32::MIN_POSITIVE))
+        };
         let shape = Shape { rows: floats.len() as u32, integer_bits, float_bits, lowest, step };
 
         let row_bits = (integer_bits + float_bits) as usize;
         let mut bytes = vec![0u8; floats.len() * row_bits / 8 + 16];
         for (row, &float) in floats.iter().enumerate() {
             let code = match float_bits {
-                MAX_FIELD_BITS => float.to_bits(),
-                _ => ((float.max(lowest) - lowest) / step).round() as u32,
+                ..=MAX_QUANTISED_BITS => ((float.max(lowest) - lowest) / step).round() as u32,
+                _ => exact_bits(&float) - lowest.to_bits(),
             };
             let integer = integers.get(row).copied().unwrap_or(0);
             let bit = row * row_bits;
@@ -96,9 +104,10 @@ impl Rows {
     pub fn float(&self, row: u32) -> f32 {
         let Shape { integer_bits, float_bits, lowest, step, .. } = self.shape;
         let bits = self.bits_from(row as usize * self.row_bits + integer_bits as usize);
+        let code = (bits & ((1 << float_bits) - 1)) as u32;
         match float_bits {
-            MAX_FIELD_BITS => f32::from_bits(bits as u32),
-            _ => lowest + step * (bits as u32 & ((1 << float_bits) - 1)) as f32,
+            ..=MAX_QUANTISED_BITS => lowest + step * code as f32,
+            _ => f32::from_bits(lowest.to_bits().wrapping_add(code)) + 0.0,
         }
     }
 
@@ -117,6 +126,11 @@ impl Rows {
         }
         start + u32::from(self.integer(start) < target)
     }
+}
+
+/// Zero is stored as negative, like its neighbours, so that the sign takes no room.
+fn exact_bits(&float: &f32) -> u32 {
+    if float == 0.0 { -0.0 } else { float }.to_bits()
 }
 
 /// A set of row numbers that gives each member's rank in one read: 32 membership bits to a

@@ -227,3 +227,21 @@ fn a_model_that_lacks_suffixes_can_be_mixed_and_pruned() {
         assert!(changed.find(&[4, END]).is_some());
     }
 }
+
+#[test]
+fn a_packed_model_scores_a_run_of_tokens_exactly() {
+    let tokens = corpus(10, 100, &[3, 4, 5, 6, UNKNOWN, 7]).concat();
+    for order in 1..=MAX_ORDER {
+        let model = prune(&sample(11, order, &[3, 4, 5, 6]), 120, None);
+        let packed = PackedModel::pack(&model, None);
+        assert_eq!(packed.unpack().unwrap(), model);
+        let (mut history, mut log_probs) = (History::EMPTY, vec![0.0; tokens.len()]);
+        for (tokens, log_probs) in tokens.chunks(100).zip(log_probs.chunks_mut(100)) {
+            packed.advance_all(&mut history, tokens, log_probs);
+        }
+        for (last, &found) in log_probs.iter().enumerate() {
+            let expected = model.log_prob(&tokens[..=last]);
+            assert!(found == expected || (found - expected).abs() < 1e-5);
+        }
+    }
+}

@@ -22,8 +22,11 @@ pub use report::{Report, Score, WordKind, WordScore};
 pub use split::{Form, MAX_RUN_BYTES};
 
 use crate::Result;
-use crate::lm::{BEGIN, BackoffModel, END, MARKERS, PackedModel, UNKNOWN, Vocabulary};
+use crate::lm::{BEGIN, BackoffModel, END, MARKERS, PackedModel, Token, UNKNOWN, Vocabulary};
 use words::Words;
+
+/// The most words of a sentence that are scored together.
+const BATCH: usize = 64;
 
 /// Scores text. It is immutable, cheap to clone, and may be shared by threads.
 #[derive(Clone)]
@@ -63,20 +66,34 @@ impl Scorer {
         // A model that knows no ends lacks the marker or, once written as ARPA, is certain of it.
         let end = self.ngrams.unigram(END);
         let scores_ends = end.is_finite() && end < 0.0;
-        let beginning = self.ngrams.after(BEGIN);
-        let (mut history, mut score) = (beginning, Score::default());
+        let mut score = Score::default();
+        let mut history = self.ngrams.after(BEGIN);
+        let mut score_batch = |words: &[&'a str], tokens: &[Token]| {
+            let log_probs = &mut [0.0; BATCH][..tokens.len()];
+            self.ngrams.advance_all(&mut history, tokens, log_probs);
+            if tokens.last() == Some(&END) {
+                history = self.ngrams.after(BEGIN);
+            }
+            for ((&word, &token), &mut log10) in words.iter().zip(tokens).zip(log_probs) {
+                let (word, kind) = match token {
+                    END if !scores_ends => continue,
+                    END => (MARKERS[END as usize], WordKind::End),
+                    UNKNOWN => (word, WordKind::Unknown),
+                    _ => (word, WordKind::Known),
+                };
+                let (log10, unknown_words) = (log10.into(), usize::from(token == UNKNOWN));
+                score += Score { log10, tokens: 1, unknown_words };
+                visit(WordScore { word, kind, log10 });
+            }
+        };
+        let (mut words, mut tokens, mut count) = ([""; BATCH], [UNKNOWN; BATCH], 0);
         self.words.each_token(text, form, |word, token| {
-            let (log10, next) = self.ngrams.advance(&history, token);
-            history = if token == END { beginning } else { next };
-            let (word, kind) = match token {
-                END if !scores_ends => return,
-                END => (MARKERS[END as usize], WordKind::End),
-                UNKNOWN => (word, WordKind::Unknown),
-                _ => (word, WordKind::Known),
-            };
-            let (log10, unknown_words) = (log10.into(), usize::from(token == UNKNOWN));
-            score += Score { log10, tokens: 1, unknown_words };
-            visit(WordScore { word, kind, log10 });
+            (words[count], tokens[count]) = (word, token);
+            count += 1;
+            if token == END || count == BATCH {
+                score_batch(&words[..count], &tokens[..count]);
+                count = 0;
+            }
         })?;
         Ok(score)
     }
