@@ -37,9 +37,13 @@ pub(super) fn find_all(
         for index in 0..std::mem::take(&mut count) {
             let lane = open[index];
             let Search { start, length, token } = &mut searches[usize::from(lane)];
-            let middle = *start + *length / 2;
-            *start = select_unpredictable(token_at(middle) <= *token, middle, *start);
-            *length -= *length / 2;
+            // Three probes at once halve the number of waits.
+            let (half, quarter) = (*length / 2, (*length - *length / 2) / 2);
+            let is_past = |offset| token_at(*start + offset) <= *token;
+            let upper = half + select_unpredictable(is_past(half + quarter), quarter, 0);
+            let lower = select_unpredictable(is_past(quarter), quarter, 0);
+            *start += select_unpredictable(is_past(half), upper, lower);
+            *length -= half + quarter;
             open[count] = lane;
             count += usize::from(*length > 1);
         }

@@ -52,7 +52,7 @@ impl Scorer {
 
     /// The score of `text`, with each word's share of it.
     pub fn report<'a>(&self, text: &'a str, form: Form) -> Result<Report<'a>> {
-        let mut words = Vec::new();
+        let mut words = Vec::with_capacity(BATCH);
         let score = self.score_words(text, form, |word| words.push(word))?;
         Ok(Report { score, words })
     }
