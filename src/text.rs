@@ -1,4 +1,4 @@
-//! Text files as people save them: compressed or not, UTF-8 or UTF-16, LF or CRLF.
+//! Text files as people save them: compressed or not, UTF-8 or UTF-16, any line endings.
 
 use crate::{Error, ErrorKind, Result};
 use encoding_rs::Encoding;
@@ -16,6 +16,8 @@ pub struct Lines<'a> {
     path: PathBuf,
     line: Vec<u8>,
     number: usize,
+    /// Whether a line feed that comes next belongs to the line before.
+    after_return: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -44,15 +46,12 @@ impl<'a> Lines<'a> {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
         let reader = BufReader::with_capacity(1 << 16, Box::new(decoder.build(bytes)) as _);
-        Ok(Self { reader, path: path.to_owned(), line: Vec::new(), number: 0 })
+        Ok(Self { reader, path: path.to_owned(), line: Vec::new(), number: 0, after_return: false })
     }
 
     /// The next line, without its ending.
     pub fn next_line(&mut self) -> Result<Option<&str>> {
-        self.line.clear();
-        let mut limited = self.reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
-        let read = limited.read_until(b'\n', &mut self.line);
-        if read.map_err(|error| Error::io(&self.path, error))? == 0 {
+        if !self.read_line().map_err(|error| Error::io(&self.path, error))? {
             return Ok(None);
         }
         self.number += 1;
@@ -61,9 +60,34 @@ impl<'a> Lines<'a> {
             return Err(self.error(ErrorKind::LimitExceeded, message));
         }
         match str::from_utf8(&self.line) {
-            Ok(line) if !line.contains('\0') => Ok(Some(line.trim_end_matches(['\n', '\r']))),
+            Ok(line) if !line.contains('\0') => Ok(Some(line)),
             _ => Err(self.error(ErrorKind::InvalidUtf8, "this is not UTF-8 text")),
         }
+    }
+
+    /// Reads up to the next line ending or past the limit, and says whether there was a line.
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.line.clear();
+        while self.line.len() <= MAX_LINE_BYTES {
+            let bytes = match self.reader.fill_buf() {
+                Ok([]) => break,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                bytes => bytes?,
+            };
+            if std::mem::take(&mut self.after_return) && bytes[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = bytes.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(bytes.len());
+            self.line.extend_from_slice(&bytes[..length]);
+            self.after_return = bytes.get(length) == Some(&b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(!self.line.is_empty())
     }
 
     /// The number of the line last read, from 1.
@@ -73,7 +97,7 @@ impl<'a> Lines<'a> {
 
     /// An error about the line last read.
     pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error::new(kind, message).at_line(&self.path, self.number)
+        Error::new(kind, message).at_line(&self.path, self.number.max(1))
     }
 }
 
@@ -115,5 +139,49 @@ impl Write for Witness<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.output.flush().inspect_err(|error| self.failure = Some(error.kind()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines_of(source: impl Read + Send) -> Result<Vec<String>> {
+        let (mut lines, mut all) = (Lines::new(source, Path::new("test"), None)?, Vec::new());
+        while let Some(line) = lines.next_line()? {
+            all.push(line.to_owned());
+        }
+        Ok(all)
+    }
+
+    #[test]
+    fn every_line_ending_ends_one_line_wherever_reads_divide_it() {
+        for text in ["一二\n\n三\n四", "一二\r\n\r\n三\r\n四\r\n", "\u{feff}一二\r\r三\n四\r"]
+        {
+            for at in 0..text.len() {
+                let (before, after) = text.as_bytes().split_at(at);
+                assert_eq!(lines_of(before.chain(after)).unwrap(), ["一二", "", "三", "四"]);
+            }
+        }
+    }
+
+    #[test]
+    fn an_endless_line_is_refused() {
+        assert_eq!(lines_of(io::repeat(b'a')).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    }
+
+    #[test]
+    fn a_failure_to_write_the_last_compressed_block_is_reported() {
+        for name in ["a.gz", "a.bz2", "a.xz", "a.zst"] {
+            let write = |output: &mut dyn Write| {
+                write_compressed(output, compression_of(name.as_ref()), |text| {
+                    text.write_all(b"text")
+                })
+            };
+            let mut whole = Vec::new();
+            write(&mut whole).unwrap();
+            assert_eq!(lines_of(&whole[..]).unwrap(), ["text"]);
+            assert!(write(&mut &mut whole[1..]).is_err(), "{name}");
+        }
     }
 }

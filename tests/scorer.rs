@@ -124,6 +124,166 @@ mod raw_text {
     }
 }
 
+mod models {
+    use super::*;
+    use yinzi::Model;
+    use yinzi::crf::Parts;
+    use yinzi::lexicon::{Lexicon, Segmenter, WordEntry};
+    use yinzi::lm::{Counter, PackedModel};
+    use yinzi::pinyin::parse_reading;
+    use yinzi::scorer::Form::Raw;
+
+    fn model() -> Model {
+        let words = [
+            ("我", "wo", 0.0),
+            ("喝茶", "he cha", 0.0),
+            ("行", "xing", -0.1),
+            ("行", "hang", -0.7),
+        ];
+        let entries = words.map(|(text, reading, share)| {
+            let reading = parse_reading(reading, None).unwrap();
+            WordEntry { text: text.into(), reading, frequency: -1.0, share }
+        });
+        let lexicon = Lexicon::build(&entries).unwrap();
+        let mut counter = Counter::new(3, usize::MAX, None).unwrap();
+        for clause in ["我喝茶", "我喝茶3", "行"] {
+            let mut segmenter = Segmenter::new(&lexicon);
+            let tokens =
+                segmenter.split(clause).iter().filter_map(|piece| piece.kind.token(&lexicon));
+            counter.add_sentence(&Vec::from_iter(tokens)).unwrap();
+        }
+        let words = counter.estimate(lexicon.token_count(), Smoothing::KneserNey).unwrap();
+        let words = Some(PackedModel::pack(&words, Some(10)));
+        let (about, characters, weights, sparse, beam) = Default::default();
+        Model::assemble(&Parts { about, lexicon, words, characters, weights, sparse, beam })
+            .unwrap()
+    }
+
+    #[test]
+    fn a_model_scores_clauses_in_its_own_words_however_it_is_saved() {
+        let (model, folder) = (model(), TempDir::new().unwrap());
+        let scorer = Scorer::from_model(&model).unwrap();
+        let text = "我“喝茶”3.5，，行。龘";
+        let report = scorer.report(text, Raw).unwrap();
+        let words = Vec::from_iter(report.words.iter().map(|word| word.word));
+        assert_eq!(words, ["我", "喝茶", "3.5", "</s>", "行", "</s>", "龘", "</s>"]);
+        assert_eq!(Vec::from_iter(report.unknown_words()), ["龘"]);
+
+        let paths = ["model", "binary", "text.arpa"].map(|name| folder.path().join(name));
+        model.save(&paths[0]).unwrap();
+        paths[1..].iter().for_each(|path| scorer.save(path).unwrap());
+        for path in &paths[..2] {
+            assert_eq!(Scorer::open(path).unwrap().report(text, Raw).unwrap(), report);
+        }
+        for path in &paths {
+            let opened = Scorer::open(path).unwrap();
+            assert_close(log10(&opened, "我 喝茶 <number>\n行\n龘"), report.score.log10);
+        }
+    }
+
+    #[test]
+    fn each_kind_of_damage_has_its_own_error() {
+        let (model, folder) = (model(), TempDir::new().unwrap());
+        let path = folder.path().join("binary");
+        from_arpa(ARPA).unwrap().save(&path).unwrap();
+        for bytes in [model.file().bytes().to_vec(), std::fs::read(&path).unwrap()] {
+            let kind =
+                |bytes: &[u8]| Scorer::open(&file(&folder, "damaged", bytes)).err().unwrap().kind();
+            let flipped = |at: usize| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
+            assert_eq!(kind(&bytes[..bytes.len() - 1]), ErrorKind::Truncated);
+            assert_eq!(kind(&flipped(0)), ErrorKind::Corrupt);
+            assert_eq!(kind(&flipped(8)), ErrorKind::NewerVersion);
+            assert_eq!(kind(&flipped(bytes.len() - 1)), ErrorKind::Corrupt);
+        }
+    }
+
+    #[test]
+    fn damage_that_the_checksum_misses_causes_no_panic() {
+        use yinzi::file::{Array, Container, Kind};
+        let folder = TempDir::new().unwrap();
+        let (path, text) = (folder.path().join("binary"), random_text(7, 8));
+        Scorer::from_text(&text, &options(3, Smoothing::KneserNey)).unwrap().save(&path).unwrap();
+        let bytes = std::fs::read(&path).unwrap();
+        let (mut random, mut opened) = (fastrand::Rng::with_seed(8), 0);
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 1 << random.u8(0..8);
+            let file = Container::unverified(Array::aligned_copy(&damaged), Kind::Scorer);
+            let Ok(file) = file else { continue };
+            let Ok(scorer) = Scorer::from_container(&file) else { continue };
+            scorer.score(&text, Segmented).unwrap();
+            if let Ok(model) = PackedModel::read(&file, "ngrams").unwrap().unpack() {
+                let vocabulary = yinzi::lm::Vocabulary::read(&file).unwrap();
+                yinzi::lm::write_arpa(&vocabulary, &model, &mut std::io::sink()).unwrap();
+            }
+            opened += 1;
+        }
+        assert!(opened > bytes.len() / 2);
+    }
+}
+
+#[cfg(feature = "cli")]
+mod command {
+    use super::*;
+    use std::io::{BufRead, BufReader};
+
+    fn score(folder: &TempDir, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_yinzi"));
+        command.current_dir(folder).args(["score", "--segmented"]).args(arguments.split(' '));
+        command
+    }
+
+    fn printed(command: &mut Command) -> String {
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[test]
+    fn it_builds_saves_and_reports() {
+        let folder = TempDir::new().unwrap();
+        file(&folder, "corpus", "喝 茶\n喝\n茶\n茶");
+        assert_eq!(
+            printed(&mut score(&folder, "--corpus corpus --smoothing none --save saved")),
+            ""
+        );
+        assert_eq!(
+            printed(score(&folder, "--model saved --words 喝").arg("喝 水")),
+            "0.250000\tlog10 -0.60206\tperplexity 2.000\twords 喝 -0.30103 </s> -0.30103\n\
+             0\tlog10 -inf\tperplexity inf\tunknown 水\twords 喝 -0.30103 水 -inf </s> -0.35218\n"
+        );
+        let json = printed(&mut score(&folder, "--model saved --json 茶 \"水\\"));
+        let json: Vec<serde_json::Value> = json.lines().map(|line| line.parse().unwrap()).collect();
+        assert_close(json[0]["probability"].as_f64().unwrap(), 0.5);
+        assert!(json[1]["probability"] == 0.0 && json[1]["log10"].is_null());
+        assert_eq!(json[1]["unknown"][0], "\"水\\");
+
+        let total = printed(score(&folder, "--model saved --total 喝").arg("茶\n".repeat(2000)));
+        let total = total.lines().last().unwrap();
+        assert!(total.starts_with("total 2.177") && total.contains("e-603\t"), "{total}");
+        for refused in ["--corpus corpus --save corpus", "--model saved --order 3", "--order 3"] {
+            assert!(!score(&folder, refused).output().unwrap().status.success(), "{refused}");
+        }
+    }
+
+    #[test]
+    fn it_answers_a_file_in_order_and_a_pipe_line_by_line() {
+        let (folder, text) = (TempDir::new().unwrap(), random_text(9, 2000));
+        let corpus = std::fs::File::open(file(&folder, "corpus", &text)).unwrap();
+        let answers = printed(score(&folder, "--corpus corpus").stdin(corpus));
+        assert_eq!(answers.lines().count(), 2000);
+
+        let mut command = score(&folder, "--corpus corpus");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
+        for (line, answer) in text.lines().zip(answers.lines()) {
+            writeln!(child.stdin.as_ref().unwrap(), "{line}").unwrap();
+            assert_eq!(replies.next().unwrap().unwrap(), answer);
+        }
+        assert!(child.wait().unwrap().success());
+    }
+}
+
 #[test]
 fn a_report_gives_each_share() {
     let report = from_arpa(ARPA).unwrap().report("喝 水 茶", Segmented).unwrap();
@@ -234,6 +394,7 @@ fn a_bad_arpa_file_is_refused_with_its_line() {
         ("\t茶\t", "\t喝\t", ErrorKind::Parse, 10),
         ("\t茶\t", &format!("\t{}\t", "茶".repeat(400)), ErrorKind::LimitExceeded, 10),
         ("喝 茶", "喝 水", ErrorKind::Parse, 14),
+        ("茶 </s>", "<s> 喝", ErrorKind::Parse, 17),
         ("喝 茶", "喝", ErrorKind::Parse, 14),
         ("\\end", &"\n".repeat(20_000), ErrorKind::LimitExceeded, 10_016),
     ] {

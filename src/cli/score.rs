@@ -7,6 +7,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use yinzi::Model;
+use yinzi::file::check_output;
 use yinzi::lm::{MAX_ORDER, Smoothing};
 use yinzi::scorer::{CorpusOptions, Form, Report, Score, Scorer, WordKind, WordScore};
 
@@ -54,6 +56,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> crate::Result {
     let form = if args.segmented { Form::Segmented } else { Form::Raw };
+    if let Some(path) = &args.save {
+        check_output(path, &Vec::from_iter(args.corpus.iter().chain(&args.model).cloned()))?;
+    }
     let scorer = open(&args, form)?;
     if let Some(path) = &args.save {
         scorer.save(path)?;
@@ -83,13 +88,11 @@ pub fn run(args: Args) -> crate::Result {
 }
 
 fn open(args: &Args, form: Form) -> crate::Result<Scorer> {
-    let Some(corpus) = &args.corpus else {
-        return Ok(Scorer::open(args.model.as_deref().ok_or("give --model or --corpus")?)?);
+    let corpus = match (&args.corpus, &args.model) {
+        (Some(corpus), _) => corpus,
+        (None, Some(path)) => return Ok(Scorer::open(path)?),
+        (None, None) => return Ok(Scorer::from_model(&Model::builtin()?)?),
     };
-    let same_file = |path: &PathBuf| path.canonicalize().ok().zip(corpus.canonicalize().ok());
-    if args.save.as_ref().and_then(same_file).is_some_and(|(saved, corpus)| saved == corpus) {
-        return Err("--save would overwrite the corpus".into());
-    }
     let defaults = CorpusOptions::default();
     let options = CorpusOptions {
         order: args.order.map_or(defaults.order, usize::from),

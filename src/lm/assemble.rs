@@ -8,7 +8,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ngram {
     /// Its tokens, then zeros.
-    tokens: [Token; MAX_ORDER],
+    pub(super) tokens: [Token; MAX_ORDER],
     /// Not a number in an n-gram that is there only because a longer one needs it.
     log_prob: f32,
     pub(super) backoff: f32,

@@ -116,6 +116,10 @@ impl PackedModel {
             if level.tokens.iter().any(|&token| token as usize >= self.vocabulary_size()) {
                 return Err(Error::corrupt("an n-gram's token"));
             }
+            let rows_above = self.levels.get(depth + 1).map(|above| above.ngrams.len());
+            if level.children.last().copied() != rows_above {
+                return Err(Error::corrupt("an n-gram's continuations"));
+            }
             levels.push(level);
         }
         Ok(BackoffModel { levels })

@@ -1,6 +1,6 @@
 //! Words and their tokens, in a hash table that can be used in place from a file.
 
-use super::{FIRST_WORD, MAX_VOCABULARY, Token};
+use super::{FIRST_WORD, MAX_VOCABULARY, Token, UNKNOWN};
 use crate::file::{Array, Container, ContainerWriter};
 use crate::{Error, ErrorKind, Result};
 use std::ops::Deref;
@@ -45,6 +45,20 @@ impl<Bytes: Deref<Target = [u8]>, Numbers: Deref<Target = [u32]>> Vocabulary<Byt
         let slots = self.slots[first..].iter().chain(&self.slots[..first]);
         let candidates = slots.take_while(|&&slot| slot != EMPTY).map(|slot| slot ^ tag);
         candidates.filter(|&token| token <= TOKEN_MASK).find(|&t| self.bytes(t) == word.as_bytes())
+    }
+
+    /// Sets `tokens` to those of `words`, `UNKNOWN` for any that has none. Most words are in the
+    /// first slot that they try, and reading all those first lets the cache misses overlap.
+    pub fn tokens(&self, words: &[&str], tokens: &mut [Token]) {
+        for (token, word) in tokens.iter_mut().zip(words) {
+            let (first, _) = self.place(word.as_bytes());
+            *token = self.slots.get(first).map_or(UNKNOWN, |slot| slot & TOKEN_MASK);
+        }
+        for (token, word) in tokens.iter_mut().zip(words) {
+            if self.bytes(*token) != word.as_bytes() {
+                *token = self.token(word).unwrap_or(UNKNOWN);
+            }
+        }
     }
 
     #[inline]

@@ -21,12 +21,10 @@ pub use corpus::CorpusOptions;
 pub use report::{Report, Score, WordKind, WordScore};
 pub use split::{Form, MAX_RUN_BYTES};
 
-use crate::Result;
-use crate::lm::{BEGIN, BackoffModel, END, MARKERS, PackedModel, Token, UNKNOWN, Vocabulary};
-use words::Words;
-
-/// The most words of a sentence that are scored together.
-const BATCH: usize = 64;
+use crate::crf::Model;
+use crate::lm::{BEGIN, BackoffModel, END, PackedModel, UNKNOWN, Vocabulary};
+use crate::{Error, Result};
+use words::{BATCH, Words};
 
 /// Scores text. It is immutable, cheap to clone, and may be shared by threads.
 #[derive(Clone)]
@@ -36,6 +34,15 @@ pub struct Scorer {
 }
 
 impl Scorer {
+    /// Scores with a converter's word n-gram. Raw text is split as that model's training text
+    /// was: into clauses at punctuation, and into words by its own lexicon.
+    pub fn from_model(model: &Model) -> Result<Self> {
+        let ngrams = model.parts().words.clone();
+        let ngrams =
+            ngrams.ok_or_else(|| Error::invalid("the model has no word n-gram to score with"))?;
+        Ok(Self { words: Words::of_model(model.lexicon().clone()), ngrams })
+    }
+
     fn pack(vocabulary: Vocabulary, model: &BackoffModel) -> Self {
         Self { words: Words::Listed(vocabulary), ngrams: PackedModel::pack(model, None) }
     }
@@ -68,31 +75,22 @@ impl Scorer {
         let scores_ends = end.is_finite() && end < 0.0;
         let mut score = Score::default();
         let mut history = self.ngrams.after(BEGIN);
-        let mut score_batch = |words: &[&'a str], tokens: &[Token]| {
+        self.words.each_batch(text, form, |words, tokens| {
             let log_probs = &mut [0.0; BATCH][..tokens.len()];
             self.ngrams.advance_all(&mut history, tokens, log_probs);
             if tokens.last() == Some(&END) {
                 history = self.ngrams.after(BEGIN);
             }
             for ((&word, &token), &mut log10) in words.iter().zip(tokens).zip(log_probs) {
-                let (word, kind) = match token {
+                let kind = match token {
                     END if !scores_ends => continue,
-                    END => (MARKERS[END as usize], WordKind::End),
-                    UNKNOWN => (word, WordKind::Unknown),
-                    _ => (word, WordKind::Known),
+                    END => WordKind::End,
+                    UNKNOWN => WordKind::Unknown,
+                    _ => WordKind::Known,
                 };
                 let (log10, unknown_words) = (log10.into(), usize::from(token == UNKNOWN));
                 score += Score { log10, tokens: 1, unknown_words };
                 visit(WordScore { word, kind, log10 });
-            }
-        };
-        let (mut words, mut tokens, mut count) = ([""; BATCH], [UNKNOWN; BATCH], 0);
-        self.words.each_token(text, form, |word, token| {
-            (words[count], tokens[count]) = (word, token);
-            count += 1;
-            if token == END || count == BATCH {
-                score_batch(&words[..count], &tokens[..count]);
-                count = 0;
             }
         })?;
         Ok(score)

@@ -2,10 +2,11 @@
 
 use super::Scorer;
 use super::words::Words;
-use crate::file::{Container, ContainerWriter, Kind, write_atomically};
+use crate::crf::Model;
+use crate::file::{Array, Container, ContainerWriter, Kind, write_atomically};
 use crate::lm::{PackedModel, parse_arpa, write_arpa};
 use crate::text::{Lines, compression_of, write_compressed};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -14,7 +15,8 @@ const NGRAMS: &str = "ngrams";
 const MAGIC_BYTES: u64 = 8;
 
 impl Scorer {
-    /// Opens a saved scorer or an ARPA file, plain or compressed. The content tells which.
+    /// Opens a saved scorer, a converter's model, or an ARPA file that may be compressed. The
+    /// content tells which.
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |error| Error::io(path, error);
         let mut file = File::open(path).map_err(failed)?;
@@ -22,6 +24,11 @@ impl Scorer {
         file.by_ref().take(MAGIC_BYTES).read_to_end(&mut head).map_err(failed)?;
         if !Container::recognises(&head) {
             return Self::from_arpa(Lines::new(head.chain(file), path, None)?);
+        }
+        // Only what has a model's header gets as far as being found whole or cut short.
+        let as_model = Container::unverified(Array::map(&file).map_err(failed)?, Kind::Model);
+        if as_model.err().is_none_or(|error| error.kind() == ErrorKind::Truncated) {
+            return Self::from_model(&Model::open(path)?).map_err(|error| error.in_file(path));
         }
         let file = Container::open(path, Kind::Scorer)?;
         Self::from_container(&file).map_err(|error| error.in_file(path))

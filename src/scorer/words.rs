@@ -4,9 +4,12 @@ use super::split::{Form, each_word};
 use crate::Result;
 use crate::file::{Container, ContainerWriter};
 use crate::lexicon::{FIRST_ENTRY, LATIN, Lexicon, NUMBER, PieceKind, Segmenter};
-use crate::lm::{END, FIRST_WORD, Token, UNKNOWN, Vocabulary, VocabularyBuilder};
+use crate::lm::{END, FIRST_WORD, MARKERS, Token, UNKNOWN, Vocabulary, VocabularyBuilder};
 use once_cell::sync::OnceCell;
 use std::sync::Arc;
+
+/// The most words that are looked up together.
+pub(super) const BATCH: usize = 64;
 
 /// The words that a scorer knows, and with them its way of splitting raw text.
 #[derive(Clone)]
@@ -58,29 +61,44 @@ impl Words {
         }
     }
 
-    /// Visits each word with its token, and an empty word with `END` after each sentence.
-    pub fn each_token<'a>(
+    /// Visits the words of `text` and their tokens, at most a sentence and a [`BATCH`] at a time.
+    /// Each sentence closes with the marker `END`.
+    pub fn each_batch<'a>(
         &self,
         text: &'a str,
         form: Form,
-        mut visit: impl FnMut(&'a str, Token),
+        mut visit: impl FnMut(&[&'a str], &[Token]),
     ) -> Result<()> {
-        if let (Self::Model(words), Form::Raw) = (self, form) {
-            let mut segmenter = Segmenter::new(&words.lexicon);
+        let (mut words, mut tokens, mut count) = ([""; BATCH], [UNKNOWN; BATCH], 0);
+        let end = MARKERS[END as usize];
+        if let (Self::Model(model), Form::Raw) = (self, form) {
+            let mut segmenter = Segmenter::new(&model.lexicon);
             for clause in segmenter.split(text).split(|piece| piece.kind == PieceKind::Break) {
-                let tokens = clause.iter().filter_map(|piece| {
-                    Some((&text[piece.bytes.clone()], piece.kind.token(&words.lexicon)?))
+                let items = clause.iter().filter_map(|piece| {
+                    Some((&text[piece.bytes.clone()], piece.kind.token(&model.lexicon)?))
                 });
-                let mut tokens = tokens.peekable();
-                let end = tokens.peek().map(|_| ("", END));
-                tokens.chain(end).for_each(|(word, token)| visit(word, token));
+                let mut items = items.peekable();
+                let closing = items.peek().map(|_| (end, END));
+                for (word, token) in items.chain(closing) {
+                    (words[count], tokens[count]) = (word, token);
+                    count += 1;
+                    if token == END || count == BATCH {
+                        visit(&words[..count], &tokens[..count]);
+                        count = 0;
+                    }
+                }
             }
             return Ok(());
         }
         let vocabulary = self.vocabulary()?;
         each_word(text, form, |word| {
-            let token = word.map_or(END, |word| vocabulary.token(word).unwrap_or(UNKNOWN));
-            visit(word.unwrap_or_default(), token);
+            (words[count], tokens[count]) = (word.unwrap_or(end), END);
+            count += 1;
+            if word.is_none() || count == BATCH {
+                vocabulary.tokens(&words[..count - usize::from(word.is_none())], &mut tokens);
+                visit(&words[..count], &tokens[..count]);
+                count = 0;
+            }
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Result};
 use std::path::Path;
 
 /// The most n-grams in an ARPA file.
-pub const MAX_ARPA_NGRAMS: usize = 500_000_000;
+pub const MAX_ARPA_NGRAMS: usize = 200_000_000;
 /// The most lines in a row that say nothing: blank ones, or a preamble.
 const MAX_IDLE_LINES: usize = 10_000;
 /// Some toolkits round a probability of one upwards.
@@ -146,6 +146,7 @@ impl Parser {
             let message = format!("the header declares {declared} {length}-grams, not {found}");
             return Err(malformed(message));
         }
+        self.refuse_repeats()?;
         // A section without n-grams may be left out.
         let is_complete = self.declared[length..].iter().all(|&count| count == 0);
         let heading = format!("\\{}-grams:", length + 1);
@@ -190,8 +191,27 @@ impl Parser {
         }
         let is_predicted = tokens[length - 1] != BEGIN;
         let log_prob = if is_predicted { log_prob.min(0.0) } else { f32::NEG_INFINITY };
-        self.lists[length - 1].push(Ngram::new(&tokens, log_prob, backoff));
+        let list = &mut self.lists[length - 1];
+        let no_room = |_| Error::new(ErrorKind::LimitExceeded, "the model does not fit in memory");
+        list.try_reserve(1).map_err(no_room)?;
+        list.push(Ngram::new(&tokens, log_prob, backoff));
+        // Repeated lines compress to nothing, so they are looked for before they fill the memory.
+        if list.len().is_power_of_two() && list.len().ilog2().is_multiple_of(4) {
+            self.refuse_repeats()?;
+        }
         Ok(())
+    }
+
+    fn refuse_repeats(&mut self) -> Result<()> {
+        let length = self.lists.len();
+        let Some(list) = self.lists.last_mut() else { return Ok(()) };
+        list.sort_unstable_by_key(|ngram| ngram.tokens);
+        let Some(pair) = list.windows(2).find(|pair| pair[0].tokens == pair[1].tokens) else {
+            return Ok(());
+        };
+        let words = pair[0].tokens[..length].iter().map(|&token| self.vocabulary.word(token));
+        let words = Vec::from_iter(words).join(" ");
+        Err(malformed(format!("the {length}-gram {words:?} is listed twice by this line")))
     }
 
     fn define(&mut self, field: &str) -> Result<Token> {
