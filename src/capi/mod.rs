@@ -1,1 +1,30 @@
-//! The C ABI.
+//! The C ABI. The doc comments of its public items become `include/yinzi.h`.
+
+#![allow(unsafe_code)]
+
+// The header follows this order.
+mod status;
+
+mod version;
+
+mod boundary;
+
+mod model;
+
+mod composer;
+
+mod editing;
+
+mod candidates;
+
+mod words;
+
+mod scorer;
+
+mod user;
+
+mod dictionary;
+
+mod learning;
+
+mod training;

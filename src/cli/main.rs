@@ -1,11 +1,17 @@
 //! The `yinzi` command.
 
+mod accuracy;
 mod adapt;
 mod answer;
+mod convert;
+mod engine;
+mod eval;
 mod inspect;
 mod progress;
 mod score;
+mod test_set;
 mod train;
+mod try_it;
 mod user;
 
 use clap::{Parser, Subcommand};
@@ -25,7 +31,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Convert(convert::Args),
+    Try(try_it::Args),
     Score(score::Args),
+    Eval(eval::Args),
     Train(train::Args),
     Adapt(adapt::Args),
     Inspect(inspect::Args),
@@ -34,7 +43,10 @@ enum Command {
 
 fn run(command: Command) -> Result {
     match command {
+        Command::Convert(args) => convert::run(args),
+        Command::Try(args) => try_it::run(args),
         Command::Score(args) => score::run(args),
+        Command::Eval(args) => eval::run(args),
         Command::Train(args) => train::run(args),
         Command::Adapt(args) => adapt::run(args),
         Command::Inspect(args) => inspect::run(args),

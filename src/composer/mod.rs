@@ -8,11 +8,13 @@ mod options;
 mod preedit;
 mod selecting;
 mod text;
+mod written;
 
 pub use candidates::{Candidate, Details};
 pub use learning::MAX_DICTIONARIES;
 pub use preedit::{Preedit, Segment, SegmentKind};
 pub use text::Text;
+pub use written::{Analysis, Conversion, Conversions};
 
 use crate::Result;
 use crate::crf::{Context, Model, Scorer, Search};

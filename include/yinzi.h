@@ -1,0 +1,1075 @@
+/*
+ * Yinzi turns typed pinyin into Chinese sentences. SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * Errors   A function that can fail returns a YinziStatus, and yinzi_last_error() has the message.
+ *          On failure, outputs are not written and handles are unchanged and still usable.
+ *          No pointer may be NULL unless its function says so.
+ * Strings  All are NUL-terminated UTF-8, paths included. Arguments are read during the call only.
+ *          A returned `const char *` is lent, for as long as its function says, and may be passed
+ *          back as an argument. A returned `char *` is yours, to free with yinzi_string_free().
+ * Handles  Each is freed once, by its own _free function, in any order: a handle keeps alive
+ *          whatever it was made from or given. Freeing NULL does nothing.
+ * Threads  A function that takes a const handle, or a user store, may run on many threads at once.
+ *          A composer is used by one thread at a time. A handle is freed when no call is using it.
+ */
+
+#ifndef YINZI_H
+#define YINZI_H
+
+/* Generated from src/capi. To refresh: YINZI_BLESS=1 cargo test --test abi */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define YINZI_VERSION "0.1.0"
+#define YINZI_VERSION_MAJOR 0
+#define YINZI_VERSION_MINOR 1
+#define YINZI_VERSION_PATCH 0
+/** The version as one number, to compare with yinzi_version_number(). */
+#define YINZI_VERSION_NUMBER \
+  (YINZI_VERSION_MAJOR * 1000000 + YINZI_VERSION_MINOR * 1000 + YINZI_VERSION_PATCH)
+
+/**
+ * The most keys that a composer holds.
+ */
+#define YINZI_MAX_KEYS 512
+
+/**
+ * One input field's worth of typing. One thread uses it at a time.
+ *
+ * The strings that it lends, and its candidate list, last "until the next change": a call that
+ * succeeds in changing its keys, cursor, selections, options, context, dictionaries or user store,
+ * or that converts a line. Reading never ends them, nor does what other threads teach the store.
+ */
+typedef struct YinziComposer YinziComposer;
+
+/**
+ * A read-only list of words to attach to composers. Any number of threads may share it.
+ */
+typedef struct YinziDictionary YinziDictionary;
+
+/**
+ * What became of a file's rows. It is immutable, and any number of threads may share it.
+ */
+typedef struct YinziImportReport YinziImportReport;
+
+/**
+ * A conversion model. It is immutable, and any number of threads may share it.
+ */
+typedef struct YinziModel YinziModel;
+
+/**
+ * An n-gram model that scores text. It is immutable, and any number of threads may share it.
+ */
+typedef struct YinziScorer YinziScorer;
+
+/**
+ * What one user has taught and added. Any number of threads may share it, and any number of
+ * processes may open its file.
+ */
+typedef struct YinziUser YinziUser;
+
+/**
+ * A list of words. It is immutable, and any number of threads may share it.
+ */
+typedef struct YinziWords YinziWords;
+
+/**
+ * `YINZI_OK`, or what went wrong. Later versions may add codes.
+ */
+typedef int32_t YinziStatus;
+
+/**
+ * What a segment of the preedit shows.
+ */
+typedef int32_t YinziSegmentKind;
+
+/**
+ * A stretch of the preedit.
+ */
+typedef struct YinziSegment {
+  /**
+   * The offset of its first byte in the preedit.
+   */
+  size_t start;
+  /**
+   * The offset after its last byte.
+   */
+  size_t end;
+  /**
+   * The offset of its first key in yinzi_composer_keys().
+   */
+  size_t key_start;
+  /**
+   * The offset after its last key.
+   */
+  size_t key_end;
+  /**
+   * What it shows.
+   */
+  YinziSegmentKind kind;
+} YinziSegment;
+
+/**
+ * How a candidate reads the keys.
+ */
+typedef struct YinziCandidateInfo {
+  /**
+   * Its full, corrected pinyin, with spaces between the syllables, lent until the next change.
+   */
+  const char *pinyin;
+  /**
+   * The model's score, in log10 units. It compares only candidates for the same keys.
+   */
+  double score;
+  /**
+   * The offset in yinzi_composer_keys() of the first key that it consumes.
+   */
+  size_t key_start;
+  /**
+   * The offset after the last.
+   */
+  size_t key_end;
+  /**
+   * Whether it corrects a typing mistake.
+   */
+  bool is_correction;
+} YinziCandidateInfo;
+
+/**
+ * What a word in a list is.
+ */
+typedef int32_t YinziWordKind;
+
+/**
+ * One word of a list. Its strings last as long as the list.
+ */
+typedef struct YinziWord {
+  /**
+   * The word.
+   */
+  const char *text;
+  /**
+   * Its syllables with spaces between, or "" where the list has none.
+   */
+  const char *pinyin;
+  /**
+   * From a scorer, its share of the text's log10 probability; from a store, its log10 frequency.
+   */
+  double log10;
+  /**
+   * What it is.
+   */
+  YinziWordKind kind;
+} YinziWord;
+
+/**
+ * How text is divided.
+ */
+typedef int32_t YinziTextForm;
+
+/**
+ * The score of a text.
+ */
+typedef struct YinziScore {
+  /**
+   * The product of its sentences' probabilities. It underflows to 0 on long text.
+   */
+  double probability;
+  /**
+   * Its log10, which doesn't underflow. Minus infinity means impossible.
+   */
+  double log10;
+  /**
+   * Per token; infinite for impossible text.
+   */
+  double perplexity;
+  /**
+   * How many words and sentence ends were scored.
+   */
+  size_t tokens;
+  /**
+   * How many of the words the model lacks.
+   */
+  size_t unknown_words;
+} YinziScore;
+
+/**
+ * How the last use of a store's files went. Typing goes on whatever it is.
+ */
+typedef int32_t YinziHealth;
+
+/**
+ * A store's condition.
+ */
+typedef struct YinziUserStatus {
+  /**
+   * Lessons that are in effect, but wait in memory for the next write.
+   */
+  size_t waiting;
+  /**
+   * Lessons that were not learned because too many were waiting.
+   */
+  size_t dropped;
+  /**
+   * The present trouble, if any.
+   */
+  YinziHealth health;
+} YinziUserStatus;
+
+/**
+ * Hears of a store's trouble. `message` lasts for the call, and never holds typed text.
+ */
+typedef void (*YinziLog)(void *data, YinziHealth health, const char *message);
+
+/**
+ * How a file was read.
+ */
+typedef struct YinziImportSummary {
+  /**
+   * The name of its format. It lasts as long as the report.
+   */
+  const char *format;
+  /**
+   * How many rows were taken.
+   */
+  size_t taken;
+  /**
+   * How many were skipped, apart from comments and blank ones.
+   */
+  size_t skipped;
+  /**
+   * Whether the words were converted from Traditional characters.
+   */
+  bool simplified;
+} YinziImportSummary;
+
+/**
+ * A row that was not taken.
+ */
+typedef struct YinziSkippedRow {
+  /**
+   * Its line, from 1. In a binary file, the word's number.
+   */
+  size_t line;
+  /**
+   * Why. It lasts as long as the report.
+   */
+  const char *reason;
+} YinziSkippedRow;
+
+/**
+ * Hears how a long job is going, on the thread that started it, and cancels it by returning false.
+ *
+ * `done` of `total` steps of `stage` are finished; `total` is 0 when unknown. `note` is NULL, or a
+ * finding worth showing, such as held-out accuracy. The strings last for the call.
+ */
+typedef bool (*YinziProgress)(void *data,
+                              const char *stage,
+                              uint64_t done,
+                              uint64_t total,
+                              const char *note);
+
+/**
+ * Success.
+ */
+#define YINZI_OK 0
+
+/**
+ * A pointer that must not be NULL was.
+ */
+#define YINZI_NULL_ARGUMENT 1
+
+/**
+ * A string or a text file is not valid in its encoding.
+ */
+#define YINZI_INVALID_UTF8 2
+
+/**
+ * An unknown option, a value outside its range, or a key that cannot be typed.
+ */
+#define YINZI_INVALID_ARGUMENT 3
+
+/**
+ * An index or a position past the end.
+ */
+#define YINZI_OUT_OF_RANGE 4
+
+/**
+ * A file does not exist.
+ */
+#define YINZI_NOT_FOUND 5
+
+/**
+ * Any other failure to read or write.
+ */
+#define YINZI_IO 6
+
+/**
+ * A file ends early.
+ */
+#define YINZI_TRUNCATED 7
+
+/**
+ * A file is damaged, or of another kind.
+ */
+#define YINZI_CORRUPT 8
+
+/**
+ * A file was written by a later version of Yinzi.
+ */
+#define YINZI_NEWER_VERSION 9
+
+/**
+ * A text file has a line that cannot be understood.
+ */
+#define YINZI_PARSE 10
+
+/**
+ * Input past a stated limit.
+ */
+#define YINZI_LIMIT_EXCEEDED 11
+
+/**
+ * The feature was left out of this build.
+ */
+#define YINZI_UNSUPPORTED 12
+
+/**
+ * The progress callback asked to stop.
+ */
+#define YINZI_CANCELLED 13
+
+/**
+ * A bug in Yinzi. A composer that meets one drops its input.
+ */
+#define YINZI_INTERNAL 14
+
+/**
+ * The text of one selection.
+ */
+#define YINZI_SEGMENT_SELECTED 0
+
+/**
+ * The keys of one syllable.
+ */
+#define YINZI_SEGMENT_SYLLABLE 1
+
+/**
+ * Keys that stay as typed.
+ */
+#define YINZI_SEGMENT_LITERAL 2
+
+/**
+ * From a scorer: a word of its model.
+ */
+#define YINZI_WORD_KNOWN 0
+
+/**
+ * From a scorer: a word that its model lacks.
+ */
+#define YINZI_WORD_UNKNOWN 1
+
+/**
+ * From a scorer: the end of a sentence.
+ */
+#define YINZI_WORD_END 2
+
+/**
+ * From a user store: a word that was added or imported.
+ */
+#define YINZI_WORD_ADDED 3
+
+/**
+ * From a user store: a word or phrase learned from commits.
+ */
+#define YINZI_WORD_LEARNED 4
+
+/**
+ * From a user store: a word that is not to be offered.
+ */
+#define YINZI_WORD_HIDDEN 5
+
+/**
+ * As people write it. Sentences end at 。！？ and line ends, and the scorer finds the words.
+ */
+#define YINZI_TEXT_RAW 0
+
+/**
+ * A sentence a line, with spaces between its words.
+ */
+#define YINZI_TEXT_SEGMENTED 1
+
+/**
+ * All is well.
+ */
+#define YINZI_HEALTH_OK 0
+
+/**
+ * Another writer held the lock for too long.
+ */
+#define YINZI_HEALTH_BUSY 1
+
+/**
+ * A file was damaged, and was set aside.
+ */
+#define YINZI_HEALTH_DAMAGED 2
+
+/**
+ * The disk is full.
+ */
+#define YINZI_HEALTH_DISK_FULL 3
+
+/**
+ * The disk or the store's files cannot be written.
+ */
+#define YINZI_HEALTH_READ_ONLY 4
+
+/**
+ * A later version of Yinzi has taken the store over.
+ */
+#define YINZI_HEALTH_NEWER_VERSION 5
+
+/**
+ * Any other failure.
+ */
+#define YINZI_HEALTH_FAILED 6
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The message of the last call that failed on this thread, or "". It never holds typed text.
+ *
+ * The string lasts until this thread's next failure. Any thread.
+ */
+const char *yinzi_last_error(void);
+
+/**
+ * The library's version, such as "1.2.3". The string is static. Any thread.
+ */
+const char *yinzi_version(void);
+
+/**
+ * The library's `YINZI_VERSION_NUMBER`: 1002003 for 1.2.3. Any thread.
+ */
+uint32_t yinzi_version_number(void);
+
+/**
+ * Frees a string that the library gave away as `char *`, which must be unchanged. Any thread.
+ */
+void yinzi_string_free(char *string);
+
+/**
+ * Opens a model file, or the built-in model if `path` is NULL.
+ *
+ * The file is mapped: replace it by renaming another over it, never by writing into it.
+ * Free the result with yinzi_model_free(). Any thread.
+ */
+YinziStatus yinzi_model_open(const char *path, struct YinziModel **out);
+
+/**
+ * Frees a model's handle. What was made from it goes on working. Any thread.
+ */
+void yinzi_model_free(struct YinziModel *model);
+
+/**
+ * Converts a line of pinyin with the default options, as yinzi_composer_convert() does.
+ *
+ * Free the result with yinzi_string_free(). Any thread.
+ */
+YinziStatus yinzi_convert(const struct YinziModel *model, const char *pinyin, char **out);
+
+/**
+ * Makes a composer with the default options.
+ *
+ * Free the result with yinzi_composer_free(). Any thread.
+ */
+YinziStatus yinzi_composer_new(const struct YinziModel *model, struct YinziComposer **out);
+
+/**
+ * Frees a composer and the strings that it lent. One thread at a time.
+ */
+void yinzi_composer_free(struct YinziComposer *composer);
+
+/**
+ * Sets an option. The input stays, and is converted again. The first value is the default:
+ *
+ *     sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
+ *     layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia
+ *     layout_file  the path of a custom double-pinyin layout
+ *     fuzzy        none, or pairs such as z-zh,l-n,in-ing
+ *     typos        on, off
+ *     script       simplified, traditional
+ *     private      off, on: learn nothing and keep no context
+ *     features     all, dense, words: for measuring what each part of the model adds
+ *
+ * An unknown name or value gets a message that lists the valid ones. One thread at a time.
+ */
+YinziStatus yinzi_composer_set_option(struct YinziComposer *composer,
+                                      const char *name,
+                                      const char *value);
+
+/**
+ * An option's value, lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_option(struct YinziComposer *composer,
+                                  const char *name,
+                                  const char **out);
+
+/**
+ * Sets the text before the input. Only its end is kept. One thread at a time.
+ */
+YinziStatus yinzi_composer_set_context(struct YinziComposer *composer, const char *preceding_text);
+
+/**
+ * Adds text that the host inserted itself, such as a prediction, to the context.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_append_context(struct YinziComposer *composer, const char *text);
+
+/**
+ * The context, in Simplified characters, lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_context(struct YinziComposer *composer, const char **out);
+
+/**
+ * Drops the input and keeps the context. One thread at a time.
+ */
+YinziStatus yinzi_composer_clear(struct YinziComposer *composer);
+
+/**
+ * Drops the input, the context and any open quotation, as when the focus moves. The options stay.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_reset(struct YinziComposer *composer);
+
+/**
+ * Converts a line of pinyin as people write it ("Nǐ hǎo", "ni3 hao3", "lu:se") under the
+ * composer's options and context. Digits and punctuation pass through. The input and the context
+ * stay as they are, and nothing is learned.
+ *
+ * Free the result with yinzi_string_free(). One thread at a time.
+ */
+YinziStatus yinzi_composer_convert(struct YinziComposer *composer,
+                                   const char *pinyin,
+                                   char **out);
+
+/**
+ * Inserts keys at the cursor: any printable ASCII, up to `YINZI_MAX_KEYS` in all. An apostrophe
+ * forces a split, and what is not pinyin stays as typed. On an error no key is inserted.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_type(struct YinziComposer *composer, const char *keys);
+
+/**
+ * Whether `key`, a Unicode code point, is pinyin under the layout in use and at this point of the
+ * input. The host handles other keys itself. One thread at a time.
+ */
+YinziStatus yinzi_composer_takes_key(struct YinziComposer *composer, uint32_t key, bool *out);
+
+/**
+ * The Chinese mark for `key`, a Unicode code point, or NULL where the key should stand as it is,
+ * as the point of 3.14 does. Quotes come in pairs.
+ *
+ * Call it, once the input is committed, for every printable key that isn't pinyin, digits too:
+ * the mark or the key joins the context. The string is static. One thread at a time.
+ */
+YinziStatus yinzi_composer_punctuate(struct YinziComposer *composer,
+                                     uint32_t key,
+                                     const char **out);
+
+/**
+ * All the keys, selected or not, lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_keys(struct YinziComposer *composer, const char **out);
+
+/**
+ * Deletes the key before the cursor or, if that key is selected, undoes its selection.
+ * `changed`, which may be NULL, tells whether there was either. One thread at a time.
+ */
+YinziStatus yinzi_composer_backspace(struct YinziComposer *composer, bool *changed);
+
+/**
+ * Deletes the key after the cursor. `changed`, which may be NULL, tells whether there was one.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_delete(struct YinziComposer *composer, bool *changed);
+
+/**
+ * How many keys are before the cursor. One thread at a time.
+ */
+YinziStatus yinzi_composer_cursor(struct YinziComposer *composer, size_t *out);
+
+/**
+ * Puts the cursor after `position` keys, and undoes the selections that reach past it.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_set_cursor(struct YinziComposer *composer, size_t position);
+
+/**
+ * Moves the cursor by `count` keys, leftwards if negative, stopping at either end of the keys that
+ * are not selected. `changed`, which may be NULL, tells whether it moved. One thread at a time.
+ */
+YinziStatus yinzi_composer_move_by_keys(struct YinziComposer *composer,
+                                        int32_t count,
+                                        bool *changed);
+
+/**
+ * Like yinzi_composer_move_by_keys(), by the syllables of the preedit. One thread at a time.
+ */
+YinziStatus yinzi_composer_move_by_syllables(struct YinziComposer *composer,
+                                             int32_t count,
+                                             bool *changed);
+
+/**
+ * What to show while the user types: the selected text, then the other keys by syllable.
+ * It is lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_preedit(struct YinziComposer *composer, const char **out);
+
+/**
+ * The cursor, as a byte offset in the preedit. One thread at a time.
+ */
+YinziStatus yinzi_composer_preedit_cursor(struct YinziComposer *composer, size_t *out);
+
+/**
+ * How many segments the preedit has. One thread at a time.
+ */
+YinziStatus yinzi_composer_segment_count(struct YinziComposer *composer, size_t *out);
+
+/**
+ * The preedit's segment at `index`. One thread at a time.
+ */
+YinziStatus yinzi_composer_segment(struct YinziComposer *composer,
+                                   size_t index,
+                                   struct YinziSegment *out);
+
+/**
+ * The candidate at `index`, or NULL past the end. Conversions of the whole input come first, then
+ * words for its beginning. Each is made when it is first asked for, so read only a page.
+ * It is lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_candidate(struct YinziComposer *composer,
+                                     size_t index,
+                                     const char **out);
+
+/**
+ * The score, keys and pinyin of the candidate at `index`. The pinyin is lent until the next
+ * change. One thread at a time.
+ */
+YinziStatus yinzi_composer_candidate_info(struct YinziComposer *composer,
+                                          size_t index,
+                                          struct YinziCandidateInfo *out);
+
+/**
+ * The posterior probability that the keys of the candidate at `index` mean its text. It is worked
+ * out only when asked for. One thread at a time.
+ */
+YinziStatus yinzi_composer_candidate_probability(struct YinziComposer *composer,
+                                                 size_t index,
+                                                 double *out);
+
+/**
+ * The posterior probability of one character of the candidate at `index`. `position` counts code
+ * points, from 0. One thread at a time.
+ */
+YinziStatus yinzi_composer_character_probability(struct YinziComposer *composer,
+                                                 size_t index,
+                                                 size_t position,
+                                                 double *out);
+
+/**
+ * A likely next word after the context and any selected text, best first, or NULL past the end.
+ * To take one, insert it and pass it to yinzi_composer_append_context().
+ * It is lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_prediction(struct YinziComposer *composer,
+                                      size_t index,
+                                      const char **out);
+
+/**
+ * Fixes the candidate at `index`, and converts the rest again. One thread at a time.
+ */
+YinziStatus yinzi_composer_select(struct YinziComposer *composer, size_t index);
+
+/**
+ * Consumes the keys of the candidate at `index`, but takes only its character at `position`, which
+ * counts code points from 0. One thread at a time.
+ */
+YinziStatus yinzi_composer_select_character(struct YinziComposer *composer,
+                                            size_t index,
+                                            size_t position);
+
+/**
+ * Undoes the last selection. `changed`, which may be NULL, tells whether there was one.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_unselect(struct YinziComposer *composer, bool *changed);
+
+/**
+ * Whether there are keys and all are selected, so that the host would now commit.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_is_all_selected(struct YinziComposer *composer, bool *out);
+
+/**
+ * Gives the selected text and the best conversion of the rest, and empties the input. That text
+ * joins the context and teaches the user store, whose troubles never make this fail.
+ * It is lent until the next commit or reset. One thread at a time.
+ */
+YinziStatus yinzi_composer_commit(struct YinziComposer *composer, const char **out);
+
+/**
+ * Like yinzi_composer_commit(), but leaves the rest as typed, and teaches nothing.
+ * The text is lent until the next commit or reset. One thread at a time.
+ */
+YinziStatus yinzi_composer_commit_raw(struct YinziComposer *composer, const char **out);
+
+/**
+ * How many words the list has. Any thread.
+ */
+YinziStatus yinzi_words_count(const struct YinziWords *words, size_t *out);
+
+/**
+ * The word at `index`, whose strings last as long as the list. Any thread.
+ */
+YinziStatus yinzi_words_get(const struct YinziWords *words, size_t index, struct YinziWord *out);
+
+/**
+ * Frees a list and its strings. Any thread.
+ */
+void yinzi_words_free(struct YinziWords *words);
+
+/**
+ * Builds a scorer from raw Chinese text.
+ *
+ * `order` is 1 to 5, or 0 for the default, 2. `smoothing` is "none" or "kneser-ney", or NULL for
+ * the default, Kneser-Ney. Free the result with yinzi_scorer_free(). Any thread.
+ */
+YinziStatus yinzi_scorer_from_text(const char *corpus,
+                                   uint32_t order,
+                                   const char *smoothing,
+                                   struct YinziScorer **out);
+
+/**
+ * Like yinzi_scorer_from_text(), from a text file that may be compressed. Counts past 1 GiB spill
+ * to temporary files beside it.
+ *
+ * Free the result with yinzi_scorer_free(). Any thread.
+ */
+YinziStatus yinzi_scorer_from_file(const char *path,
+                                   uint32_t order,
+                                   const char *smoothing,
+                                   struct YinziScorer **out);
+
+/**
+ * A scorer that shares a model's word n-gram and lexicon.
+ *
+ * Free the result with yinzi_scorer_free(). Any thread.
+ */
+YinziStatus yinzi_scorer_from_model(const struct YinziModel *model, struct YinziScorer **out);
+
+/**
+ * Loads a saved scorer, or an ARPA file that may be compressed.
+ *
+ * Free the result with yinzi_scorer_free(). Any thread.
+ */
+YinziStatus yinzi_scorer_load(const char *path, struct YinziScorer **out);
+
+/**
+ * Saves a scorer, all or nothing: as ARPA if the name ends in .arpa, .gz, .bz2, .xz or .zst, and
+ * else in Yinzi's own form, which is smaller and loads at once. Any thread.
+ */
+YinziStatus yinzi_scorer_save(const struct YinziScorer *scorer, const char *path);
+
+/**
+ * Frees a scorer. Any thread.
+ */
+void yinzi_scorer_free(struct YinziScorer *scorer);
+
+/**
+ * The length of the scorer's longest n-grams. Any thread.
+ */
+YinziStatus yinzi_scorer_order(const struct YinziScorer *scorer, uint32_t *out);
+
+/**
+ * The probability of a sentence, or the product for several. Without smoothing, an unseen word or
+ * n-gram gives 0. Any thread.
+ */
+YinziStatus yinzi_scorer_probability(const struct YinziScorer *scorer,
+                                     const char *sentence,
+                                     double *out);
+
+/**
+ * The log10 of that probability. It doesn't underflow; minus infinity means 0. Any thread.
+ */
+YinziStatus yinzi_scorer_log10(const struct YinziScorer *scorer,
+                               const char *sentence,
+                               double *out);
+
+/**
+ * A text's probability, perplexity and count of unknown words. Any thread.
+ */
+YinziStatus yinzi_scorer_score(const struct YinziScorer *scorer,
+                               const char *text,
+                               YinziTextForm form,
+                               struct YinziScore *out);
+
+/**
+ * A text's words and sentence ends, each with its share of the score and whether it is known.
+ *
+ * Free the result with yinzi_words_free(). Any thread.
+ */
+YinziStatus yinzi_scorer_words(const struct YinziScorer *scorer,
+                               const char *text,
+                               YinziTextForm form,
+                               struct YinziWords **out);
+
+/**
+ * Opens the store at `path`, or creates it in a folder that exists.
+ *
+ * A damaged store is set aside, and one that cannot be written is used in memory: both succeed,
+ * and yinzi_user_status() tells. A store of a later version is refused and left untouched.
+ * Free the result with yinzi_user_free(). Any thread.
+ */
+YinziStatus yinzi_user_open(const char *path, struct YinziUser **out);
+
+/**
+ * Makes a store that learns but writes nothing.
+ *
+ * Free the result with yinzi_user_free(). Any thread.
+ */
+YinziStatus yinzi_user_in_memory(struct YinziUser **out);
+
+/**
+ * Frees a store's handle, and ends calls to its log. The store closes once no composer has it.
+ * Any thread.
+ */
+void yinzi_user_free(struct YinziUser *user);
+
+/**
+ * The store's condition. `message`, which may be NULL, gets the trouble in words, or "".
+ *
+ * Free the message with yinzi_string_free(). Any thread.
+ */
+YinziStatus yinzi_user_status(const struct YinziUser *user,
+                              struct YinziUserStatus *out,
+                              char **message);
+
+/**
+ * Sets the function that hears of trouble, or none if it is NULL, and tells it of any so far.
+ *
+ * It runs inside calls on the store or its composers, on their threads, and must not use a
+ * composer. `data` is passed to it, and must last until it is replaced or this handle is freed,
+ * and until the calls then under way have returned. Any thread.
+ */
+YinziStatus yinzi_user_set_log(const struct YinziUser *user, YinziLog log, void *data);
+
+/**
+ * Writes the lessons that wait in memory, and picks up other processes' words. Any thread.
+ */
+YinziStatus yinzi_user_flush(const struct YinziUser *user);
+
+/**
+ * Adds a word, which never fades. `pinyin` may be written in any usual way. If it is NULL, `model`
+ * gives the reading, or the built-in model if that is NULL too. Any thread.
+ */
+YinziStatus yinzi_user_add(const struct YinziUser *user,
+                           const struct YinziModel *model,
+                           const char *word,
+                           const char *pinyin);
+
+/**
+ * Removes a word that was learned, added or hidden, and wipes it from the files.
+ * `found`, which may be NULL, tells whether the store had it. Any thread.
+ */
+YinziStatus yinzi_user_forget(const struct YinziUser *user, const char *word, bool *found);
+
+/**
+ * Stops a word from being offered, a built-in one too. Any thread.
+ */
+YinziStatus yinzi_user_hide(const struct YinziUser *user, const char *word);
+
+/**
+ * Lets a word be offered again. `found`, which may be NULL, tells whether it was hidden.
+ * Any thread.
+ */
+YinziStatus yinzi_user_unhide(const struct YinziUser *user, const char *word, bool *found);
+
+/**
+ * Removes everything, and wipes it from the files. Any thread.
+ */
+YinziStatus yinzi_user_clear(const struct YinziUser *user);
+
+/**
+ * The store's words of one kind: `YINZI_WORD_ADDED`, `YINZI_WORD_LEARNED` or `YINZI_WORD_HIDDEN`.
+ *
+ * Free the result with yinzi_words_free(). Any thread.
+ */
+YinziStatus yinzi_user_words(const struct YinziUser *user,
+                             YinziWordKind kind,
+                             struct YinziWords **out);
+
+/**
+ * Writes everything to a text file that only its owner can read, all or nothing.
+ * yinzi_user_import() reads it back without loss. Any thread.
+ */
+YinziStatus yinzi_user_export(const struct YinziUser *user, const char *path);
+
+/**
+ * Adds the words of a file to the store, all or none. Taking no row is an error.
+ *
+ * It reads Rime, libime, libpinyin, Sogou and plain lists, and yinzi_user_export()'s files.
+ * `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
+ * or settings such as "encoding=gbk,format=plain":
+ *
+ *     format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
+ *     encoding  utf-8, gbk, big5, ...
+ *     simplify  auto, on, off
+ *
+ * `report` may be NULL; else free it with yinzi_import_report_free(). Any thread.
+ */
+YinziStatus yinzi_user_import(const struct YinziUser *user,
+                              const struct YinziModel *model,
+                              const char *path,
+                              const char *options,
+                              struct YinziImportReport **report);
+
+/**
+ * Maps a saved dictionary, or compiles in memory any list that yinzi_user_import() reads, with the
+ * same `model`, `options` and `report`. Nothing is written.
+ *
+ * Free the result with yinzi_dictionary_free(). Any thread.
+ */
+YinziStatus yinzi_dictionary_open(const struct YinziModel *model,
+                                  const char *path,
+                                  const char *options,
+                                  struct YinziImportReport **report,
+                                  struct YinziDictionary **out);
+
+/**
+ * Saves a dictionary in compiled form, which opens at once. Any thread.
+ */
+YinziStatus yinzi_dictionary_save(const struct YinziDictionary *dictionary, const char *path);
+
+/**
+ * Frees a dictionary's handle. It stays attached wherever it is. Any thread.
+ */
+void yinzi_dictionary_free(struct YinziDictionary *dictionary);
+
+/**
+ * A report's totals, whose string lasts as long as the report. Any thread.
+ */
+YinziStatus yinzi_import_report_summary(const struct YinziImportReport *report,
+                                        struct YinziImportSummary *out);
+
+/**
+ * The skipped row at `index`, whose string lasts as long as the report. Any thread.
+ */
+YinziStatus yinzi_import_report_skipped(const struct YinziImportReport *report,
+                                        size_t index,
+                                        struct YinziSkippedRow *out);
+
+/**
+ * Frees a report and its strings. Any thread.
+ */
+void yinzi_import_report_free(struct YinziImportReport *report);
+
+/**
+ * Sets the store that commits teach and conversions draw on, or none if `user` is NULL. With none,
+ * nothing is written anywhere. The composer keeps the store open. One thread at a time.
+ */
+YinziStatus yinzi_composer_set_user(struct YinziComposer *composer, struct YinziUser *user);
+
+/**
+ * Adds a dictionary's words to the search. The composer keeps it open. One thread at a time.
+ */
+YinziStatus yinzi_composer_attach(struct YinziComposer *composer,
+                                  const struct YinziDictionary *dictionary);
+
+/**
+ * Takes a dictionary's words out of the search. `changed`, which may be NULL, tells whether it was
+ * attached. One thread at a time.
+ */
+YinziStatus yinzi_composer_detach(struct YinziComposer *composer,
+                                  const struct YinziDictionary *dictionary,
+                                  bool *changed);
+
+/**
+ * Takes back what the last commit taught. `changed`, which may be NULL, tells whether it had taught
+ * anything. One thread at a time.
+ */
+YinziStatus yinzi_composer_undo_lesson(struct YinziComposer *composer, bool *changed);
+
+/**
+ * Makes the user store forget the candidate at `index`, or the learned phrases in it. `found`,
+ * which may be NULL, tells whether there were any. It counts as a change even if there were none,
+ * or if the store's files cannot be written. One thread at a time.
+ */
+YinziStatus yinzi_composer_forget_candidate(struct YinziComposer *composer,
+                                            size_t index,
+                                            bool *found);
+
+/**
+ * Makes the user store hide the candidate at `index`. It counts as a change even if the store's
+ * files cannot be written. One thread at a time.
+ */
+YinziStatus yinzi_composer_hide_candidate(struct YinziComposer *composer, size_t index);
+
+/**
+ * Builds a model from `text_paths`, a NULL-terminated array of files or folders of text.
+ *
+ * `base` lends its words and readings; NULL means the built-in model. The model is written to
+ * `out_path`, and counts may spill beside it. A cancelled or failed run leaves no file. `progress`
+ * may be NULL, and is passed `data`. It blocks, and uses all cores. Any thread.
+ */
+YinziStatus yinzi_train(const struct YinziModel *base,
+                        const char *const *text_paths,
+                        const char *out_path,
+                        YinziProgress progress,
+                        void *data);
+
+/**
+ * Like yinzi_train(), from a TOML recipe whose paths are under `data_folder`, or under the recipe's
+ * own folder if that is NULL. Any thread.
+ */
+YinziStatus yinzi_train_recipe(const struct YinziModel *base,
+                               const char *recipe_path,
+                               const char *data_folder,
+                               const char *out_path,
+                               YinziProgress progress,
+                               void *data);
+
+/**
+ * Like yinzi_train(), but trains a character-level CRF, with no words and no n-grams.
+ *
+ * `templates_path` is a file in CRF++'s notation, or NULL for the default features. `options` is
+ * NULL, or settings such as "epochs=4,l1=0.02,l2=0.3,min_count=1". Any thread.
+ */
+YinziStatus yinzi_train_crf(const struct YinziModel *base,
+                            const char *const *text_paths,
+                            const char *templates_path,
+                            const char *options,
+                            const char *out_path,
+                            YinziProgress progress,
+                            void *data);
+
+/**
+ * Like yinzi_train(), but writes `model` adapted to the text, new words included.
+ * `options` is as for yinzi_train_crf(). Any thread.
+ */
+YinziStatus yinzi_adapt(const struct YinziModel *model,
+                        const char *const *text_paths,
+                        const char *options,
+                        const char *out_path,
+                        YinziProgress progress,
+                        void *data);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* YINZI_H */

@@ -1,0 +1,98 @@
+//! Runs a training job, in a build that can.
+
+use super::{Fit, Job, YinziProgress};
+use crate::capi::boundary::{UserData, c_string, with_workers};
+use crate::crf::{Model, Templates};
+use crate::file::check_output;
+use crate::progress::Progress;
+use crate::text::Lines;
+use crate::train::{FitOptions, Recipe, Training, adapt, train_pure};
+use crate::{Error, Result};
+use std::ffi::{CStr, CString};
+use std::path::{Path, PathBuf};
+
+impl Job<'_> {
+    pub(super) fn run(self, out: &Path, callback: YinziProgress, data: UserData) -> Result<()> {
+        let spill_folder = check_output(out, &self.inputs())?;
+        let stage = CString::default();
+        let mut progress = Host { callback, data, stage, done: 0, total: 0, goes_on: true };
+        let model = with_workers(|| self.build(spill_folder, &mut progress))?;
+        progress.step("writing the model", 0, 0)?;
+        model.save(out)
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Text { text, .. } | Self::Adapt { text, .. } => text.clone(),
+            Self::Crf { text, templates, .. } => {
+                text.iter().cloned().chain(templates.map(Path::to_owned)).collect()
+            }
+            Self::Recipe { recipe, .. } => vec![recipe.into()],
+        }
+    }
+
+    fn build(self, spill_folder: &Path, progress: &mut Host) -> Result<Model> {
+        let (base, recipe) = match self {
+            Self::Text { base, text } => (base, Recipe::for_text(&text)),
+            Self::Recipe { base, recipe, folder } => {
+                (base, Recipe::read(recipe, folder.or(recipe.parent()).unwrap_or(spill_folder))?)
+            }
+            Self::Crf { base, text, templates, fit } => {
+                let read = |path| Templates::read(Lines::open(path)?);
+                let templates = templates.map(read).transpose()?.unwrap_or_default();
+                return train_pure(&text, templates, &fit_options(fit)?, base, progress);
+            }
+            Self::Adapt { base, text, fit } => {
+                return adapt(base, &text, &fit_options(fit)?, progress);
+            }
+        };
+        Training { recipe: &recipe, base, tuning: &[], spill_folder }.run(progress)
+    }
+}
+
+fn fit_options(settings: Fit) -> Result<FitOptions> {
+    let mut options = FitOptions::default();
+    for (name, value) in settings {
+        let parsed = match name {
+            "epochs" => value.parse().ok().map(|value| options.epochs = value),
+            "l1" => value.parse().ok().map(|value| options.l1 = value),
+            "l2" => value.parse().ok().map(|value| options.l2 = value),
+            "min_count" => value.parse().ok().map(|value| options.min_count = value),
+            _ => None,
+        };
+        let message = "the options are epochs, l1, l2 and min_count, and each takes a number";
+        parsed.ok_or_else(|| Error::invalid(message))?;
+    }
+    Ok(options)
+}
+
+/// The host's callback. Once it has cancelled, it is not called again.
+struct Host {
+    callback: YinziProgress,
+    data: UserData,
+    stage: CString,
+    done: u64,
+    total: u64,
+    goes_on: bool,
+}
+
+impl Host {
+    fn call(&mut self, note: Option<&CStr>) -> bool {
+        if let Some(callback) = self.callback.filter(|_| self.goes_on) {
+            let stage = self.stage.as_c_str().into();
+            self.goes_on = callback(self.data, stage, self.done, self.total, note.into());
+        }
+        self.goes_on
+    }
+}
+
+impl Progress for Host {
+    fn update(&mut self, stage: &str, done: u64, total: u64) -> bool {
+        (self.stage, self.done, self.total) = (c_string(stage), done, total);
+        self.call(None)
+    }
+
+    fn note(&mut self, message: &str) {
+        self.call(Some(&c_string(message)));
+    }
+}

@@ -1,0 +1,79 @@
+//! The options of every command that types into a composer.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use yinzi::user::{Dictionary, Health, ImportOptions, UserStore};
+use yinzi::{Composer, Error, Model};
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// A model file [default: the built-in model]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Set an option: sentences, layout, layout_file, fuzzy, typos, script, features or private
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
+    settings: Vec<(String, String)>,
+    /// A user store to draw on
+    #[arg(long, value_name = "FILE")]
+    user: Option<PathBuf>,
+    /// Attach a dictionary or a word list
+    #[arg(long = "dictionary", value_name = "FILE")]
+    dictionaries: Vec<PathBuf>,
+}
+
+fn parse_setting(setting: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = setting.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// Makes composers that are all set up alike.
+pub struct Engine {
+    pub model: Model,
+    settings: Vec<(String, String)>,
+    user: Option<UserStore>,
+    dictionaries: Vec<Dictionary>,
+}
+
+impl EngineArgs {
+    /// For a command that only reads the user store, so that a missing one is a mistake.
+    pub fn open(self) -> crate::Result<Engine> {
+        if let Some(path) = &self.user {
+            path.metadata().map_err(|error| Error::io(path, error))?;
+        }
+        self.open_to_learn()
+    }
+
+    pub fn open_to_learn(self) -> crate::Result<Engine> {
+        let model = Model::open_or_builtin(self.model.as_deref())?;
+        let user = self.user.as_deref().map(UserStore::open).transpose()?;
+        if let Some(status) = user.as_ref().map(UserStore::status)
+            && status.health != Health::Ok
+        {
+            writeln!(io::stderr(), "yinzi: {}", status.message)?;
+        }
+        let mut dictionaries = Vec::new();
+        for path in &self.dictionaries {
+            let (dictionary, report) =
+                Dictionary::load(path, &ImportOptions::default(), Some(model.lexicon()))?;
+            for row in report.skipped {
+                writeln!(io::stderr(), "{}:{}: skipped: {}", path.display(), row.line, row.reason)?;
+            }
+            dictionaries.push(dictionary);
+        }
+        Ok(Engine { model, settings: self.settings, user, dictionaries })
+    }
+}
+
+impl Engine {
+    pub fn composer(&self) -> yinzi::Result<Composer> {
+        let mut composer = Composer::new(&self.model);
+        for (name, value) in &self.settings {
+            composer.set_option(name, value)?;
+        }
+        composer.set_user(self.user.as_ref());
+        for dictionary in &self.dictionaries {
+            composer.attach(dictionary)?;
+        }
+        Ok(composer)
+    }
+}

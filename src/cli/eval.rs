@@ -1,0 +1,151 @@
+//! `yinzi eval`.
+
+use crate::accuracy::{Accuracy, TOP};
+use crate::engine::{Engine, EngineArgs};
+use crate::test_set::{Clause, TestSet};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+use yinzi::train::typist::{Style, type_reading};
+use yinzi::{Composer, Error, ErrorKind};
+
+const CLAUSES_PER_TASK: usize = 128;
+
+/// Measures top-1, top-5 and character accuracy, and lists the errors.
+///
+/// A test file has rows of pinyin, a tab, the expected text and, after another tab, any text before
+/// it. Or it is plain Chinese text, whose clauses get their pinyin from the model.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    typing: Typing,
+    /// Don't list the errors
+    #[arg(long, short)]
+    quiet: bool,
+    /// Print JSON, an object for each file
+    #[arg(long)]
+    json: bool,
+    /// The test files
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+}
+
+/// How the clauses are typed.
+#[derive(clap::Args)]
+pub struct Typing {
+    /// Tell the converter the text before each clause
+    #[arg(long)]
+    pub context: bool,
+    /// full, mixed (some syllables cut to a letter), initials, slip (one typo), unfinished or fuzzy
+    #[arg(long, value_name = "NAME", default_value = "full")]
+    style: Style,
+    /// Varies the simulated typing
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+/// What came of typing one clause.
+pub struct Attempt {
+    pub keys: String,
+    pub candidates: Vec<String>,
+}
+
+impl Typing {
+    /// Types a clause in place of the composer's input, and leaves it there.
+    pub fn attempt(&self, composer: &mut Composer, clause: &Clause) -> yinzi::Result<Attempt> {
+        let keys = self.keys(composer, clause)?;
+        composer.clear();
+        composer.set_context(if self.context { &clause.context } else { "" });
+        composer.type_keys(&keys)?;
+        let text = |index| Some(composer.candidate(index)?.text().to_string());
+        Ok(Attempt { keys, candidates: (0..TOP).map_while(text).collect() })
+    }
+
+    fn keys(&self, composer: &Composer, clause: &Clause) -> yinzi::Result<String> {
+        let Some(layout) = composer.layout() else {
+            // A clause is typed alike in whichever file it stands.
+            let seed = xxh3_64_with_seed(clause.text.as_bytes(), self.seed);
+            return Ok(type_reading(&clause.reading, self.style, seed));
+        };
+        if self.style != Style::Full {
+            let message = "under a double-pinyin layout, the only style is full";
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        let mut keys = String::new();
+        for syllable in &clause.reading {
+            match layout.spellings().iter().find(|(_, spelt)| spelt == syllable) {
+                Some((pair, _)) => keys.extend(pair.map(char::from)),
+                None => keys.push_str(syllable.as_str()),
+            }
+        }
+        Ok(keys)
+    }
+}
+
+pub fn run(args: Args) -> crate::Result {
+    let (engine, mut out) = (args.engine.open()?, io::stdout());
+    engine.composer()?;
+    let mut rows = Vec::new();
+    for path in &args.files {
+        let set = TestSet::read(path, engine.model.lexicon())?;
+        if set.unreadable > 0 {
+            let (file, count) = (path.display(), set.unreadable);
+            writeln!(io::stderr(), "{file}: left out {count} clauses that the model cannot read")?;
+        }
+        let attempts = attempt_all(&engine, &args.typing, &set, path)?;
+        let (mut accuracy, mut errors) = (Accuracy::default(), Vec::new());
+        for (clause, attempt) in set.clauses.iter().zip(&attempts) {
+            if !accuracy.add(&clause.text, &attempt.candidates) && !args.quiet {
+                errors.push((clause, attempt));
+            }
+        }
+        if args.json {
+            let mut object = accuracy.to_json();
+            object["file"] = path.to_string_lossy().into();
+            if !args.quiet {
+                object["errors"] = errors.into_iter().map(error_json).collect();
+            }
+            writeln!(out, "{object}")?;
+            continue;
+        }
+        for (Clause { line, text, .. }, Attempt { keys, candidates }) in errors {
+            let got = candidates.first().map_or("", String::as_str);
+            writeln!(out, "{}:{line}\t{keys}\texpected {text}\tgot {got}", path.display())?;
+        }
+        rows.push((path.display().to_string(), accuracy));
+    }
+    if !args.json {
+        write!(out, "{}", Accuracy::table(&rows, rows.len() > 1))?;
+    }
+    Ok(())
+}
+
+fn attempt_all(
+    engine: &Engine,
+    typing: &Typing,
+    set: &TestSet,
+    path: &Path,
+) -> yinzi::Result<Vec<Attempt>> {
+    let attempt_some = |clauses: &[Clause]| -> yinzi::Result<Vec<Attempt>> {
+        let mut composer = engine.composer()?;
+        let attempt = |clause: &Clause| {
+            typing.attempt(&mut composer, clause).map_err(|error| error.at_line(path, clause.line))
+        };
+        clauses.iter().map(attempt).collect()
+    };
+    let tasks: Vec<_> = set.clauses.par_chunks(CLAUSES_PER_TASK).map(attempt_some).collect();
+    Ok(tasks.into_iter().collect::<yinzi::Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+fn error_json((clause, attempt): (&Clause, &Attempt)) -> Value {
+    json!({
+        "line": clause.line,
+        "keys": attempt.keys,
+        "expected": clause.text,
+        "candidates": attempt.candidates,
+    })
+}

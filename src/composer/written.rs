@@ -1,0 +1,198 @@
+//! Converting a whole line of pinyin, as people write it, in one call.
+
+use super::{Composer, MAX_KEYS, Stale};
+use crate::pinyin::{Run, split_written};
+use crate::{Error, ErrorKind, Result};
+use std::mem::take;
+
+/// What [`Composer::conversions`] found for a line.
+#[derive(Clone, Debug, Default)]
+pub struct Conversions {
+    /// The line as it was typed into the composer, with the text that passed through.
+    pub keys: String,
+    /// Best first. There is always one.
+    pub candidates: Vec<Conversion>,
+}
+
+/// One way to convert a line, or its beginning.
+#[derive(Clone, Debug, Default)]
+pub struct Conversion {
+    /// The text.
+    pub text: String,
+    /// The model's score, in log10 units.
+    pub score: f32,
+    /// How many bytes of [`Conversions::keys`] it consumes.
+    pub consumed: usize,
+    /// Present if it was asked for.
+    pub analysis: Option<Analysis>,
+}
+
+/// How a [`Conversion`] reads the line, and how sure it is.
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// The full, corrected pinyin, with spaces between syllables.
+    pub pinyin: String,
+    /// Whether it corrects a typing mistake.
+    pub is_correction: bool,
+    /// The posterior probability of the text.
+    pub probability: f64,
+    /// That of each of its characters.
+    pub character_probabilities: Vec<f64>,
+}
+
+impl Conversion {
+    fn passing(text: &str, analyse: bool) -> Self {
+        let analysis = analyse.then(|| Analysis {
+            probability: 1.0,
+            character_probabilities: vec![1.0; text.chars().count()],
+            ..Analysis::default()
+        });
+        Self { text: text.to_owned(), score: 0.0, consumed: text.len(), analysis }
+    }
+
+    fn append(&mut self, next: &Self) {
+        self.text.push_str(&next.text);
+        self.score += next.score;
+        self.consumed += next.consumed;
+        if let (Some(analysis), Some(next)) = (&mut self.analysis, &next.analysis) {
+            if !analysis.pinyin.is_empty() && !next.pinyin.is_empty() {
+                analysis.pinyin.push(' ');
+            }
+            analysis.pinyin.push_str(&next.pinyin);
+            analysis.is_correction |= next.is_correction;
+            analysis.probability *= next.probability;
+            analysis.character_probabilities.extend(&next.character_probabilities);
+        }
+    }
+}
+
+impl Composer {
+    /// The best conversion of a line of pinyin with tone marks, tone digits, capitals or spaces.
+    /// Digits, punctuation and other text pass through. The input and the context stay as they
+    /// are, and nothing is learned.
+    ///
+    /// ```
+    /// # #[cfg(feature = "builtin-model")] {
+    /// let mut composer = yinzi::Composer::new(&yinzi::Model::builtin()?);
+    /// assert_eq!(composer.convert_line("Nǐ hǎo, 2025!")?, "你好, 2025!");
+    /// # }
+    /// # Ok::<(), yinzi::Error>(())
+    /// ```
+    pub fn convert_line(&mut self, line: &str) -> Result<String> {
+        Ok(self.conversions(line, 1, false)?.candidates.swap_remove(0).text)
+    }
+
+    /// Like [`convert_line`](Self::convert_line), with up to `count` candidates. For a line that is
+    /// all pinyin they are the candidate list, words for the beginning included; otherwise each
+    /// covers the whole line.
+    pub fn conversions(&mut self, line: &str, count: usize, analyse: bool) -> Result<Conversions> {
+        let runs = split_written(line, self.layout());
+        if runs.iter().any(|run| matches!(run, Run::Keys(keys) if keys.len() > MAX_KEYS)) {
+            let message =
+                format!("more than {MAX_KEYS} keys of pinyin with no punctuation between");
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        let (count, context) = (count.max(1), self.context_text.clone());
+        let input = (take(&mut self.keys), take(&mut self.cursor), take(&mut self.selections));
+        if !input.2.is_empty() {
+            self.invalidate(Stale::Context);
+        }
+        let choices: Result<Vec<_>> = (0..runs.len())
+            .map(|index| {
+                let choices = match &runs[index] {
+                    Run::Keys(keys) => self.choices(keys, count, runs.len() == 1, analyse)?,
+                    Run::Text(text) => vec![Conversion::passing(text, analyse)],
+                };
+                if index + 1 < runs.len() {
+                    self.append_context(&choices[0].text);
+                }
+                Ok(choices)
+            })
+            .collect();
+        (self.keys, self.cursor, self.selections) = input;
+        self.context_text = context;
+        self.invalidate(Stale::Context);
+
+        let keys = runs.into_iter().map(|(Run::Keys(text) | Run::Text(text))| text).collect();
+        let mut choices = choices?;
+        let candidates = match choices.len() {
+            1 => choices.swap_remove(0),
+            _ => best_combinations(&choices, count, analyse),
+        };
+        Ok(Conversions { keys, candidates })
+    }
+
+    /// Of the first `count` candidates for `keys`, all or only those that consume every key.
+    fn choices(
+        &mut self,
+        keys: &str,
+        count: usize,
+        with_beginnings: bool,
+        analyse: bool,
+    ) -> Result<Vec<Conversion>> {
+        self.keys.clear();
+        self.cursor = 0;
+        self.type_keys(keys)?;
+        let mut choices = Vec::new();
+        for index in 0..count {
+            let Some(candidate) = self.candidate(index) else { break };
+            let (score, consumed) = (candidate.score(), candidate.keys().end);
+            if with_beginnings || consumed == keys.len() {
+                let text = candidate.text().to_string();
+                let analysis = analyse.then(|| self.analyse(index)).transpose()?;
+                choices.push(Conversion { text, score, consumed, analysis });
+            }
+        }
+        Ok(choices)
+    }
+
+    fn analyse(&mut self, index: usize) -> Result<Analysis> {
+        let details = self.details(index)?;
+        Ok(Analysis {
+            pinyin: details.pinyin.to_string(),
+            is_correction: details.is_correction,
+            probability: self.probability(index)?,
+            character_probabilities: self.character_probabilities(index)?,
+        })
+    }
+}
+
+/// The best `count` ways to take one choice from each run.
+fn best_combinations(runs: &[Vec<Conversion>], count: usize, analyse: bool) -> Vec<Conversion> {
+    #[derive(Clone, Copy, Default)]
+    struct Link {
+        score: f32,
+        previous: usize,
+        choice: usize,
+    }
+    let mut beams = vec![vec![Link::default()]];
+    for choices in runs {
+        let mut beam = Vec::new();
+        // Words and sentences are scored differently, so a run's own order has the last word.
+        let mut score = f32::INFINITY;
+        for (choice, conversion) in choices.iter().enumerate() {
+            score = score.min(conversion.score);
+            // Every pair of an earlier link and an earlier choice is at least as good.
+            let links = beams[beams.len() - 1].iter().take(count / (choice + 1)).enumerate();
+            beam.extend(links.map(|(previous, link)| Link {
+                score: link.score + score,
+                previous,
+                choice,
+            }));
+        }
+        beam.sort_by(|a, b| b.score.total_cmp(&a.score));
+        beam.truncate(count);
+        beams.push(beam);
+    }
+    let spell_out = |mut place: usize| {
+        let mut parts = Vec::new();
+        for (beam, choices) in beams[1..].iter().zip(runs).rev() {
+            parts.push(&choices[beam[place].choice]);
+            place = beam[place].previous;
+        }
+        let mut whole = Conversion::passing("", analyse);
+        parts.into_iter().rev().for_each(|part| whole.append(part));
+        whole
+    };
+    (0..beams[runs.len()].len()).map(spell_out).collect()
+}

@@ -1,0 +1,58 @@
+//! The committed header is fresh, and the shared library exports exactly what it declares.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const GENERATED: &str = include_str!(concat!(env!("OUT_DIR"), "/yinzi.h"));
+
+/// Each function's name, with the comment above it.
+fn declarations() -> Vec<(&'static str, &'static str)> {
+    let declaration = |block: &'static str| {
+        let (comment, code) = block.split_once("*/")?;
+        let name = code.split("/*").next()?.split_once('(')?.0.rsplit([' ', '*']).next()?;
+        name.starts_with("yinzi_").then_some((name, comment))
+    };
+    GENERATED.split("\n\n").filter_map(declaration).collect()
+}
+
+#[test]
+fn the_committed_header_is_fresh() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("include/yinzi.h");
+    if std::env::var_os("YINZI_BLESS").is_some() {
+        std::fs::write(&path, GENERATED).unwrap();
+    }
+    let committed = std::fs::read_to_string(&path).unwrap();
+    assert!(
+        committed.lines().eq(GENERATED.lines()),
+        "include/yinzi.h is stale; run `YINZI_BLESS=1 cargo test --test abi`"
+    );
+}
+
+#[test]
+fn every_function_states_its_thread_rule() {
+    let declarations = declarations();
+    assert!(declarations.len() > 50);
+    for (name, comment) in declarations {
+        let comment = comment.replace("\n *", "");
+        assert!(
+            comment.contains("Any thread.") || comment.contains("One thread at a time."),
+            "{name}"
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_library_exports_only_what_the_header_declares() {
+    let library = std::env::current_exe().unwrap().with_file_name("libyinzi.so");
+    let inspect = |tool: &str, flags: &[&str]| {
+        let output = std::process::Command::new(tool).args(flags).arg(&library).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let symbols = inspect("nm", &["--dynamic", "--defined-only"]);
+    let exported: BTreeSet<_> =
+        symbols.lines().filter_map(|line| line.rsplit(' ').next()).collect();
+    assert_eq!(exported, declarations().into_iter().map(|(name, _)| name).collect());
+    assert!(inspect("readelf", &["--dynamic"]).contains("[libyinzi.so.0]"));
+}

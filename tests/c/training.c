@@ -1,0 +1,78 @@
+/* Training and adapting, with progress and cancellation. */
+#include "check.h"
+
+#include <dirent.h>
+#include <pthread.h>
+
+static const char *const TEXT[] = {"text.txt", NULL};
+
+typedef struct {
+  pthread_t thread;
+  unsigned calls, cancel_at;
+} Watcher;
+
+static bool watch(void *data, const char *stage, uint64_t done, uint64_t total, const char *note) {
+  Watcher *watcher = data;
+  CHECK(pthread_equal(watcher->thread, pthread_self()));
+  CHECK((*stage || note) && (total == 0 || done <= total));
+  return ++watcher->calls != watcher->cancel_at;
+}
+
+static size_t count_files(void) {
+  size_t count = 0;
+  DIR *folder = opendir(".");
+  while (readdir(folder)) count++;
+  closedir(folder);
+  return count;
+}
+
+static void check_converts(const char *path, const char *pinyin, const char *expected) {
+  YinziModel *model;
+  char *text;
+  OK(yinzi_model_open(path, &model));
+  OK(yinzi_convert(model, pinyin, &text));
+  SAME(text, expected);
+  yinzi_string_free(text);
+  yinzi_model_free(model);
+}
+
+static void each_kind_of_training_gives_a_model(void) {
+  Watcher watcher = {pthread_self(), 0, 0};
+  OK(yinzi_train_crf(NULL, TEXT, NULL, "epochs=8, l2=0.1", "crf.yinzi", watch, &watcher));
+  CHECK(watcher.calls > 1);
+  check_converts("crf.yinzi", "tamentaolunyuanyi", "他们讨论园艺");
+
+  write_text("recipe.toml", "[[source]]\ntext = [\"text.txt\"]\n");
+  OK(yinzi_train_recipe(NULL, "recipe.toml", NULL, "recipe.yinzi", NULL, NULL));
+  check_converts("recipe.yinzi", "tamentaolunyuanyi", "他们讨论园艺");
+
+  YinziModel *model;
+  write_text("chess.txt", "他们讨论围棋。我们喜欢围棋。围棋很有意思。\n");
+  OK(yinzi_model_open("recipe.yinzi", &model));
+  OK(yinzi_adapt(model, (const char *[]){"chess.txt", NULL}, NULL, "chess.yinzi", NULL, NULL));
+  yinzi_model_free(model);
+  check_converts("chess.yinzi", "womenxihuanweiqi", "我们喜欢围棋");
+}
+
+static void a_run_that_stops_leaves_no_file(void) {
+  size_t files = count_files();
+  for (unsigned call = 1; call <= 3; call++) {
+    Watcher watcher = {pthread_self(), 0, call};
+    FAILS(YINZI_CANCELLED, yinzi_train_crf(NULL, TEXT, NULL, NULL, "out", watch, &watcher));
+    CHECK(watcher.calls == call);
+  }
+  Watcher watcher = {pthread_self(), 0, 2};
+  FAILS(YINZI_CANCELLED, yinzi_train(NULL, TEXT, "out", watch, &watcher));
+  FAILS(YINZI_NOT_FOUND, yinzi_train(NULL, (const char *[]){"missing", NULL}, "out", NULL, NULL));
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_train_crf(NULL, TEXT, NULL, "l3=1", "out", NULL, NULL));
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_train(NULL, TEXT, TEXT[0], NULL, NULL));
+  CHECK(count_files() == files);
+}
+
+int main(void) {
+  enter_scratch_folder();
+  write_text(TEXT[0], "他们讨论园艺。我们喜欢园艺。园艺很有意思。他们喜欢音乐。\n");
+  each_kind_of_training_gives_a_model();
+  a_run_that_stops_leaves_no_file();
+  return 0;
+}
