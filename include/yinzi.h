@@ -88,7 +88,7 @@ typedef int32_t YinziSegmentKind;
 /**
  * A stretch of the preedit.
  */
-typedef struct YinziSegment {
+typedef struct {
   /**
    * The offset of its first byte in the preedit.
    */
@@ -114,7 +114,7 @@ typedef struct YinziSegment {
 /**
  * How a candidate reads the keys.
  */
-typedef struct YinziCandidateInfo {
+typedef struct {
   /**
    * Its full, corrected pinyin, with spaces between the syllables, lent until the next change.
    */
@@ -145,7 +145,7 @@ typedef int32_t YinziWordKind;
 /**
  * One word of a list. Its strings last as long as the list.
  */
-typedef struct YinziWord {
+typedef struct {
   /**
    * The word.
    */
@@ -172,7 +172,7 @@ typedef int32_t YinziTextForm;
 /**
  * The score of a text.
  */
-typedef struct YinziScore {
+typedef struct {
   /**
    * The product of its sentences' probabilities. It underflows to 0 on long text.
    */
@@ -203,7 +203,7 @@ typedef int32_t YinziHealth;
 /**
  * A store's condition.
  */
-typedef struct YinziUserStatus {
+typedef struct {
   /**
    * Lessons that are in effect, but wait in memory for the next write.
    */
@@ -226,7 +226,7 @@ typedef void (*YinziLog)(void *data, YinziHealth health, const char *message);
 /**
  * How a file was read.
  */
-typedef struct YinziImportSummary {
+typedef struct {
   /**
    * The name of its format. It lasts as long as the report.
    */
@@ -248,7 +248,7 @@ typedef struct YinziImportSummary {
 /**
  * A row that was not taken.
  */
-typedef struct YinziSkippedRow {
+typedef struct {
   /**
    * Its line, from 1. In a binary file, the word's number.
    */
@@ -468,31 +468,31 @@ void yinzi_string_free(char *string);
  * The file is mapped: replace it by renaming another over it, never by writing into it.
  * Free the result with yinzi_model_free(). Any thread.
  */
-YinziStatus yinzi_model_open(const char *path, struct YinziModel **out);
+YinziStatus yinzi_model_open(const char *path, YinziModel **out);
 
 /**
  * Frees a model's handle. What was made from it goes on working. Any thread.
  */
-void yinzi_model_free(struct YinziModel *model);
+void yinzi_model_free(YinziModel *model);
 
 /**
  * Converts a line of pinyin with the default options, as yinzi_composer_convert() does.
  *
  * Free the result with yinzi_string_free(). Any thread.
  */
-YinziStatus yinzi_convert(const struct YinziModel *model, const char *pinyin, char **out);
+YinziStatus yinzi_convert(const YinziModel *model, const char *pinyin, char **out);
 
 /**
  * Makes a composer with the default options.
  *
  * Free the result with yinzi_composer_free(). Any thread.
  */
-YinziStatus yinzi_composer_new(const struct YinziModel *model, struct YinziComposer **out);
+YinziStatus yinzi_composer_new(const YinziModel *model, YinziComposer **out);
 
 /**
  * Frees a composer and the strings that it lent. One thread at a time.
  */
-void yinzi_composer_free(struct YinziComposer *composer);
+void yinzi_composer_free(YinziComposer *composer);
 
 /**
  * Sets an option. The input stays, and is converted again. The first value is the default:
@@ -508,43 +508,41 @@ void yinzi_composer_free(struct YinziComposer *composer);
  *
  * An unknown name or value gets a message that lists the valid ones. One thread at a time.
  */
-YinziStatus yinzi_composer_set_option(struct YinziComposer *composer,
+YinziStatus yinzi_composer_set_option(YinziComposer *composer,
                                       const char *name,
                                       const char *value);
 
 /**
  * An option's value, lent until the next change. One thread at a time.
  */
-YinziStatus yinzi_composer_option(struct YinziComposer *composer,
-                                  const char *name,
-                                  const char **out);
+YinziStatus yinzi_composer_option(YinziComposer *composer, const char *name, const char **out);
 
 /**
  * Sets the text before the input. Only its end is kept. One thread at a time.
  */
-YinziStatus yinzi_composer_set_context(struct YinziComposer *composer, const char *preceding_text);
+YinziStatus yinzi_composer_set_context(YinziComposer *composer, const char *preceding_text);
 
 /**
  * Adds text that the host inserted itself, such as a prediction, to the context.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_append_context(struct YinziComposer *composer, const char *text);
+YinziStatus yinzi_composer_append_context(YinziComposer *composer, const char *text);
 
 /**
  * The context, in Simplified characters, lent until the next change. One thread at a time.
  */
-YinziStatus yinzi_composer_context(struct YinziComposer *composer, const char **out);
+YinziStatus yinzi_composer_context(YinziComposer *composer, const char **out);
 
 /**
  * Drops the input and keeps the context. One thread at a time.
  */
-YinziStatus yinzi_composer_clear(struct YinziComposer *composer);
+YinziStatus yinzi_composer_clear(YinziComposer *composer);
 
 /**
  * Drops the input, the context and any open quotation, as when the focus moves. The options stay.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_reset(struct YinziComposer *composer);
+YinziStatus yinzi_composer_reset(YinziComposer *composer);
 
 /**
  * Converts a line of pinyin as people write it ("Nǐ hǎo", "ni3 hao3", "lu:se") under the
@@ -553,22 +551,20 @@ YinziStatus yinzi_composer_reset(struct YinziComposer *composer);
  *
  * Free the result with yinzi_string_free(). One thread at a time.
  */
-YinziStatus yinzi_composer_convert(struct YinziComposer *composer,
-                                   const char *pinyin,
-                                   char **out);
+YinziStatus yinzi_composer_convert(YinziComposer *composer, const char *pinyin, char **out);
 
 /**
  * Inserts keys at the cursor: any printable ASCII, up to `YINZI_MAX_KEYS` in all. An apostrophe
  * forces a split, and what is not pinyin stays as typed. On an error no key is inserted.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_type(struct YinziComposer *composer, const char *keys);
+YinziStatus yinzi_composer_type(YinziComposer *composer, const char *keys);
 
 /**
  * Whether `key`, a Unicode code point, is pinyin under the layout in use and at this point of the
  * input. The host handles other keys itself. One thread at a time.
  */
-YinziStatus yinzi_composer_takes_key(struct YinziComposer *composer, uint32_t key, bool *out);
+YinziStatus yinzi_composer_takes_key(YinziComposer *composer, uint32_t key, bool *out);
 
 /**
  * The Chinese mark for `key`, a Unicode code point, or NULL where the key should stand as it is,
@@ -577,98 +573,88 @@ YinziStatus yinzi_composer_takes_key(struct YinziComposer *composer, uint32_t ke
  * Call it, once the input is committed, for every printable key that isn't pinyin, digits too:
  * the mark or the key joins the context. The string is static. One thread at a time.
  */
-YinziStatus yinzi_composer_punctuate(struct YinziComposer *composer,
-                                     uint32_t key,
-                                     const char **out);
+YinziStatus yinzi_composer_punctuate(YinziComposer *composer, uint32_t key, const char **out);
 
 /**
  * All the keys, selected or not, lent until the next change. One thread at a time.
  */
-YinziStatus yinzi_composer_keys(struct YinziComposer *composer, const char **out);
+YinziStatus yinzi_composer_keys(YinziComposer *composer, const char **out);
 
 /**
  * Deletes the key before the cursor or, if that key is selected, undoes its selection.
  * `changed`, which may be NULL, tells whether there was either. One thread at a time.
  */
-YinziStatus yinzi_composer_backspace(struct YinziComposer *composer, bool *changed);
+YinziStatus yinzi_composer_backspace(YinziComposer *composer, bool *changed);
 
 /**
  * Deletes the key after the cursor. `changed`, which may be NULL, tells whether there was one.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_delete(struct YinziComposer *composer, bool *changed);
+YinziStatus yinzi_composer_delete(YinziComposer *composer, bool *changed);
 
 /**
  * How many keys are before the cursor. One thread at a time.
  */
-YinziStatus yinzi_composer_cursor(struct YinziComposer *composer, size_t *out);
+YinziStatus yinzi_composer_cursor(YinziComposer *composer, size_t *out);
 
 /**
  * Puts the cursor after `position` keys, and undoes the selections that reach past it.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_set_cursor(struct YinziComposer *composer, size_t position);
+YinziStatus yinzi_composer_set_cursor(YinziComposer *composer, size_t position);
 
 /**
  * Moves the cursor by `count` keys, leftwards if negative, stopping at either end of the keys that
  * are not selected. `changed`, which may be NULL, tells whether it moved. One thread at a time.
  */
-YinziStatus yinzi_composer_move_by_keys(struct YinziComposer *composer,
-                                        int32_t count,
-                                        bool *changed);
+YinziStatus yinzi_composer_move_by_keys(YinziComposer *composer, int32_t count, bool *changed);
 
 /**
  * Like yinzi_composer_move_by_keys(), by the syllables of the preedit. One thread at a time.
  */
-YinziStatus yinzi_composer_move_by_syllables(struct YinziComposer *composer,
-                                             int32_t count,
-                                             bool *changed);
+YinziStatus yinzi_composer_move_by_syllables(YinziComposer *composer, int32_t count, bool *changed);
 
 /**
  * What to show while the user types: the selected text, then the other keys by syllable.
  * It is lent until the next change. One thread at a time.
  */
-YinziStatus yinzi_composer_preedit(struct YinziComposer *composer, const char **out);
+YinziStatus yinzi_composer_preedit(YinziComposer *composer, const char **out);
 
 /**
  * The cursor, as a byte offset in the preedit. One thread at a time.
  */
-YinziStatus yinzi_composer_preedit_cursor(struct YinziComposer *composer, size_t *out);
+YinziStatus yinzi_composer_preedit_cursor(YinziComposer *composer, size_t *out);
 
 /**
  * How many segments the preedit has. One thread at a time.
  */
-YinziStatus yinzi_composer_segment_count(struct YinziComposer *composer, size_t *out);
+YinziStatus yinzi_composer_segment_count(YinziComposer *composer, size_t *out);
 
 /**
  * The preedit's segment at `index`. One thread at a time.
  */
-YinziStatus yinzi_composer_segment(struct YinziComposer *composer,
-                                   size_t index,
-                                   struct YinziSegment *out);
+YinziStatus yinzi_composer_segment(YinziComposer *composer, size_t index, YinziSegment *out);
 
 /**
  * The candidate at `index`, or NULL past the end. Conversions of the whole input come first, then
  * words for its beginning. Each is made when it is first asked for, so read only a page.
  * It is lent until the next change. One thread at a time.
  */
-YinziStatus yinzi_composer_candidate(struct YinziComposer *composer,
-                                     size_t index,
-                                     const char **out);
+YinziStatus yinzi_composer_candidate(YinziComposer *composer, size_t index, const char **out);
 
 /**
  * The score, keys and pinyin of the candidate at `index`. The pinyin is lent until the next
  * change. One thread at a time.
  */
-YinziStatus yinzi_composer_candidate_info(struct YinziComposer *composer,
+YinziStatus yinzi_composer_candidate_info(YinziComposer *composer,
                                           size_t index,
-                                          struct YinziCandidateInfo *out);
+                                          YinziCandidateInfo *out);
 
 /**
  * The posterior probability that the keys of the candidate at `index` mean its text. It is worked
  * out only when asked for. One thread at a time.
  */
-YinziStatus yinzi_composer_candidate_probability(struct YinziComposer *composer,
+YinziStatus yinzi_composer_candidate_probability(YinziComposer *composer,
                                                  size_t index,
                                                  double *out);
 
@@ -676,7 +662,7 @@ YinziStatus yinzi_composer_candidate_probability(struct YinziComposer *composer,
  * The posterior probability of one character of the candidate at `index`. `position` counts code
  * points, from 0. One thread at a time.
  */
-YinziStatus yinzi_composer_character_probability(struct YinziComposer *composer,
+YinziStatus yinzi_composer_character_probability(YinziComposer *composer,
                                                  size_t index,
                                                  size_t position,
                                                  double *out);
@@ -686,62 +672,58 @@ YinziStatus yinzi_composer_character_probability(struct YinziComposer *composer,
  * To take one, insert it and pass it to yinzi_composer_append_context().
  * It is lent until the next change. One thread at a time.
  */
-YinziStatus yinzi_composer_prediction(struct YinziComposer *composer,
-                                      size_t index,
-                                      const char **out);
+YinziStatus yinzi_composer_prediction(YinziComposer *composer, size_t index, const char **out);
 
 /**
  * Fixes the candidate at `index`, and converts the rest again. One thread at a time.
  */
-YinziStatus yinzi_composer_select(struct YinziComposer *composer, size_t index);
+YinziStatus yinzi_composer_select(YinziComposer *composer, size_t index);
 
 /**
  * Consumes the keys of the candidate at `index`, but takes only its character at `position`, which
  * counts code points from 0. One thread at a time.
  */
-YinziStatus yinzi_composer_select_character(struct YinziComposer *composer,
-                                            size_t index,
-                                            size_t position);
+YinziStatus yinzi_composer_select_character(YinziComposer *composer, size_t index, size_t position);
 
 /**
  * Undoes the last selection. `changed`, which may be NULL, tells whether there was one.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_unselect(struct YinziComposer *composer, bool *changed);
+YinziStatus yinzi_composer_unselect(YinziComposer *composer, bool *changed);
 
 /**
  * Whether there are keys and all are selected, so that the host would now commit.
  * One thread at a time.
  */
-YinziStatus yinzi_composer_is_all_selected(struct YinziComposer *composer, bool *out);
+YinziStatus yinzi_composer_is_all_selected(YinziComposer *composer, bool *out);
 
 /**
  * Gives the selected text and the best conversion of the rest, and empties the input. That text
  * joins the context and teaches the user store, whose troubles never make this fail.
  * It is lent until the next commit or reset. One thread at a time.
  */
-YinziStatus yinzi_composer_commit(struct YinziComposer *composer, const char **out);
+YinziStatus yinzi_composer_commit(YinziComposer *composer, const char **out);
 
 /**
  * Like yinzi_composer_commit(), but leaves the rest as typed, and teaches nothing.
  * The text is lent until the next commit or reset. One thread at a time.
  */
-YinziStatus yinzi_composer_commit_raw(struct YinziComposer *composer, const char **out);
+YinziStatus yinzi_composer_commit_raw(YinziComposer *composer, const char **out);
 
 /**
  * How many words the list has. Any thread.
  */
-YinziStatus yinzi_words_count(const struct YinziWords *words, size_t *out);
+YinziStatus yinzi_words_count(const YinziWords *words, size_t *out);
 
 /**
  * The word at `index`, whose strings last as long as the list. Any thread.
  */
-YinziStatus yinzi_words_get(const struct YinziWords *words, size_t index, struct YinziWord *out);
+YinziStatus yinzi_words_get(const YinziWords *words, size_t index, YinziWord *out);
 
 /**
  * Frees a list and its strings. Any thread.
  */
-void yinzi_words_free(struct YinziWords *words);
+void yinzi_words_free(YinziWords *words);
 
 /**
  * Builds a scorer from raw Chinese text.
@@ -752,7 +734,7 @@ void yinzi_words_free(struct YinziWords *words);
 YinziStatus yinzi_scorer_from_text(const char *corpus,
                                    uint32_t order,
                                    const char *smoothing,
-                                   struct YinziScorer **out);
+                                   YinziScorer **out);
 
 /**
  * Like yinzi_scorer_from_text(), from a text file that may be compressed. Counts past 1 GiB spill
@@ -763,70 +745,66 @@ YinziStatus yinzi_scorer_from_text(const char *corpus,
 YinziStatus yinzi_scorer_from_file(const char *path,
                                    uint32_t order,
                                    const char *smoothing,
-                                   struct YinziScorer **out);
+                                   YinziScorer **out);
 
 /**
  * A scorer that shares a model's word n-gram and lexicon.
  *
  * Free the result with yinzi_scorer_free(). Any thread.
  */
-YinziStatus yinzi_scorer_from_model(const struct YinziModel *model, struct YinziScorer **out);
+YinziStatus yinzi_scorer_from_model(const YinziModel *model, YinziScorer **out);
 
 /**
  * Loads a saved scorer, or an ARPA file that may be compressed.
  *
  * Free the result with yinzi_scorer_free(). Any thread.
  */
-YinziStatus yinzi_scorer_load(const char *path, struct YinziScorer **out);
+YinziStatus yinzi_scorer_load(const char *path, YinziScorer **out);
 
 /**
  * Saves a scorer, all or nothing: as ARPA if the name ends in .arpa, .gz, .bz2, .xz or .zst, and
  * else in Yinzi's own form, which is smaller and loads at once. Any thread.
  */
-YinziStatus yinzi_scorer_save(const struct YinziScorer *scorer, const char *path);
+YinziStatus yinzi_scorer_save(const YinziScorer *scorer, const char *path);
 
 /**
  * Frees a scorer. Any thread.
  */
-void yinzi_scorer_free(struct YinziScorer *scorer);
+void yinzi_scorer_free(YinziScorer *scorer);
 
 /**
  * The length of the scorer's longest n-grams. Any thread.
  */
-YinziStatus yinzi_scorer_order(const struct YinziScorer *scorer, uint32_t *out);
+YinziStatus yinzi_scorer_order(const YinziScorer *scorer, uint32_t *out);
 
 /**
  * The probability of a sentence, or the product for several. Without smoothing, an unseen word or
  * n-gram gives 0. Any thread.
  */
-YinziStatus yinzi_scorer_probability(const struct YinziScorer *scorer,
-                                     const char *sentence,
-                                     double *out);
+YinziStatus yinzi_scorer_probability(const YinziScorer *scorer, const char *sentence, double *out);
 
 /**
  * The log10 of that probability. It doesn't underflow; minus infinity means 0. Any thread.
  */
-YinziStatus yinzi_scorer_log10(const struct YinziScorer *scorer,
-                               const char *sentence,
-                               double *out);
+YinziStatus yinzi_scorer_log10(const YinziScorer *scorer, const char *sentence, double *out);
 
 /**
  * A text's probability, perplexity and count of unknown words. Any thread.
  */
-YinziStatus yinzi_scorer_score(const struct YinziScorer *scorer,
+YinziStatus yinzi_scorer_score(const YinziScorer *scorer,
                                const char *text,
                                YinziTextForm form,
-                               struct YinziScore *out);
+                               YinziScore *out);
 
 /**
  * A text's words and sentence ends, each with its share of the score and whether it is known.
  *
  * Free the result with yinzi_words_free(). Any thread.
  */
-YinziStatus yinzi_scorer_words(const struct YinziScorer *scorer,
+YinziStatus yinzi_scorer_words(const YinziScorer *scorer,
                                const char *text,
                                YinziTextForm form,
-                               struct YinziWords **out);
+                               YinziWords **out);
 
 /**
  * Opens the store at `path`, or creates it in a folder that exists.
@@ -835,29 +813,27 @@ YinziStatus yinzi_scorer_words(const struct YinziScorer *scorer,
  * and yinzi_user_status() tells. A store of a later version is refused and left untouched.
  * Free the result with yinzi_user_free(). Any thread.
  */
-YinziStatus yinzi_user_open(const char *path, struct YinziUser **out);
+YinziStatus yinzi_user_open(const char *path, YinziUser **out);
 
 /**
  * Makes a store that learns but writes nothing.
  *
  * Free the result with yinzi_user_free(). Any thread.
  */
-YinziStatus yinzi_user_in_memory(struct YinziUser **out);
+YinziStatus yinzi_user_in_memory(YinziUser **out);
 
 /**
  * Frees a store's handle, and ends calls to its log. The store closes once no composer has it.
  * Any thread.
  */
-void yinzi_user_free(struct YinziUser *user);
+void yinzi_user_free(YinziUser *user);
 
 /**
  * The store's condition. `message`, which may be NULL, gets the trouble in words, or "".
  *
  * Free the message with yinzi_string_free(). Any thread.
  */
-YinziStatus yinzi_user_status(const struct YinziUser *user,
-                              struct YinziUserStatus *out,
-                              char **message);
+YinziStatus yinzi_user_status(const YinziUser *user, YinziUserStatus *out, char **message);
 
 /**
  * Sets the function that hears of trouble, or none if it is NULL, and tells it of any so far.
@@ -866,19 +842,19 @@ YinziStatus yinzi_user_status(const struct YinziUser *user,
  * composer. `data` is passed to it, and must last until it is replaced or this handle is freed,
  * and until the calls then under way have returned. Any thread.
  */
-YinziStatus yinzi_user_set_log(const struct YinziUser *user, YinziLog log, void *data);
+YinziStatus yinzi_user_set_log(const YinziUser *user, YinziLog log, void *data);
 
 /**
  * Writes the lessons that wait in memory, and picks up other processes' words. Any thread.
  */
-YinziStatus yinzi_user_flush(const struct YinziUser *user);
+YinziStatus yinzi_user_flush(const YinziUser *user);
 
 /**
  * Adds a word, which never fades. `pinyin` may be written in any usual way. If it is NULL, `model`
  * gives the reading, or the built-in model if that is NULL too. Any thread.
  */
-YinziStatus yinzi_user_add(const struct YinziUser *user,
-                           const struct YinziModel *model,
+YinziStatus yinzi_user_add(const YinziUser *user,
+                           const YinziModel *model,
                            const char *word,
                            const char *pinyin);
 
@@ -886,38 +862,36 @@ YinziStatus yinzi_user_add(const struct YinziUser *user,
  * Removes a word that was learned, added or hidden, and wipes it from the files.
  * `found`, which may be NULL, tells whether the store had it. Any thread.
  */
-YinziStatus yinzi_user_forget(const struct YinziUser *user, const char *word, bool *found);
+YinziStatus yinzi_user_forget(const YinziUser *user, const char *word, bool *found);
 
 /**
  * Stops a word from being offered, a built-in one too. Any thread.
  */
-YinziStatus yinzi_user_hide(const struct YinziUser *user, const char *word);
+YinziStatus yinzi_user_hide(const YinziUser *user, const char *word);
 
 /**
  * Lets a word be offered again. `found`, which may be NULL, tells whether it was hidden.
  * Any thread.
  */
-YinziStatus yinzi_user_unhide(const struct YinziUser *user, const char *word, bool *found);
+YinziStatus yinzi_user_unhide(const YinziUser *user, const char *word, bool *found);
 
 /**
  * Removes everything, and wipes it from the files. Any thread.
  */
-YinziStatus yinzi_user_clear(const struct YinziUser *user);
+YinziStatus yinzi_user_clear(const YinziUser *user);
 
 /**
  * The store's words of one kind: `YINZI_WORD_ADDED`, `YINZI_WORD_LEARNED` or `YINZI_WORD_HIDDEN`.
  *
  * Free the result with yinzi_words_free(). Any thread.
  */
-YinziStatus yinzi_user_words(const struct YinziUser *user,
-                             YinziWordKind kind,
-                             struct YinziWords **out);
+YinziStatus yinzi_user_words(const YinziUser *user, YinziWordKind kind, YinziWords **out);
 
 /**
  * Writes everything to a text file that only its owner can read, all or nothing.
  * yinzi_user_import() reads it back without loss. Any thread.
  */
-YinziStatus yinzi_user_export(const struct YinziUser *user, const char *path);
+YinziStatus yinzi_user_export(const YinziUser *user, const char *path);
 
 /**
  * Adds the words of a file to the store, all or none. Taking no row is an error.
@@ -932,11 +906,11 @@ YinziStatus yinzi_user_export(const struct YinziUser *user, const char *path);
  *
  * `report` may be NULL; else free it with yinzi_import_report_free(). Any thread.
  */
-YinziStatus yinzi_user_import(const struct YinziUser *user,
-                              const struct YinziModel *model,
+YinziStatus yinzi_user_import(const YinziUser *user,
+                              const YinziModel *model,
                               const char *path,
                               const char *options,
-                              struct YinziImportReport **report);
+                              YinziImportReport **report);
 
 /**
  * Maps a saved dictionary, or compiles in memory any list that yinzi_user_import() reads, with the
@@ -944,80 +918,76 @@ YinziStatus yinzi_user_import(const struct YinziUser *user,
  *
  * Free the result with yinzi_dictionary_free(). Any thread.
  */
-YinziStatus yinzi_dictionary_open(const struct YinziModel *model,
+YinziStatus yinzi_dictionary_open(const YinziModel *model,
                                   const char *path,
                                   const char *options,
-                                  struct YinziImportReport **report,
-                                  struct YinziDictionary **out);
+                                  YinziImportReport **report,
+                                  YinziDictionary **out);
 
 /**
  * Saves a dictionary in compiled form, which opens at once. Any thread.
  */
-YinziStatus yinzi_dictionary_save(const struct YinziDictionary *dictionary, const char *path);
+YinziStatus yinzi_dictionary_save(const YinziDictionary *dictionary, const char *path);
 
 /**
  * Frees a dictionary's handle. It stays attached wherever it is. Any thread.
  */
-void yinzi_dictionary_free(struct YinziDictionary *dictionary);
+void yinzi_dictionary_free(YinziDictionary *dictionary);
 
 /**
  * A report's totals, whose string lasts as long as the report. Any thread.
  */
-YinziStatus yinzi_import_report_summary(const struct YinziImportReport *report,
-                                        struct YinziImportSummary *out);
+YinziStatus yinzi_import_report_summary(const YinziImportReport *report, YinziImportSummary *out);
 
 /**
  * The skipped row at `index`, whose string lasts as long as the report. Any thread.
  */
-YinziStatus yinzi_import_report_skipped(const struct YinziImportReport *report,
+YinziStatus yinzi_import_report_skipped(const YinziImportReport *report,
                                         size_t index,
-                                        struct YinziSkippedRow *out);
+                                        YinziSkippedRow *out);
 
 /**
  * Frees a report and its strings. Any thread.
  */
-void yinzi_import_report_free(struct YinziImportReport *report);
+void yinzi_import_report_free(YinziImportReport *report);
 
 /**
  * Sets the store that commits teach and conversions draw on, or none if `user` is NULL. With none,
  * nothing is written anywhere. The composer keeps the store open. One thread at a time.
  */
-YinziStatus yinzi_composer_set_user(struct YinziComposer *composer, struct YinziUser *user);
+YinziStatus yinzi_composer_set_user(YinziComposer *composer, YinziUser *user);
 
 /**
  * Adds a dictionary's words to the search. The composer keeps it open. One thread at a time.
  */
-YinziStatus yinzi_composer_attach(struct YinziComposer *composer,
-                                  const struct YinziDictionary *dictionary);
+YinziStatus yinzi_composer_attach(YinziComposer *composer, const YinziDictionary *dictionary);
 
 /**
  * Takes a dictionary's words out of the search. `changed`, which may be NULL, tells whether it was
  * attached. One thread at a time.
  */
-YinziStatus yinzi_composer_detach(struct YinziComposer *composer,
-                                  const struct YinziDictionary *dictionary,
+YinziStatus yinzi_composer_detach(YinziComposer *composer,
+                                  const YinziDictionary *dictionary,
                                   bool *changed);
 
 /**
  * Takes back what the last commit taught. `changed`, which may be NULL, tells whether it had taught
  * anything. One thread at a time.
  */
-YinziStatus yinzi_composer_undo_lesson(struct YinziComposer *composer, bool *changed);
+YinziStatus yinzi_composer_undo_lesson(YinziComposer *composer, bool *changed);
 
 /**
  * Makes the user store forget the candidate at `index`, or the learned phrases in it. `found`,
  * which may be NULL, tells whether there were any. It counts as a change even if there were none,
  * or if the store's files cannot be written. One thread at a time.
  */
-YinziStatus yinzi_composer_forget_candidate(struct YinziComposer *composer,
-                                            size_t index,
-                                            bool *found);
+YinziStatus yinzi_composer_forget_candidate(YinziComposer *composer, size_t index, bool *found);
 
 /**
  * Makes the user store hide the candidate at `index`. It counts as a change even if the store's
  * files cannot be written. One thread at a time.
  */
-YinziStatus yinzi_composer_hide_candidate(struct YinziComposer *composer, size_t index);
+YinziStatus yinzi_composer_hide_candidate(YinziComposer *composer, size_t index);
 
 /**
  * Builds a model from `text_paths`, a NULL-terminated array of files or folders of text.
@@ -1026,7 +996,7 @@ YinziStatus yinzi_composer_hide_candidate(struct YinziComposer *composer, size_t
  * `out_path`, and counts may spill beside it. A cancelled or failed run leaves no file. `progress`
  * may be NULL, and is passed `data`. It blocks, and uses all cores. Any thread.
  */
-YinziStatus yinzi_train(const struct YinziModel *base,
+YinziStatus yinzi_train(const YinziModel *base,
                         const char *const *text_paths,
                         const char *out_path,
                         YinziProgress progress,
@@ -1036,7 +1006,7 @@ YinziStatus yinzi_train(const struct YinziModel *base,
  * Like yinzi_train(), from a TOML recipe whose paths are under `data_folder`, or under the recipe's
  * own folder if that is NULL. Any thread.
  */
-YinziStatus yinzi_train_recipe(const struct YinziModel *base,
+YinziStatus yinzi_train_recipe(const YinziModel *base,
                                const char *recipe_path,
                                const char *data_folder,
                                const char *out_path,
@@ -1049,7 +1019,7 @@ YinziStatus yinzi_train_recipe(const struct YinziModel *base,
  * `templates_path` is a file in CRF++'s notation, or NULL for the default features. `options` is
  * NULL, or settings such as "epochs=4,l1=0.02,l2=0.3,min_count=1". Any thread.
  */
-YinziStatus yinzi_train_crf(const struct YinziModel *base,
+YinziStatus yinzi_train_crf(const YinziModel *base,
                             const char *const *text_paths,
                             const char *templates_path,
                             const char *options,
@@ -1061,7 +1031,7 @@ YinziStatus yinzi_train_crf(const struct YinziModel *base,
  * Like yinzi_train(), but writes `model` adapted to the text, new words included.
  * `options` is as for yinzi_train_crf(). Any thread.
  */
-YinziStatus yinzi_adapt(const struct YinziModel *model,
+YinziStatus yinzi_adapt(const YinziModel *model,
                         const char *const *text_paths,
                         const char *options,
                         const char *out_path,

@@ -208,3 +208,28 @@ pub extern "C" fn yinzi_string_free(string: Given) {
         drop(unsafe { CString::from_raw(string.0) });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The hook belongs to the process, so the test runs itself again in one of its own.
+    #[test]
+    fn our_panics_are_caught_in_silence_and_the_hosts_are_not() {
+        if std::env::var_os("YINZI_TEST_PANICS").is_some() {
+            assert_eq!(guard(|| panic!("typed text")), YINZI_INTERNAL);
+            let in_worker = || thread::spawn(|| panic!("typed text")).join().unwrap();
+            assert_eq!(guard(|| with_workers(in_worker)), YINZI_INTERNAL);
+            assert!(panic::catch_unwind(|| panic!("the host's own")).is_err());
+            return;
+        }
+        let output = std::process::Command::new(std::env::current_exe().unwrap())
+            .args(["our_panics_are_caught", "--nocapture"])
+            .env("YINZI_TEST_PANICS", "1")
+            .output()
+            .unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{printed}");
+        assert!(printed.contains("the host's own") && !printed.contains("typed text"), "{printed}");
+    }
+}

@@ -50,6 +50,23 @@ impl Conversion {
         Self { text: text.to_owned(), score: 0.0, consumed: text.len(), analysis }
     }
 
+    /// Next to letters that are not pinyin, the composer keeps separators as typed. Only those
+    /// between such letters are text.
+    fn without_separators(mut self) -> Self {
+        let characters: Vec<char> = self.text.chars().collect();
+        let is_letter = |index| characters.get(index).is_some_and(char::is_ascii_alphabetic);
+        let is_kept = |&index: &usize| {
+            !matches!(characters[index], ' ' | '\'')
+                || (index > 0 && is_letter(index - 1) && is_letter(index + 1))
+        };
+        let kept = (0..characters.len()).filter(is_kept);
+        self.text = kept.clone().map(|index| characters[index]).collect();
+        if let Some(Analysis { character_probabilities: all, .. }) = &mut self.analysis {
+            *all = kept.filter_map(|index| all.get(index).copied()).collect();
+        }
+        self
+    }
+
     fn append(&mut self, next: &Self) {
         self.text.push_str(&next.text);
         self.score += next.score;
@@ -87,6 +104,8 @@ impl Composer {
     /// covers the whole line.
     pub fn conversions(&mut self, line: &str, count: usize, analyse: bool) -> Result<Conversions> {
         let runs = split_written(line, self.layout());
+        let is_all_pinyin = runs.len() == 1;
+        let runs = with_numbers_typed(runs);
         if runs.iter().any(|run| matches!(run, Run::Keys(keys) if keys.len() > MAX_KEYS)) {
             let message =
                 format!("more than {MAX_KEYS} keys of pinyin with no punctuation between");
@@ -100,7 +119,7 @@ impl Composer {
         let choices: Result<Vec<_>> = (0..runs.len())
             .map(|index| {
                 let choices = match &runs[index] {
-                    Run::Keys(keys) => self.choices(keys, count, runs.len() == 1, analyse)?,
+                    Run::Keys(keys) => self.choices(keys, count, is_all_pinyin, analyse)?,
                     Run::Text(text) => vec![Conversion::passing(text, analyse)],
                 };
                 if index + 1 < runs.len() {
@@ -140,7 +159,7 @@ impl Composer {
             if with_beginnings || consumed == keys.len() {
                 let text = candidate.text().to_string();
                 let analysis = analyse.then(|| self.analyse(index)).transpose()?;
-                choices.push(Conversion { text, score, consumed, analysis });
+                choices.push(Conversion { text, score, consumed, analysis }.without_separators());
             }
         }
         Ok(choices)
@@ -155,6 +174,25 @@ impl Composer {
             character_probabilities: self.character_probabilities(index)?,
         })
     }
+}
+
+/// Joins numbers to the pinyin around them, which they help to convert: `di 3 ge` is 第3个.
+fn with_numbers_typed(runs: Vec<Run>) -> Vec<Run> {
+    let is_number = |text: &str| {
+        text.split('.').all(|part| !part.is_empty() && part.bytes().all(|key| key.is_ascii_digit()))
+    };
+    let mut joined = Vec::new();
+    for run in runs {
+        let (Run::Keys(text) | Run::Text(text)) = &run;
+        let can_be_typed = matches!(run, Run::Keys(_)) || is_number(text);
+        match joined.last_mut() {
+            Some(Run::Keys(keys)) if can_be_typed && keys.len() + text.len() <= MAX_KEYS => {
+                keys.push_str(text);
+            }
+            _ => joined.push(run),
+        }
+    }
+    joined
 }
 
 /// The best `count` ways to take one choice from each run.

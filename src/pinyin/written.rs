@@ -4,10 +4,13 @@ use super::Layout;
 use super::letters::{Symbol, starts_second_tone, symbols};
 use super::reading::count_syllables;
 
+/// The toneless endings of words that begin with di, such as 地方 and 弟弟.
+const NEUTRAL_AFTER_DI: [&str; 7] = ["dao", "di", "fang", "gu", "xia", "xiong", "zi"];
+
 /// A stretch of a written line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Run {
-    /// Keys to convert, with an apostrophe wherever the writer ended a syllable.
+    /// Keys to convert, with a space or an apostrophe wherever the writer ended a syllable.
     Keys(String),
     /// Digits, punctuation and other text, to keep as it is.
     Text(String),
@@ -20,7 +23,7 @@ pub enum Run {
 /// use yinzi::pinyin::{Run, split_written};
 ///
 /// let runs = split_written("Nǐ hǎo, 2025!", None);
-/// assert_eq!(runs, [Run::Keys("ni'hao".into()), Run::Text(", 2025!".into())]);
+/// assert_eq!(runs, [Run::Keys("ni hao".into()), Run::Text(", 2025!".into())]);
 /// ```
 pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
     let symbols = symbols(text.trim());
@@ -39,20 +42,15 @@ pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
             None => word.push_keys(&mut keys, has_lower_case),
         }
         let next = words.get(index + 1);
-        let is_blank = word.gap.iter().all(|symbol| symbol.plain.is_whitespace());
-        let is_joined = matches!(word.gap, [only] if only.is_joiner());
-        let is_foreign_phrase =
-            word.is_foreign() && next.is_some_and(|next| next.syllables.is_none());
-        if next.is_some() && (is_blank || is_joined) && !is_foreign_phrase {
-            keys.push('\'');
+        if let Some(separator) = next.and_then(|next| word.separator(next)) {
+            keys.push(separator);
             continue;
         }
         runs.push(Run::Keys(std::mem::take(&mut keys)));
         // A trailing apostrophe is a typist's; after an opening one, it closes a quotation.
-        let is_dangling = next.is_none() && lead.is_empty() && text.ends_with('\'') && is_joined;
-        if !is_dangling {
-            let next_is_pinyin = next.is_some_and(|next| !next.is_foreign() && !is_foreign_phrase);
-            push_text(&mut runs, word.gap, !word.is_foreign(), next_is_pinyin);
+        let is_dangling = next.is_none() && matches!(word.gap, [only] if only.plain == '\'');
+        if !is_dangling || text.contains(" '") || !lead.is_empty() {
+            push_text(&mut runs, word.gap, true, next.is_some());
         }
     }
     runs
@@ -93,7 +91,8 @@ fn find_words<'a>(symbols: &'a [Symbol<'a>], layout: Option<&Layout>) -> Vec<Wor
 }
 
 /// A digit after pinyin is a tone when half of the line's syllables have one (`xie4xie`), or when
-/// it ends a syllable that stands apart. Otherwise it is a number (`woyou3ge`).
+/// it ends a syllable that stands apart. Otherwise it is a number (`woyou3ge`), as it is in an
+/// ordinal that has the line's only digit (`di3ge`).
 fn take_tone_digits(words: &mut [Word]) {
     let may_have_tone = |word: &Word| {
         let is_digit = |symbol: &Symbol| symbol.plain.is_ascii_digit();
@@ -102,14 +101,19 @@ fn take_tone_digits(words: &mut [Word]) {
             [_, next, ..] => is_digit(next) || next.plain == '%',
             _ => false,
         };
-        let is_erhua = matches!(word.letters, [only] if only.plain == 'r');
+        let is_erhua = word.spells("r");
         (word.syllables.is_some() || is_erhua)
             && word.gap.first().is_some_and(Symbol::is_tone_digit)
             && !is_number
             && !word.letters.iter().any(|letter| letter.has_tone)
     };
     let syllables: usize = words.iter().filter_map(|word| word.syllables).sum();
-    let is_numbered = 2 * words.iter().filter(|word| may_have_tone(word)).count() >= syllables;
+    let tones = words.iter().filter(|word| may_have_tone(word)).count();
+    let is_ordinal = |pair: &[Word]| {
+        let is_neutral = NEUTRAL_AFTER_DI.iter().any(|spelling| pair[1].spells(spelling));
+        pair[0].spells("di") && may_have_tone(&pair[0]) && !is_neutral
+    };
+    let is_numbered = 2 * tones >= syllables && (tones > 1 || !words.windows(2).any(is_ordinal));
     let count = words.len();
     for (index, word) in words.iter_mut().enumerate() {
         let stands_apart = word.syllables == Some(1) && (word.gap.len() > 1 || index + 1 == count);
@@ -120,9 +124,18 @@ fn take_tone_digits(words: &mut [Word]) {
 }
 
 impl Word<'_> {
-    /// Whether this is a name such as Linux, whose spaces are its own.
-    fn is_foreign(&self) -> bool {
-        self.syllables.is_none() && self.letters[0].is_capital() && self.letters.len() > 1
+    /// The key for the gap before `next`, if it only parts syllables.
+    fn separator(&self, next: &Self) -> Option<char> {
+        let are_pinyin = self.syllables.is_some() && next.syllables.is_some();
+        match self.gap {
+            [] => Some('\''),
+            [only] if only.is_joiner() && (are_pinyin || only.plain == '\'') => Some('\''),
+            gap => gap.iter().all(|symbol| symbol.plain.is_whitespace()).then_some(' '),
+        }
+    }
+
+    fn spells(&self, spelling: &str) -> bool {
+        self.letters.iter().map(|letter| letter.plain.to_ascii_lowercase()).eq(spelling.chars())
     }
 
     fn push_keys(&self, keys: &mut String, line_has_lower_case: bool) {
@@ -173,26 +186,28 @@ mod tests {
     fn written_pinyin_becomes_keys() {
         for (text, expected) in [
             ("", ""),
-            (" Nǐ hǎo ", "<ni'hao>"),
-            ("ni3 hao3", "<ni'hao>"),
+            (" Nǐ  hǎo ", "<ni hao>"),
+            ("ni3 hao3", "<ni hao>"),
             ("NI3HAO3!", "<ni'hao>!"),
             ("NiHao", "<ni'hao>"),
             ("xie4xie", "<xie'xie>"),
-            ("ni3 hao ma", "<ni'hao'ma>"),
-            ("lü lu:se nu:3", "<lv'lvse'nv>"),
-            ("Xīān xi’an", "<xi'an'xi'an>"),
-            ("wo you 3 ge", "<wo'you>3<ge>"),
+            ("di4fang", "<di'fang>"),
+            ("di3ge", "<di>3<ge>"),
+            ("ni3 hao ma", "<ni hao ma>"),
+            ("lü lu:se nu:3", "<lv lvse nv>"),
+            ("Xīān xi’an xi-an", "<xi'an xi'an xi'an>"),
+            ("wo you 3 ge", "<wo you>3<ge>"),
             ("woyou3ge", "<woyou>3<ge>"),
-            ("wo3 you3 25 ge4 mp3", "<wo'you>25<ge'mp>3"),
+            ("wo3 you3 25 ge4 mp3", "<wo you>25<ge mp>3"),
             ("shi3.14", "<shi>3.14"),
             ("2024nian, 你好 ma?", "2024<nian>, 你好<ma>?"),
             ("woyongLinux", "<woyongLinux>"),
-            ("Wo yong AI", "<wo'yong'AI>"),
-            ("yong Visual Studio xie", "<yong'Visual> <Studio'xie>"),
+            ("Wo yong AI", "<wo yong AI>"),
+            ("yong Visual Studio", "<yong Visual Studio>"),
+            ("X-ray", "<X>-<ray>"),
             ("Txu", "<Txu>"),
-            ("zh g", "<zh'g>"),
             ("xi'", "<xi>"),
-            ("'hao'", "'<hao>'"),
+            ("shuo 'hao'", "<shuo>'<hao>'"),
             ("①，😀", "①，😀"),
         ] {
             assert_eq!(show(text, None), expected, "{text}");
