@@ -177,7 +177,7 @@ mod models {
         }
         for path in &paths {
             let opened = Scorer::open(path).unwrap();
-            assert_close(log10(&opened, "我 喝茶 <number>\n行\n龘"), report.score.log10);
+            assert_close(log10(&opened, "我 喝茶 <number>\n行\n龘"), report.score.log10 + 5.0);
         }
     }
 

@@ -82,11 +82,11 @@ impl Scorer {
                 history = self.ngrams.after(BEGIN);
             }
             for ((&word, &token), &mut log10) in words.iter().zip(tokens).zip(log_probs) {
-                let kind = match token {
+                let (kind, log10) = match token {
                     END if !scores_ends => continue,
-                    END => WordKind::End,
-                    UNKNOWN => WordKind::Unknown,
-                    _ => WordKind::Known,
+                    END => (WordKind::End, log10),
+                    UNKNOWN => (WordKind::Unknown, log10 + self.words.unknown_share(form)),
+                    _ => (WordKind::Known, log10),
                 };
                 let (log10, unknown_words) = (log10.into(), usize::from(token == UNKNOWN));
                 score += Score { log10, tokens: 1, unknown_words };

@@ -11,6 +11,9 @@ use std::sync::Arc;
 /// The most words that are looked up together.
 pub(super) const BATCH: usize = 64;
 
+/// Unicode has about 100,000 Chinese characters.
+const LOG_HAN_CHARACTERS: f32 = 5.0;
+
 /// The words that a scorer knows, and with them its way of splitting raw text.
 #[derive(Clone)]
 pub(super) enum Words {
@@ -59,6 +62,12 @@ impl Words {
             Self::Listed(vocabulary) => Ok(vocabulary),
             Self::Model(words) => words.vocabulary.get_or_try_init(|| list(&words.lexicon)),
         }
+    }
+
+    /// log10 of the part of `UNKNOWN`'s probability that one unknown word gets. To a model, that
+    /// token is every word it lacks, and the whole would put a stray character above real words.
+    pub fn unknown_share(&self, form: Form) -> f32 {
+        if let (Self::Model(_), Form::Raw) = (self, form) { -LOG_HAN_CHARACTERS } else { 0.0 }
     }
 
     /// Visits the words of `text` and their tokens, at most a sentence and a [`BATCH`] at a time.
