@@ -1,0 +1,362 @@
+// Yinzi for C++17: header-only, over yinzi.h, whose comments are the reference.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+//
+// Failures throw yinzi::Error. Objects move but don't copy, and may be destroyed in any order.
+// Strings are UTF-8, and come back as copies. get() gives the C handle, for the calls not here.
+#ifndef YINZI_HPP
+#define YINZI_HPP
+
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "yinzi.h"
+
+namespace yinzi {
+
+class Error : public std::runtime_error {
+ public:
+  Error(YinziStatus status, const char *message) : std::runtime_error(message), status_(status) {}
+  YinziStatus status() const noexcept { return status_; }
+
+ private:
+  YinziStatus status_;
+};
+
+/// Throws unless a C call succeeded.
+inline void check(YinziStatus status) {
+  if (status != YINZI_OK) throw Error(status, yinzi_last_error());
+}
+
+/// A string argument: a C string, a std::string, or nullptr where the C call takes NULL.
+class Text {
+ public:
+  Text(const char *text) noexcept : text_(text) {}
+  Text(const std::string &text) : text_(text.c_str()) {
+    if (text.find('\0') != std::string::npos)
+      throw Error(YINZI_INVALID_ARGUMENT, "a string holds a NUL");
+  }
+  operator const char *() const noexcept { return text_; }
+
+ private:
+  const char *text_;
+};
+
+namespace detail {
+
+/// Calls a function whose last parameter is its result.
+template <class Result, class Function, class... Arguments>
+Result call(Function function, Arguments... arguments) {
+  Result result{};
+  check(function(arguments..., &result));
+  return result;
+}
+
+template <class T, void (*release)(T *)>
+class Handle {
+ public:
+  /// Takes over a C handle.
+  explicit Handle(T *pointer) noexcept : pointer_(pointer) {}
+  T *get() const noexcept { return pointer_.get(); }
+
+ protected:
+  template <class Result, class Function, class... Arguments>
+  Result ask(Function function, Arguments... arguments) const {
+    return call<Result>(function, get(), arguments...);
+  }
+
+ private:
+  struct Release {
+    void operator()(T *pointer) const noexcept { release(pointer); }
+  };
+  std::unique_ptr<T, Release> pointer_;
+};
+
+inline std::string take(char *given) { return Handle<char, yinzi_string_free>(given).get(); }
+
+}  // namespace detail
+
+/// An entry of a YinziWords list.
+struct Word {
+  std::string text;
+  std::string pinyin;
+  double log10;
+  YinziWordKind kind;
+};
+
+namespace detail {
+
+inline std::vector<Word> take(YinziWords *given) {
+  Handle<YinziWords, yinzi_words_free> list(given);
+  std::vector<Word> words;
+  for (size_t i = 0, count = call<size_t>(yinzi_words_count, given); i < count; i++) {
+    auto word = call<YinziWord>(yinzi_words_get, given, i);
+    words.push_back({word.text, word.pinyin, word.log10, word.kind});
+  }
+  return words;
+}
+
+}  // namespace detail
+
+class Model : public detail::Handle<YinziModel, yinzi_model_free> {
+ public:
+  /// The built-in model.
+  Model() : Model(Text(nullptr)) {}
+  explicit Model(Text path) : Handle(detail::call<YinziModel *>(yinzi_model_open, path)) {}
+
+  std::string convert(Text pinyin) const {
+    return detail::take(ask<char *>(yinzi_convert, pinyin));
+  }
+};
+
+class Scorer : public detail::Handle<YinziScorer, yinzi_scorer_free> {
+ public:
+  using Handle::Handle;
+  explicit Scorer(const Model &model) : Scorer(make(yinzi_scorer_from_model, model.get())) {}
+  static Scorer from_text(Text corpus, uint32_t order = 0, Text smoothing = nullptr) {
+    return Scorer(make(yinzi_scorer_from_text, corpus, order, smoothing));
+  }
+  static Scorer from_file(Text path, uint32_t order = 0, Text smoothing = nullptr) {
+    return Scorer(make(yinzi_scorer_from_file, path, order, smoothing));
+  }
+  static Scorer load(Text path) { return Scorer(make(yinzi_scorer_load, path)); }
+
+  void save(Text path) const { check(yinzi_scorer_save(get(), path)); }
+  uint32_t order() const { return ask<uint32_t>(yinzi_scorer_order); }
+  double probability(Text text) const { return ask<double>(yinzi_scorer_probability, text); }
+  double log10(Text text) const { return ask<double>(yinzi_scorer_log10, text); }
+  YinziScore score(Text text, YinziTextForm form = YINZI_TEXT_RAW) const {
+    return ask<YinziScore>(yinzi_scorer_score, text, form);
+  }
+  std::vector<Word> words(Text text, YinziTextForm form = YINZI_TEXT_RAW) const {
+    return detail::take(ask<YinziWords *>(yinzi_scorer_words, text, form));
+  }
+
+ private:
+  template <class... Arguments>
+  static YinziScorer *make(Arguments... arguments) {
+    return detail::call<YinziScorer *>(arguments...);
+  }
+};
+
+/// What became of a word list's rows.
+struct ImportReport {
+  struct Skipped {
+    size_t line;
+    std::string reason;
+  };
+  std::string format;
+  size_t taken;
+  bool simplified;
+  std::vector<Skipped> skipped;
+};
+
+class User : public detail::Handle<YinziUser, yinzi_user_free> {
+ public:
+  /// A store that learns but writes nothing.
+  User() : Handle(detail::call<YinziUser *>(yinzi_user_in_memory)) {}
+  explicit User(Text path) : Handle(detail::call<YinziUser *>(yinzi_user_open, path)) {}
+
+  void add(Text word, Text pinyin = nullptr, const Model *model = nullptr) const {
+    check(yinzi_user_add(get(), model ? model->get() : nullptr, word, pinyin));
+  }
+  bool forget(Text word) const { return ask<bool>(yinzi_user_forget, word); }
+  void hide(Text word) const { check(yinzi_user_hide(get(), word)); }
+  bool unhide(Text word) const { return ask<bool>(yinzi_user_unhide, word); }
+  void clear() const { check(yinzi_user_clear(get())); }
+  void flush() const { check(yinzi_user_flush(get())); }
+  std::vector<Word> words(YinziWordKind kind) const {
+    return detail::take(ask<YinziWords *>(yinzi_user_words, kind));
+  }
+
+  /// The store's condition, and its trouble in words if `message` is given.
+  YinziUserStatus status(std::string *message = nullptr) const {
+    YinziUserStatus status;
+    std::string text = detail::take(ask<char *>(yinzi_user_status, &status));
+    if (message) *message = text;
+    return status;
+  }
+
+  void export_file(Text path) const { check(yinzi_user_export(get(), path)); }
+  ImportReport import_file(Text path, Text options = nullptr, const Model *model = nullptr) const {
+    detail::Handle<YinziImportReport, yinzi_import_report_free> rows(
+        ask<YinziImportReport *>(yinzi_user_import, model ? model->get() : nullptr, path, options));
+    auto summary = detail::call<YinziImportSummary>(yinzi_import_report_summary, rows.get());
+    ImportReport report{summary.format, summary.taken, summary.simplified, {}};
+    for (size_t i = 0; i < summary.skipped; i++) {
+      auto row = detail::call<YinziSkippedRow>(yinzi_import_report_skipped, rows.get(), i);
+      report.skipped.push_back({row.line, row.reason});
+    }
+    return report;
+  }
+};
+
+class Dictionary : public detail::Handle<YinziDictionary, yinzi_dictionary_free> {
+ public:
+  explicit Dictionary(Text path, Text options = nullptr, const Model *model = nullptr)
+      : Handle(detail::call<YinziDictionary *>(yinzi_dictionary_open,
+                                               model ? model->get() : nullptr, path, options,
+                                               nullptr)) {}
+  void save(Text path) const { check(yinzi_dictionary_save(get(), path)); }
+};
+
+/// A composer's candidates or predictions. Each is made only when the range reaches it.
+/// It must not outlive the composer, and its iterators end with the composer's next change.
+class Texts {
+ public:
+  using Getter = YinziStatus (*)(YinziComposer *, size_t, const char **);
+
+  class iterator {
+   public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = std::string;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const std::string *;
+    using reference = const std::string &;
+
+    iterator() = default;
+    reference operator*() const { return *text_; }
+    pointer operator->() const { return &*text_; }
+    /// What to pass to Composer::select().
+    size_t index() const noexcept { return index_; }
+    iterator &operator++() { return *this = iterator(composer_, getter_, index_ + 1, end_); }
+    iterator operator++(int) {
+      iterator before = *this;
+      ++*this;
+      return before;
+    }
+    bool operator==(const iterator &other) const noexcept {
+      return text_ && other.text_ ? index_ == other.index_ : !text_ && !other.text_;
+    }
+    bool operator!=(const iterator &other) const noexcept { return !(*this == other); }
+
+   private:
+    friend class Texts;
+    iterator(YinziComposer *composer, Getter getter, size_t index, size_t end)
+        : composer_(composer), getter_(getter), index_(index), end_(end) {
+      if (index >= end) return;
+      if (auto text = detail::call<const char *>(getter, composer, index)) text_ = text;
+    }
+
+    YinziComposer *composer_ = nullptr;
+    Getter getter_ = nullptr;
+    size_t index_ = 0, end_ = 0;
+    std::optional<std::string> text_;
+  };
+
+  Texts(YinziComposer *composer, Getter getter) noexcept : composer_(composer), getter_(getter) {}
+  iterator begin() const { return {composer_, getter_, first_, end_}; }
+  iterator end() const noexcept { return {}; }
+  bool empty() const { return begin() == end(); }
+
+  /// At most `count` of them, from the one at `first`.
+  Texts slice(size_t first, size_t count) const noexcept {
+    Texts part = *this;
+    part.first_ = first < end_ - first_ ? first_ + first : end_;
+    part.end_ = count < end_ - part.first_ ? part.first_ + count : end_;
+    return part;
+  }
+
+ private:
+  YinziComposer *composer_;
+  Getter getter_;
+  size_t first_ = 0, end_ = SIZE_MAX;
+};
+
+/// How a candidate reads the keys; see YinziCandidateInfo.
+struct CandidateInfo {
+  std::string pinyin;
+  double score;
+  size_t key_start;
+  size_t key_end;
+  bool is_correction;
+};
+
+/// One thread uses it at a time. Reading converts lazily, so no method is const.
+class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
+ public:
+  explicit Composer(const Model &model)
+      : Handle(detail::call<YinziComposer *>(yinzi_composer_new, model.get())) {}
+
+  void set_option(Text name, Text value) { check(yinzi_composer_set_option(get(), name, value)); }
+  std::string option(Text name) { return text(yinzi_composer_option, name); }
+  void set_context(Text before) { check(yinzi_composer_set_context(get(), before)); }
+  void append_context(Text more) { check(yinzi_composer_append_context(get(), more)); }
+  std::string context() { return text(yinzi_composer_context); }
+  void clear() { check(yinzi_composer_clear(get())); }
+  void reset() { check(yinzi_composer_reset(get())); }
+  std::string convert(Text pinyin) {
+    return detail::take(ask<char *>(yinzi_composer_convert, pinyin));
+  }
+
+  void type(Text keys) { check(yinzi_composer_type(get(), keys)); }
+  bool takes_key(char32_t key) { return ask<bool>(yinzi_composer_takes_key, key); }
+  std::optional<std::string> punctuate(char32_t key) {
+    auto mark = ask<const char *>(yinzi_composer_punctuate, key);
+    return mark ? std::optional<std::string>(mark) : std::nullopt;
+  }
+  std::string keys() { return text(yinzi_composer_keys); }
+  bool backspace() { return ask<bool>(yinzi_composer_backspace); }
+  bool delete_key() { return ask<bool>(yinzi_composer_delete); }
+  size_t cursor() { return ask<size_t>(yinzi_composer_cursor); }
+  void set_cursor(size_t position) { check(yinzi_composer_set_cursor(get(), position)); }
+  bool move_by_keys(int32_t count) { return ask<bool>(yinzi_composer_move_by_keys, count); }
+  bool move_by_syllables(int32_t count) {
+    return ask<bool>(yinzi_composer_move_by_syllables, count);
+  }
+
+  std::string preedit() { return text(yinzi_composer_preedit); }
+  size_t preedit_cursor() { return ask<size_t>(yinzi_composer_preedit_cursor); }
+  std::vector<YinziSegment> segments() {
+    std::vector<YinziSegment> segments;
+    for (size_t i = 0, count = ask<size_t>(yinzi_composer_segment_count); i < count; i++)
+      segments.push_back(ask<YinziSegment>(yinzi_composer_segment, i));
+    return segments;
+  }
+
+  Texts candidates() { return {get(), yinzi_composer_candidate}; }
+  Texts predictions() { return {get(), yinzi_composer_prediction}; }
+  CandidateInfo info(size_t index) {
+    auto info = ask<YinziCandidateInfo>(yinzi_composer_candidate_info, index);
+    return {info.pinyin, info.score, info.key_start, info.key_end, info.is_correction};
+  }
+  double probability(size_t index) {
+    return ask<double>(yinzi_composer_candidate_probability, index);
+  }
+  double character_probability(size_t index, size_t position) {
+    return ask<double>(yinzi_composer_character_probability, index, position);
+  }
+
+  void select(size_t index) { check(yinzi_composer_select(get(), index)); }
+  void select_character(size_t index, size_t position) {
+    check(yinzi_composer_select_character(get(), index, position));
+  }
+  bool unselect() { return ask<bool>(yinzi_composer_unselect); }
+  bool is_all_selected() { return ask<bool>(yinzi_composer_is_all_selected); }
+  std::string commit() { return text(yinzi_composer_commit); }
+  std::string commit_raw() { return text(yinzi_composer_commit_raw); }
+
+  /// nullptr for none.
+  void set_user(const User *user) {
+    check(yinzi_composer_set_user(get(), user ? user->get() : nullptr));
+  }
+  void attach(const Dictionary &words) { check(yinzi_composer_attach(get(), words.get())); }
+  bool detach(const Dictionary &words) { return ask<bool>(yinzi_composer_detach, words.get()); }
+  bool undo_lesson() { return ask<bool>(yinzi_composer_undo_lesson); }
+  bool forget_candidate(size_t index) { return ask<bool>(yinzi_composer_forget_candidate, index); }
+  void hide_candidate(size_t index) { check(yinzi_composer_hide_candidate(get(), index)); }
+
+ private:
+  template <class... Arguments>
+  std::string text(Arguments... arguments) {
+    return ask<const char *>(arguments...);
+  }
+};
+
+}  // namespace yinzi
+
+#endif  // YINZI_HPP

@@ -1,0 +1,90 @@
+// yinzi.hpp: ownership, ranges and errors. Valgrind checks that it frees all that it takes.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <yinzi.hpp>
+
+#define CHECK(...) check(__VA_ARGS__, #__VA_ARGS__, __LINE__)
+
+using Strings = std::vector<std::string>;
+
+static void check(bool holds, const char *what, int line) {
+  if (holds) return;
+  std::cerr << "wrapper.cpp:" << line << ": failed: " << what << '\n';
+  std::exit(1);
+}
+
+template <class Action>
+static YinziStatus status_of(Action action) {
+  try {
+    action();
+    return YINZI_OK;
+  } catch (const yinzi::Error &error) {
+    CHECK(*error.what());
+    return error.status();
+  }
+}
+
+static Strings all(const yinzi::Texts &texts) { return {texts.begin(), texts.end()}; }
+
+static void candidates_are_a_range() {
+  yinzi::Composer composer{yinzi::Model()};
+  CHECK(composer.candidates().empty());
+  composer.type(std::string("nihao"));
+  yinzi::Texts candidates = composer.candidates();
+  Strings list = all(candidates);
+  CHECK(list.size() > 10 && list[0] == "你好");
+  CHECK(all(candidates.slice(2, 5).slice(1, 9)) == Strings(&list[3], &list[7]));
+  CHECK(all(candidates.slice(1, SIZE_MAX)).size() == list.size() - 1);
+  CHECK(candidates.slice(list.size(), 5).empty() && candidates.slice(SIZE_MAX, 5).empty());
+  CHECK(composer.info(0).pinyin == "ni hao" && composer.segments().size() == 2);
+
+  composer.select(std::find(candidates.begin(), candidates.end(), "泥").index());
+  CHECK(composer.preedit().find("泥") == 0 && !composer.is_all_selected());
+  CHECK(composer.commit_raw() == "泥hao");
+  CHECK(composer.punctuate(',') == "，" && !composer.punctuate('7'));
+}
+
+static void errors_are_thrown() {
+  yinzi::Composer composer{yinzi::Model()};
+  CHECK(status_of([] { yinzi::Model("missing"); }) == YINZI_NOT_FOUND);
+  CHECK(status_of([&] { composer.select(0); }) == YINZI_OUT_OF_RANGE);
+  CHECK(status_of([&] { composer.type(std::string("a\0b", 3)); }) == YINZI_INVALID_ARGUMENT);
+  yinzi::Composer moved = std::move(composer);
+  CHECK(status_of([&] { composer.type("a"); }) == YINZI_NULL_ARGUMENT);
+  CHECK(moved.convert("Nǐ hǎo") == "你好");
+}
+
+static void users_and_dictionaries_join_the_search() {
+  std::ofstream("words.txt") << "青鸾峰\tqing luan feng\n错行\tce\n";
+  yinzi::Composer composer{yinzi::Model()};
+  yinzi::User user("user.db");
+  yinzi::ImportReport report = user.import_file("words.txt");
+  CHECK(report.taken == 1 && report.skipped.size() == 1 && report.skipped[0].line == 2);
+  CHECK(user.words(YINZI_WORD_ADDED).at(0).pinyin == "qing luan feng");
+  CHECK(user.status().health == YINZI_HEALTH_OK);
+  composer.set_user(&user);
+  CHECK(composer.convert("qingluanfeng") == "青鸾峰");
+  CHECK(user.forget("青鸾峰"));
+  composer.set_user(nullptr);
+  CHECK(composer.convert("qingluanfeng") != "青鸾峰");
+  composer.attach(yinzi::Dictionary("words.txt"));
+  CHECK(composer.convert("qingluanfeng") == "青鸾峰");
+}
+
+static void scorers_score() {
+  yinzi::Scorer scorer{yinzi::Model()};
+  CHECK(scorer.log10("今天天气很好") > scorer.log10("气好天很天今"));
+  double sum = 0;
+  for (const yinzi::Word &word : scorer.words("今天天气很好")) sum += word.log10;
+  CHECK(std::abs(sum - scorer.score("今天天气很好").log10) < 1e-4);
+}
+
+int main() {
+  candidates_are_a_range();
+  errors_are_thrown();
+  users_and_dictionaries_join_the_search();
+  scorers_score();
+}
