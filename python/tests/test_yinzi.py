@@ -1,0 +1,173 @@
+"""Tests the installed wheel. It writes files in the working folder."""
+
+import copy
+import ctypes
+import importlib.metadata
+import math
+import pickle
+import re
+import sys
+import unittest
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import yinzi
+from yinzi import Composer, Dictionary, Model, Scorer, Status, User, WordKind
+
+HEADER = (Path(__file__).parents[2] / "include/yinzi.h").read_text("utf-8")
+
+
+def select(composer: Composer, text: str) -> None:
+    composer.select(next(it.index for it in composer.candidates(None) if it.text == text))
+
+
+class Package(unittest.TestCase):
+    def test_it_is_the_typed_wheel(self) -> None:
+        folder = Path(yinzi.__file__).parent
+        self.assertTrue(folder.is_relative_to(sys.prefix) and (folder / "py.typed").exists())
+        self.assertEqual(yinzi.__version__, importlib.metadata.version("yinzi"))
+
+    def test_constants_match_the_header(self) -> None:
+        defined = dict(re.findall(r"#define YINZI_(\w+) (\d+)\n", HEADER))
+        enums = {"": Status, "WORD_": WordKind, "HEALTH_": yinzi.Health}
+        ours = {
+            prefix + member.name: str(member.value)
+            for prefix, enum in {**enums, "SEGMENT_": yinzi.SegmentKind}.items()
+            for member in enum
+        }
+        others = ("OK", "VERSION_", "MAX_", "TEXT_")
+        self.assertEqual(ours, {k: v for k, v in defined.items() if not k.startswith(others)})
+
+    def test_structs_match_the_header(self) -> None:
+        def c_type(name: str) -> Any:
+            name = "int32" if name.startswith("Yinzi") else name.replace("const char *", "char_p")
+            return getattr(ctypes, f"c_{name.strip()}")
+
+        code = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.S)
+        declared = {
+            tuple((name, c_type(kind)) for kind, name in re.findall(r"(\w.*[ *])(\w+);", body))
+            for body in re.findall(r"typedef struct \w+ {(.*?)}", code, re.S)
+        }
+        ours = [it for it in ctypes.Structure.__subclasses__() if it.__module__.startswith("yinzi")]
+        self.assertEqual({tuple(it._fields_) for it in ours}, declared)
+
+
+class Typing(unittest.TestCase):
+    def test_converting(self) -> None:
+        self.assertEqual(yinzi.convert("Nǐ hǎo"), "你好")
+        self.assertEqual(Composer(script="traditional").convert("zhongguo"), "中國")
+        self.assertEqual(Composer(typos=False, sentences=3).option("typos"), "off")
+
+    def test_selecting_and_editing(self) -> None:
+        composer = Composer()
+        composer.type("nihaoshijie")
+        first = composer.candidates()[0]
+        self.assertEqual(
+            (first.text, first.pinyin, first.key_end), ("你好世界", "ni hao shi jie", 11)
+        )
+        self.assertEqual(composer.candidates(2, start=3), composer.candidates()[3:])
+        self.assertTrue(0 < composer.probability(0) <= composer.probability(0, 0) + 1e-6)
+        select(composer, "你好")
+        self.assertTrue(composer.move_by_syllables(-1))
+        self.assertEqual(composer.preedit[composer.preedit_cursor :].strip(), "jie")
+        shown = [composer.preedit[it.start : it.end] for it in composer.segments()]
+        self.assertEqual(shown, ["你好", "shi", "jie"])
+        self.assertTrue(composer.delete() and composer.backspace() and composer.move_by_keys(1))
+        self.assertEqual((composer.keys, composer.cursor), ("nihaoshie", 8))
+        self.assertEqual(composer.commit_raw() + composer.punctuate(","), "你好shie，")
+        composer.context = "我们"
+        self.assertEqual(len(composer.predictions(3)), 3)
+
+    def test_threads_share_a_composer(self) -> None:
+        composer = Composer()
+
+        def work(_: int) -> None:
+            for _ in range(20):
+                composer.type("ni")
+                composer.candidates()
+
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(work, range(4)))
+        self.assertEqual(composer.keys, "ni" * 80)
+
+
+class Scoring(unittest.TestCase):
+    def test_a_bigram_of_text(self) -> None:
+        scorer = Scorer.from_text("我们喜欢音乐。我们喜欢电影。他们讨论电影。", smoothing="none")
+        scorer.save(Path("bigram.arpa"))
+        for each in scorer, Scorer.load("bigram.arpa"):
+            self.assertEqual(each.order, 2)
+            self.assertAlmostEqual(each.probability("我们喜欢电影"), 1 / 3, 5)
+        self.assertEqual(scorer.log10("他们喜欢音乐"), -math.inf)
+        kinds = [word.kind for word in scorer.words("我们 跳舞", segmented=True)]
+        self.assertEqual(kinds, [WordKind.KNOWN, WordKind.UNKNOWN, WordKind.END])
+
+    def test_the_built_in_model(self) -> None:
+        scorer = Scorer()
+        self.assertLess(
+            scorer.score("今天天气很好").perplexity, scorer.score("气好天很天今").perplexity
+        )
+
+
+class Users(unittest.TestCase):
+    def test_a_lesson_outlasts_the_store(self) -> None:
+        with User("lessons.db") as user, Composer(user=user) as composer:
+            composer.type("zhangzihan")
+            for character in "樟籽晗":
+                select(composer, character)
+            self.assertTrue(composer.is_all_selected)
+            composer.commit()
+        user = User("lessons.db")
+        self.assertEqual(Composer(user=user).convert("zhangzihan"), "樟籽晗")
+        self.assertEqual(user.status().health, yinzi.Health.OK)
+        self.assertTrue(user.forget("樟籽晗"))
+        self.assertNotIn("樟籽晗", [word.text for word in user.words(WordKind.LEARNED)])
+
+    def test_word_lists(self) -> None:
+        Path("words.txt").write_text("青鸾峰\tqing luan feng\n错行\tce\n", "gbk")
+        user = User()
+        report = user.import_file("words.txt", encoding="gbk")
+        self.assertEqual((report.taken, [row.line for row in report.skipped]), (1, [2]))
+        user.add("梓涵")
+        self.assertEqual({word.pinyin for word in user.words()}, {"qing luan feng", "zi han"})
+        composer = Composer()
+        with Dictionary("words.txt", encoding="gbk") as dictionary:
+            self.assertEqual(dictionary.report, report)
+            composer.attach(dictionary)
+        self.assertEqual(composer.convert("qingluanfeng"), "青鸾峰")
+
+
+class Errors(unittest.TestCase):
+    def test_failures_have_a_status_and_change_nothing(self) -> None:
+        composer = Composer()
+        composer.type("ni")
+        cases: list[tuple[Status, Callable[[], object]]] = [
+            (Status.NOT_FOUND, lambda: Model("missing")),
+            (Status.INVALID_ARGUMENT, lambda: composer.set_option("layout", "runes")),
+            (Status.INVALID_ARGUMENT, lambda: composer.type("a\0b")),
+            (Status.INVALID_UTF8, lambda: composer.type("\udcff")),
+            (Status.OUT_OF_RANGE, lambda: composer.select(-1)),
+            (Status.OUT_OF_RANGE, lambda: composer.select(2**64)),
+            (Status.LIMIT_EXCEEDED, lambda: composer.type("a" * 9999)),
+        ]
+        for status, action in cases:
+            with self.assertRaises(yinzi.YinziError) as caught:
+                action()
+            self.assertEqual(pickle.loads(pickle.dumps(caught.exception)).status, status)
+        self.assertEqual(composer.keys, "ni")
+
+    def test_misuse_is_an_exception_not_a_crash(self) -> None:
+        model = Model()
+        composer: Any = Composer(model)
+        model.close()
+        self.assertRaises(ValueError, model.convert, "ni")
+        self.assertRaises(TypeError, composer.type, 7)
+        self.assertRaises(TypeError, composer.set_user, Model())
+        self.assertRaises(TypeError, copy.deepcopy, composer)
+        self.assertEqual(composer.convert("nihao"), "你好")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,35 @@
+"""Yinzi (音字) turns typed pinyin into Chinese sentences.
+
+Failures raise `YinziError`. Objects free themselves, in any order; `close()` or `with` does it
+sooner. Any of them may be shared by threads, and calls release the GIL.
+"""
+
+from ._composer import Candidate, Composer, Segment, SegmentKind
+from ._model import Model, convert
+from ._native import Status, YinziError
+from ._native import version as _version
+from ._scorer import Score, Scorer
+from ._user import Dictionary, Health, ImportReport, SkippedRow, User, UserStatus
+from ._words import Word, WordKind
+
+__version__: str = _version()
+__all__ = [
+    "Candidate",
+    "Composer",
+    "Dictionary",
+    "Health",
+    "ImportReport",
+    "Model",
+    "Score",
+    "Scorer",
+    "Segment",
+    "SegmentKind",
+    "SkippedRow",
+    "Status",
+    "User",
+    "UserStatus",
+    "Word",
+    "WordKind",
+    "YinziError",
+    "convert",
+]
