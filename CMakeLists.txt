@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS Cargo.toml version_line REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(yinzi VERSION ${version} LANGUAGES C
+  DESCRIPTION "Turns typed pinyin into Chinese sentences")
+
+set(YINZI_FEATURES default CACHE STRING "Cargo features, with commas between; empty for none")
+set(YINZI_CARGO_PROFILE release CACHE STRING "Cargo profile: release or dev")
+set(YINZI_CARGO_TARGET "" CACHE STRING "Rust target triple, to cross-compile")
+set(YINZI_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
+option(YINZI_FCITX5 "Build the fcitx5 add-on" OFF)
+option(YINZI_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(YINZI_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(YINZI_REQUIRE_ALL_TESTS "Fail where a test would be skipped for want of a tool" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Library.cmake)
+if(YINZI_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(YINZI_FCITX5)
+  add_subdirectory(fcitx5)
+endif()
+if(YINZI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
