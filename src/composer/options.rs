@@ -5,6 +5,7 @@ use crate::crf::{Beam, FeatureSet};
 use crate::pinyin::{Fuzzy, Layout, Speller, SpellingRules};
 use crate::{Error, Result};
 use once_cell::sync::Lazy;
+use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ const FEATURES: [(&str, FeatureSet); 3] =
 pub(super) enum Sentences {
     /// The best, and a rival or two if they are close.
     Auto,
-    Exactly(u32),
+    Exactly(NonZeroU32),
 }
 
 impl Sentences {
@@ -28,8 +29,8 @@ impl Sentences {
     pub fn limits(self) -> (u32, f32) {
         match self {
             Self::Auto => (3, 1.0),
-            Self::Exactly(1) => (1, 0.0),
-            Self::Exactly(count) => (count, f32::INFINITY),
+            Self::Exactly(NonZeroU32::MIN) => (1, 0.0),
+            Self::Exactly(count) => (count.get(), f32::INFINITY),
         }
     }
 
@@ -37,13 +38,13 @@ impl Sentences {
     #[inline]
     pub fn widen(self, beam: Beam) -> Beam {
         match self {
-            Self::Auto | Self::Exactly(1 | 2) => beam,
-            Self::Exactly(count) => Beam {
-                states: beam.states.max(3 * count),
-                shortlist: beam.shortlist.max(10 * count),
-                margin: beam.margin + (count as f32).log10() * 2.0,
+            Self::Exactly(count) if count.get() > 2 => Beam {
+                states: beam.states.max(4 * count.get()),
+                shortlist: beam.shortlist.max(12 * count.get()),
+                margin: beam.margin + (count.get() as f32).log10() * 2.0,
                 ..beam
             },
+            _ => beam,
         }
     }
 }
@@ -97,7 +98,8 @@ impl Options {
         match name {
             "sentences" if value.eq_ignore_ascii_case("auto") => self.sentences = Sentences::Auto,
             "sentences" => {
-                let count = value.parse().ok().filter(|count| (1..=MAX_SENTENCES).contains(count));
+                let count =
+                    value.parse().ok().filter(|count: &NonZeroU32| count.get() <= MAX_SENTENCES);
                 let invalid =
                     || Error::invalid(format!("sentences takes auto, or 1 to {MAX_SENTENCES}"));
                 self.sentences = Sentences::Exactly(count.ok_or_else(invalid)?);

@@ -154,9 +154,9 @@ impl Beginnings {
     fn score(&mut self, scorer: &Scorer, lattice: &mut Lattice, step: Step, lift: f32) {
         if lattice.prepare(scorer, step) {
             let starts = origins(scorer, lattice, &lattice.cursors[step.cursor as usize]);
-            let scores = starts.map(|(_, state, _)| {
+            let scores = starts.map(|(from, ..)| {
                 let mut sum = scorer.sum();
-                scorer.step(lattice, &state.memory, step, &mut sum);
+                scorer.step(lattice, from, step, &mut sum);
                 sum.total
             });
             if let Some(score) = scores.reduce(f32::max) {

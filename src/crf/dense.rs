@@ -32,9 +32,9 @@ macro_rules! dense_features {
 
 dense_features! {
     /// log10 P(word | the words before).
-    WordNgram "word_ngram" 0.7,
+    WordNgram "word_ngram" 0.6,
     /// log10 P(character | the characters before).
-    CharacterNgram "character_ngram" 0.35,
+    CharacterNgram "character_ngram" 0.45,
     /// log10 P(reading | word).
     Reading "reading" 1.0,
     /// log10 P(word).
@@ -81,6 +81,12 @@ dense_features! {
     LatinStart "latin_start" -5.0,
     /// A small letter left as typed.
     LatinKey "latin_key" -1.5,
+    /// log10 of how much likelier the network finds a word in its place than anywhere.
+    Network "network" 0.4,
+    /// The same for the end of the clause.
+    NetworkEnd "network_end" 0.0,
+    /// A capital that starts a run of letters left as typed.
+    Capital "capital" -2.0,
 }
 
 impl Dense {
@@ -123,6 +129,11 @@ pub struct Weights(pub [f32; Dense::ALL.len()]);
 impl Weights {
     /// All zeros.
     pub const ZERO: Self = Self([0.0; Dense::ALL.len()]);
+
+    /// The weights that a file stores. A feature that is newer than the file has none.
+    pub(super) fn read(stored: &[f32]) -> Self {
+        Self(std::array::from_fn(|feature| stored.get(feature).copied().unwrap_or(0.0)))
+    }
 
     /// How much a word's log probability is worth over all the language features, for estimates.
     /// It is never 0, so that frequency breaks ties in a model that has no n-gram.

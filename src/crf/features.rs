@@ -3,11 +3,16 @@
 use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Source, Step, Word, indices};
 use super::{Beam, Context, Dense, Example, Parts, Weights};
 use crate::lexicon::{LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource};
-use crate::lm::{BEGIN, History, PackedModel, Token, UNKNOWN};
+use crate::lm::network::{Network, Shape, Window};
+use crate::lm::{BEGIN, END, History, PackedModel, Token, UNKNOWN};
 use crate::pinyin::{Deviation, Extent, Speller};
 
 /// The log10 probability of a word that nothing is known about.
 const UNSEEN: f32 = -9.0;
+
+/// A rare word may be new to the character n-gram, which then scores it at most this far below
+/// its frequency.
+const CHARACTER_SLACK: f32 = 1.5;
 
 /// Receives features.
 pub trait Sink {
@@ -65,9 +70,12 @@ pub struct Scorer<'a> {
     pub context: &'a Context,
     /// What the user has taught.
     pub personal: Option<&'a dyn Personal>,
-    /// In training, the right text, whose paths are never pruned.
+    /// In training, the right text.
     pub target: Option<&'a Example>,
+    /// Whether all the paths of the right text are in the lattice, however badly they score.
+    pub forces_target: bool,
     characters: Option<&'a PackedModel>,
+    pub(super) network: Option<&'a Network>,
 }
 
 impl<'a> Scorer<'a> {
@@ -90,6 +98,7 @@ impl<'a> Scorer<'a> {
         }
         let sparse_weights = if features == FeatureSet::All { parts.sparse.weights() } else { &[] };
         let (beam, personal, target) = (parts.beam, None, None);
+        let network = parts.network.as_ref().filter(|_| features != FeatureSet::Words);
         Self {
             parts,
             weights,
@@ -99,7 +108,9 @@ impl<'a> Scorer<'a> {
             context,
             personal,
             target,
+            forces_target: false,
             characters,
+            network,
         }
     }
 
@@ -128,6 +139,7 @@ impl<'a> Scorer<'a> {
             words: History::EMPTY,
             characters: History::EMPTY,
             recent: 0,
+            window: Window::default(),
             word: self.personal.map(|_| self.context.last_word).unwrap_or_default(),
             marks: Marks::default(),
             on_target: if self.target.is_some() { 0 } else { OFF_TARGET },
@@ -139,6 +151,7 @@ impl<'a> Scorer<'a> {
             match piece {
                 PieceKind::Word(entry) => {
                     self.push_word(&mut memory, token);
+                    memory.window.push(&self.shape(token, self.lexicon().labels_of(entry)));
                     self.push_labels(&mut memory, self.lexicon().labels_of(entry), &mut self.sum());
                 }
                 _ => self.push_foreign(&mut memory, token, &mut self.sum()),
@@ -153,6 +166,24 @@ impl<'a> Scorer<'a> {
         memory.words = begin(self.parts.words.as_ref());
         memory.characters = begin(self.characters);
         memory.recent = 0;
+        memory.window = Window::default();
+        memory.window.push(&self.shape(BEGIN, &[]));
+    }
+
+    /// A word as the network sees it. One with no labels is a marker, or a run of other text.
+    #[inline]
+    fn shape(&self, token: Token, labels: &[Label]) -> Shape {
+        let Some(network) = self.network else { return Shape::default() };
+        let characters = labels.iter().map(|&label| self.lexicon().labels().token(label));
+        let word = if token == UNKNOWN && !labels.is_empty() { Token::MAX } else { token };
+        network.ranks.shape(word, characters.chain(labels.is_empty().then_some(token)))
+    }
+
+    /// What the network makes of a word after a state.
+    #[inline]
+    fn fit(&self, lattice: &Lattice, state: u32, shape: &Shape) -> f32 {
+        self.network
+            .map_or(0.0, |network| network.score(&lattice.expectations[state as usize], shape))
     }
 
     #[inline]
@@ -191,6 +222,7 @@ impl<'a> Scorer<'a> {
         sink.dense(Dense::CharacterNgram, self.push_character(memory, token));
         self.flush_sparse(memory, sink);
         memory.recent = 0;
+        memory.window.push(&self.shape(token, &[]));
     }
 
     #[inline]
@@ -207,11 +239,12 @@ impl<'a> Scorer<'a> {
     pub(super) fn step(
         &self,
         lattice: &Lattice,
-        from: &Memory,
+        state: u32,
         step: Step,
         sink: &mut impl Sink,
     ) -> Memory {
         let lexicon = self.lexicon();
+        let from = &lattice.states[state as usize].memory;
         let mut memory = *from;
         if from.marks.last == Last::FragmentStart {
             sink.dense(Dense::Fragment, 1.0);
@@ -254,7 +287,12 @@ impl<'a> Scorer<'a> {
         }
         sink.dense(Dense::WordNgram, log_prob.max(floor));
         let log_prob = self.push_labels(&mut memory, labels, sink);
-        sink.dense(Dense::CharacterNgram, log_prob.max(floor));
+        sink.dense(Dense::CharacterNgram, log_prob.max(floor).max(frequency - CHARACTER_SLACK));
+        let shape = self.shape(token, labels);
+        // What the network makes of a guest is a guess from its characters, so it can only help.
+        let least = if matches!(step.word, Word::Guest(_)) { 0.0 } else { f32::NEG_INFINITY };
+        sink.dense(Dense::Network, self.fit(lattice, state, &shape).max(least));
+        memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(floor));
         sink.dense(Dense::Word, 1.0);
         sink.dense(Dense::Character, labels.len() as f32);
@@ -296,6 +334,8 @@ impl<'a> Scorer<'a> {
         if self.speller.takes(key) {
             sink.dense(Dense::LatinKey, 1.0);
             sink.dense(Dense::LatinStart, f32::from(starts_run));
+        } else if starts_run && last == Last::Latin {
+            sink.dense(Dense::Capital, 1.0);
         }
         if starts_run && last == Last::Symbol {
             self.end_clause(memory, sink);
@@ -321,7 +361,8 @@ impl<'a> Scorer<'a> {
     /// The features of the input ending after `memory`. The next key voids them, so they are
     /// never stored in the lattice.
     #[inline]
-    pub(super) fn end(&self, memory: &Memory, sink: &mut impl Sink) {
+    pub(super) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
+        let memory = &lattice.states[state as usize].memory;
         if memory.marks.last == Last::Initial {
             // It may be no abbreviation, only the syllable that is being typed.
             sink.dense(Dense::LastInitial, 1.0);
@@ -329,27 +370,28 @@ impl<'a> Scorer<'a> {
             sink.dense(Dense::FirstInitial, -f32::from(memory.marks.initials == 1));
         }
         if memory.marks.last != Last::Symbol {
+            sink.dense(Dense::NetworkEnd, self.fit(lattice, state, &self.shape(END, &[])));
             self.end_clause(memory, sink);
         }
     }
 
     #[inline]
-    pub(super) fn end_score(&self, memory: &Memory) -> f32 {
+    pub(super) fn end_score(&self, lattice: &Lattice, state: u32) -> f32 {
         let mut sum = self.sum();
-        self.end(memory, &mut sum);
+        self.end(lattice, state, &mut sum);
         sum.total
     }
 
     /// Sends the features of an arc to `sink`.
     pub fn arc_features(&self, lattice: &Lattice, arc: &Arc, sink: &mut impl Sink) {
-        self.step(lattice, &lattice.states[arc.from as usize].memory, arc.step, sink);
+        self.step(lattice, arc.from, arc.step, sink);
     }
 
     /// Sends the features of a whole conversion to `sink`.
     pub fn path_features(&self, lattice: &Lattice, path: &[Arc], sink: &mut impl Sink) {
         path.iter().for_each(|arc| self.arc_features(lattice, arc, sink));
         if let Some(last) = path.last() {
-            self.end(&lattice.states[last.to as usize].memory, sink);
+            self.end(lattice, last.to, sink);
         }
     }
 }

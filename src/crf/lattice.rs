@@ -3,6 +3,7 @@
 use super::graph::Edge;
 use super::templates::Recent;
 use crate::lexicon::{Entry, Label, Lexicon, WordKey};
+use crate::lm::network::{Expectation, Window};
 use crate::lm::{History, Token};
 use crate::pinyin::{Deviation, Syllable};
 use std::ops::Range;
@@ -41,6 +42,7 @@ pub(super) struct Memory {
     pub words: History,
     pub characters: History,
     pub recent: Recent,
+    pub window: Window,
     /// Kept only when a user's word pairs need it.
     pub word: WordKey,
     pub marks: Marks,
@@ -51,10 +53,12 @@ pub(super) struct Memory {
 impl Memory {
     /// Equal for memories that make no difference to what follows.
     #[inline]
-    pub fn identity(&self) -> [u64; 4] {
+    pub fn identity(&self) -> [u64; 5] {
         let ngrams = u64::from(self.words.identity()) << 32 | u64::from(self.characters.identity());
         let marks = u64::from(self.marks.initials) << 8 | self.marks.last as u64;
-        [ngrams, self.recent, self.word.bits(), u64::from(self.on_target) << 16 | marks]
+        let window = self.window.identity();
+        let rest = ((window >> 64) as u64) << 32 | u64::from(self.on_target) << 16 | marks;
+        [ngrams, window as u64, self.recent, self.word.bits(), rest]
     }
 }
 
@@ -182,6 +186,8 @@ pub struct Lattice {
     /// States whose last syllable is unfinished. They last until the next key.
     pub(super) tail: Option<Column>,
     pub(super) states: Vec<State>,
+    /// For each state, if the model has a network.
+    pub(super) expectations: Vec<Expectation>,
     pub(super) arcs: Vec<Arc>,
     pub(super) cursors: Vec<Cursor>,
     pub(super) guests: Vec<Guest>,
@@ -217,6 +223,7 @@ impl Lattice {
         self.tail = None;
         let lengths = self.columns.last().map(|column| column.lengths).unwrap_or_default();
         self.states.truncate(lengths.states as usize);
+        self.expectations.truncate(lengths.states as usize);
         self.arcs.truncate(lengths.arcs as usize);
         self.cursors.truncate(lengths.cursors as usize);
         self.guests.truncate(lengths.guests as usize);

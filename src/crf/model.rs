@@ -4,6 +4,7 @@ use super::{SparseTable, Weights};
 use crate::file::{Array, Container, ContainerWriter, Kind};
 use crate::lexicon::Lexicon;
 use crate::lm::PackedModel;
+use crate::lm::network::Network;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 use std::path::Path;
@@ -60,6 +61,8 @@ pub struct Parts {
     pub words: Option<PackedModel>,
     /// An n-gram over the tokens of the lexicon's labels.
     pub characters: Option<PackedModel>,
+    /// A neural model of what words fit where.
+    pub network: Option<Network>,
     /// The weights of the dense features.
     pub weights: Weights,
     /// The sparse features.
@@ -113,7 +116,8 @@ impl Model {
             lexicon: Lexicon::read(&file)?,
             words: ngram("words")?,
             characters: ngram("characters")?,
-            weights: file.value("dense")?,
+            network: Network::read(&file)?,
+            weights: Weights::read(&file.array("dense")?),
             sparse: SparseTable::read(&file)?,
             beam: file.value("beam")?,
         };
@@ -128,6 +132,7 @@ impl Model {
         writer.add("beam", &[parts.beam]);
         parts.sparse.write(&mut writer);
         parts.lexicon.write(&mut writer);
+        parts.network.iter().for_each(|network| network.write(&mut writer));
         for (name, ngram) in [("words", &parts.words), ("characters", &parts.characters)] {
             ngram.iter().for_each(|ngram| ngram.write(&mut writer, name));
         }

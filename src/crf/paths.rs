@@ -68,7 +68,7 @@ impl Paths {
         for state in lattice.final_states() {
             let found = &lattice.states[state as usize];
             let suffix = Suffix { state, arc: NONE, link: NONE, text: 0 };
-            self.queue.push(Ranked(found.score + scorer.end_score(&found.memory), suffix));
+            self.queue.push(Ranked(found.score + scorer.end_score(lattice, state), suffix));
         }
         self.floor = self.queue.peek().map_or(0.0, |best| best.0) - margin;
     }

@@ -72,7 +72,7 @@ impl Marginals {
         let mut sink = Scaled { scale: 0.0, dense, sparse: &mut sparse };
         for &(state, _) in &self.endings {
             sink.scale = (self.forward[state as usize] * self.backward[state as usize]) as f32;
-            scorer.end(&lattice.states[state as usize].memory, &mut sink);
+            scorer.end(lattice, state, &mut sink);
         }
         self.go_back(lattice);
         for (index, arc) in lattice.arcs.iter().enumerate() {
@@ -101,7 +101,7 @@ impl Marginals {
         self.endings.clear();
         self.endings.extend(lattice.final_states().map(|index| {
             let state = &states[index as usize];
-            (index, state.score + scorer.end_score(&state.memory))
+            (index, state.score + scorer.end_score(lattice, index))
         }));
     }
 

@@ -24,8 +24,8 @@ pub struct Search {
     shortlist: Shortlist,
     /// The states of the column being built, with their identities, and the arcs into them.
     states: Vec<State>,
-    identities: Vec<[u64; 4]>,
-    by_identity: FxHashMap<[u64; 4], usize>,
+    identities: Vec<[u64; 5]>,
+    by_identity: FxHashMap<[u64; 5], usize>,
     arcs: Vec<Arc>,
     ranking: Vec<(f32, u32)>,
     /// In training, the edge that spells each character of the right text so far.
@@ -55,7 +55,7 @@ impl Search {
         if self.lattice.columns.is_empty() {
             let start = |memory| State { score: 0.0, memory, arcs: 0..0 };
             self.lattice.states.extend(scorer.starts().map(start));
-            let column = self.column(0, 0..0);
+            let column = self.column(scorer, 0, 0..0);
             self.lattice.columns.push(column);
         }
         for (at, &key) in keys.iter().enumerate().skip(same) {
@@ -94,14 +94,14 @@ impl Search {
         if !is_tail {
             self.add_literals(end - 1);
         }
-        if let Some(target) = scorer.target {
+        if let Some(target) = scorer.target.filter(|_| scorer.forces_target) {
             self.add_target(scorer, target, end);
         }
         self.score_shortlist(scorer);
         let first_state = self.lattice.states.len() as u32;
         self.keep_best_states(scorer);
 
-        let mut column = self.column(first_state, cursors);
+        let mut column = self.column(scorer, first_state, cursors);
         for &(edge, cost) in &self.edges {
             let best = &mut column.spelling[usize::from(edge.end - edge.start) - 1];
             if edge.spelling.deviation != crate::pinyin::Deviation::SwapIn
@@ -113,8 +113,13 @@ impl Search {
         column
     }
 
-    fn column(&self, first_state: u32, cursors: Range<u32>) -> Column {
+    fn column(&mut self, scorer: &Scorer, first_state: u32, cursors: Range<u32>) -> Column {
         let states = &self.lattice.states[first_state as usize..];
+        if let Some(network) = scorer.network {
+            self.lattice
+                .expectations
+                .extend(states.iter().map(|state| network.expect(&state.memory.window)));
+        }
         Column {
             states: first_state..self.lattice.states.len() as u32,
             cursors,
@@ -209,7 +214,7 @@ impl Search {
             }
             let origin = &self.lattice.states[from as usize];
             let mut sum = scorer.sum();
-            let memory = scorer.step(&self.lattice, &origin.memory, step, &mut sum);
+            let memory = scorer.step(&self.lattice, from, step, &mut sum);
             let (score, identity) = (origin.score + sum.total, memory.identity());
             let new = self.states.len();
             let to = match is_long {
@@ -243,7 +248,7 @@ impl Search {
                 matches!(state.memory.marks.last, Last::Latin | Last::Digit | Last::Symbol);
             let is_kept = (rank < scorer.beam.states as usize && score >= floor)
                 || (is_literal && !has_literal)
-                || state.memory.on_target != OFF_TARGET;
+                || (scorer.forces_target && state.memory.on_target != OFF_TARGET);
             has_literal |= is_literal;
             let count = state.arcs.end;
             // From here the scratch state's range holds where the state went.

@@ -8,7 +8,8 @@ use super::sources::{CHARACTER_ORDER, Counters, WORD_ORDER, count_words};
 use super::{jobs, vocabulary};
 use crate::crf::{Model, Parts};
 use crate::lexicon::{FIRST_ENTRY, Lexicon, Segmenter};
-use crate::lm::{BackoffModel, Ngram, PackedModel, mix};
+use crate::lm::network::Rank;
+use crate::lm::{BackoffModel, Ngram, PackedModel, Token, mix};
 use crate::progress::Progress;
 use crate::{Error, Result};
 use std::path::PathBuf;
@@ -47,9 +48,19 @@ pub fn adapt(
     let (lexicon, weight, added) =
         jobs::run_one("finding new words", progress, || extend_lexicon(base.lexicon(), &passages))?;
     progress.note(&format!("{added} new words"));
+    let tokens = new_tokens(base.lexicon(), &lexicon)?;
+    if let Some(network) = &mut parts.network {
+        let mut ranks = vec![Rank::MAX; lexicon.token_count()];
+        let kept = tokens
+            .iter()
+            .zip(network.ranks.words.iter())
+            .filter_map(|(token, rank)| Some(((*token)?, *rank)));
+        kept.for_each(|(token, rank)| ranks[token as usize] = rank);
+        network.ranks.words = ranks.into();
+    }
     let general =
         jobs::run("unpacking n-grams", &[true, false], progress, |&is_words, _| match is_words {
-            true => renumber(&words.unpack()?, base.lexicon(), &lexicon),
+            true => renumber(&words.unpack()?, &tokens, base.lexicon(), &lexicon),
             false => characters.unpack(),
         })?;
     parts.lexicon = lexicon;
@@ -57,7 +68,9 @@ pub fn adapt(
     let with_ngrams_of = |passages: &[&Passage], progress: &mut dyn Progress| -> Result<Parts> {
         let mut counters = Counters::new([WORD_ORDER, CHARACTER_ORDER], usize::MAX, None)?;
         let mut tokeniser = Tokeniser::new(&parts.lexicon, &segmenter);
-        passages.iter().try_for_each(|passage| counters.add(&mut tokeniser, &passage.text))?;
+        passages.iter().try_for_each(|passage| {
+            tokeniser.visit(&passage.text, |words, characters| counters.add(words, characters))
+        })?;
         let own = counters.estimate(&parts.lexicon)?;
         let own = [
             own.as_ref().map(|own| &own.words),
@@ -109,14 +122,24 @@ fn extend_lexicon(base: &Lexicon, passages: &[&Passage]) -> Result<(Lexicon, f32
     Ok((Lexicon::build(&words)?, weight, added))
 }
 
-/// A word n-gram over the tokens of a larger lexicon.
-fn renumber(model: &BackoffModel, old: &Lexicon, new: &Lexicon) -> Result<BackoffModel> {
+/// What each word token becomes in a larger lexicon.
+fn new_tokens(old: &Lexicon, new: &Lexicon) -> Result<Vec<Option<Token>>> {
     let mut tokens = Vec::from_iter((0..FIRST_ENTRY).map(Some));
     for entry in old.entries() {
         let found =
             new.find(old.labels_of(entry)).ok_or_else(|| Error::corrupt("a word's labels"))?;
         tokens.push((!old.is_alias(entry)).then(|| new.token(found)));
     }
+    Ok(tokens)
+}
+
+/// A word n-gram over the tokens of a larger lexicon.
+fn renumber(
+    model: &BackoffModel,
+    tokens: &[Option<Token>],
+    old: &Lexicon,
+    new: &Lexicon,
+) -> Result<BackoffModel> {
     let mut lists = vec![Vec::new(); model.order()];
     for (length, list) in (1..).zip(&mut lists) {
         let mut mapped = Vec::new();

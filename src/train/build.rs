@@ -6,13 +6,14 @@ use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
 use super::mixture::{Mixture, character_frequencies, word_frequencies};
 use super::new_words::{WordFinder, add_new};
 use super::recipe::{NgramRecipe, Recipe};
-use super::sources::{self, Estimation};
-use super::{corpus, jobs, vocabulary};
+use super::sources::{self, Estimation, Harvest};
+use super::{corpus, jobs, network, vocabulary};
 use crate::Result;
 use crate::crf::{Dense, Model, Parts, SparseTable, Weights};
-use crate::lexicon::{Lexicon, Segmenter};
+use crate::lexicon::{Lexicon, Segmenter, WordEntry};
 use crate::lm::{BackoffModel, PackedModel, Token};
 use crate::progress::Progress;
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
 /// With no word lists, the text's share in the words' frequencies.
@@ -58,7 +59,8 @@ impl Training<'_> {
             Estimation { recipe, lexicon: &lexicon, spill_folder: self.spill_folder, holds_out };
         let (mut word_parts, mut character_parts, mut held_out) =
             (Vec::new(), Vec::new(), Vec::new());
-        for (source, (ngrams, passages)) in
+        let mut streams = Vec::new();
+        for (source, Harvest { ngrams, stream, held_out: passages }) in
             recipe.sources.iter().zip(estimation.run(&arpas, progress)?)
         {
             let character_weight = source.character_weight.unwrap_or(source.weight);
@@ -66,6 +68,7 @@ impl Training<'_> {
             character_parts.extend(
                 ngrams.characters.map(|model| (&source.name[..], (model, character_weight))),
             );
+            streams.push(stream);
             held_out.push((PathBuf::from(&source.name), passages));
         }
         drop(arpas);
@@ -96,11 +99,14 @@ impl Training<'_> {
             &character_sentences,
             progress,
         )?;
+        let train = |recipe| network::train(&lexicon, &streams, recipe, progress);
+        let network = recipe.network.as_ref().map(train).transpose()?;
         let mut parts = Parts {
             about: recipe.about.clone(),
             lexicon: lexicon.clone(),
             words: Some(words),
             characters: Some(characters),
+            network,
             weights,
             sparse: SparseTable::default(),
             beam: recipe.beam,
@@ -164,7 +170,13 @@ impl Training<'_> {
             Ok(finder
                 .finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight))
         })?;
-        let added = add_new(&mut words, found.concat());
+        // What no listed word contains is a variant, or too rare to build words from.
+        let longer = words.iter().filter(|word| word.reading.len() > 1);
+        let usual = FxHashSet::from_iter(longer.flat_map(|word| word.text.chars()));
+        let is_clean =
+            |word: &WordEntry| word.text.chars().all(|character| usual.contains(&character));
+        let found = found.into_iter().flatten().filter(is_clean).collect();
+        let added = add_new(&mut words, found);
         if let Some(lists) = &recipe.lexicon {
             vocabulary::keep_most_frequent(&mut words, lists.max_words);
         }
@@ -207,10 +219,16 @@ fn fit_dense(
 ) -> Result<()> {
     if clauses.len() >= MIN_FITTING_CLAUSES && !dense.is_empty() {
         // Rare slips need many examples, and each epoch types the clauses anew.
-        let epochs = (60_000 / clauses.len()).clamp(1, 8) as u32;
+        let epochs = (30_000 / clauses.len()).clamp(1, 8) as u32;
         let options = FitOptions { epochs, ..FitOptions::default() };
+        // A wide search loses fewer of the right paths.
+        let beam = parts.beam;
+        parts.beam.shortlist = beam.shortlist.max(64);
+        parts.beam.states = beam.states.max(24);
+        parts.beam.margin = beam.margin.max(5.0);
         Fit { stage: "fitting dense weights", options: &options, dense, fits_sparse: false }
             .run(parts, clauses, progress)?;
+        parts.beam = beam;
         let fitted = dense
             .iter()
             .map(|&feature| format!("{} = {:.3}", feature.name(), parts.weights[feature]));

@@ -35,6 +35,10 @@ impl Keyboard {
         Self { plain: Speller::new(rules), fuzzy }
     }
 
+    pub fn simulates(&self) -> bool {
+        self.fuzzy.is_some()
+    }
+
     /// An example of a clause, and the speller to convert it with.
     pub fn example(&self, labels: &Labels, clause: &Clause, seed: u64) -> (Example, &Speller) {
         let Some(fuzzy) = &self.fuzzy else { return self.clean_example(labels, clause) };

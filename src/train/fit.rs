@@ -240,6 +240,9 @@ impl Worker {
         let context = Context::new(&parts.lexicon, &example.context);
         let mut scorer = Scorer::new(parts, speller, &context, FeatureSet::All);
         (scorer.sparse_weights, scorer.target) = (sparse, Some(&example));
+        // Forcing keeps every split of the right text but few of its rivals'. Free dense weights
+        // would shrink the n-grams to profit from that, so they learn from the search's own paths.
+        scorer.forces_target = !keyboard.simulates();
         self.search.reset();
         self.search.update(&scorer, &example.keys);
         let mut dense = Weights::ZERO;

@@ -12,11 +12,14 @@ mod examples;
 mod feature_index;
 mod fit;
 mod jobs;
+mod matrix;
 mod mixture;
+mod network;
 mod new_words;
 mod pure;
 mod recipe;
 mod sources;
+mod streams;
 pub mod typist;
 mod vocabulary;
 mod word_lists;
@@ -27,5 +30,6 @@ pub use corpus::{Passage, files_in, read_passages};
 pub use fit::FitOptions;
 pub use pure::train_pure;
 pub use recipe::{
-    FrequencyList, LexiconRecipe, NgramRecipe, ReadingList, Recipe, Source, SparseRecipe,
+    FrequencyList, LexiconRecipe, NetworkRecipe, NgramRecipe, ReadingList, Recipe, Source,
+    SparseRecipe,
 };

@@ -63,13 +63,21 @@ pub fn train_pure(
     // With no language model to pay for each character, the spelling must cost more, and a run of
     // keys is one syllable rather than two.
     weights[Dense::BareVowel] = -3.0;
-    for spelling in &Dense::ALL[Dense::Initial as usize..] {
+    for spelling in &Dense::ALL[Dense::Initial as usize..=Dense::LatinKey as usize] {
         weights[*spelling] = 2.0 * weights[*spelling] - 1.0;
     }
     let sparse = SparseTable::new(templates, Vec::new());
     let about = "A character-level CRF, with no words and no n-grams.".to_owned();
-    let mut parts =
-        Parts { about, lexicon, words: None, characters: None, weights, sparse, beam: BEAM };
+    let mut parts = Parts {
+        about,
+        lexicon,
+        words: None,
+        characters: None,
+        network: None,
+        weights,
+        sparse,
+        beam: BEAM,
+    };
     add_features(&mut parts, &clauses, options.min_count);
     Fit { stage: "fitting sparse features", options, dense: &[], fits_sparse: true }
         .run(&mut parts, &clauses, progress)?;

@@ -28,6 +28,8 @@ pub struct Recipe {
     pub words: NgramRecipe,
     /// The character n-gram.
     pub characters: NgramRecipe,
+    /// Without it, the model has no network.
+    pub network: Option<NetworkRecipe>,
     /// Dense weights by name. The others are fitted on held-out text.
     pub weights: BTreeMap<String, f32>,
     /// Without it, the model has no sparse features.
@@ -46,12 +48,14 @@ pub struct Source {
     pub text: Vec<PathBuf>,
     /// In place of text, a word n-gram that has punctuation for the edges of clauses.
     pub arpa: Option<PathBuf>,
-    /// How many words to draw from the ARPA model, as text for the character n-gram.
+    /// How many words to draw from the ARPA model, as text for the network.
     pub drawn_words: usize,
     /// Its weight in the word n-gram.
     pub weight: f32,
     /// Its weight in the character n-gram; by default the same.
     pub character_weight: Option<f32>,
+    /// How many times the network reads it; below 1, what share of it.
+    pub passes: f32,
 }
 
 /// The shape of one n-gram.
@@ -68,6 +72,16 @@ pub struct NgramRecipe {
     pub history_power: f32,
     /// Bits for each probability.
     pub bits: u32,
+}
+
+/// The size of the network.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NetworkRecipe {
+    /// How many words have vectors of their own.
+    pub words: u32,
+    /// How many characters do.
+    pub characters: u32,
 }
 
 /// The word lists.
@@ -140,6 +154,7 @@ impl Default for Recipe {
             words: NgramRecipe::default(),
             characters: NgramRecipe::default(),
             weights: BTreeMap::new(),
+            network: None,
             sparse: None,
             beam: Beam::default(),
         }
@@ -149,7 +164,15 @@ impl Default for Recipe {
 impl Default for Source {
     fn default() -> Self {
         let (name, text) = ("text".to_owned(), Vec::new());
-        Self { name, text, arpa: None, drawn_words: 0, weight: 1.0, character_weight: None }
+        Self {
+            name,
+            text,
+            arpa: None,
+            drawn_words: 0,
+            weight: 1.0,
+            character_weight: None,
+            passes: 1.0,
+        }
     }
 }
 
@@ -223,6 +246,15 @@ impl Recipe {
                 "a source's weights are above 0",
             )?;
         }
+        require(
+            self.sources.iter().all(|source| (0.0..=100.0).contains(&source.passes)),
+            "passes takes 0 to 100",
+        )?;
+        let mut sizes = self.network.iter().flat_map(|network| [network.words, network.characters]);
+        require(
+            sizes.all(|size| (32..=65_535).contains(&size)),
+            "the network's sizes take 32 to 65535",
+        )?;
         for ngram in [&self.words, &self.characters] {
             require(ngram.order <= MAX_ORDER, "order takes 1 to 5")?;
             require(is_weight(ngram.lexicon_weight), "lexicon_weight is above 0")?;

@@ -5,6 +5,7 @@ use super::clauses::Tokeniser;
 use super::corpus::{Passage, files_in, no_text, read_passages};
 use super::jobs::{self, Stop, cores};
 use super::recipe::{Recipe, Source};
+use super::streams::Stream;
 use crate::Result;
 use crate::lexicon::{FIRST_ENTRY, Lexicon, Segmenter};
 use crate::lm::{BackoffModel, Counter, Smoothing, Token};
@@ -39,11 +40,9 @@ impl Counters {
         Ok(Self { words: counter(orders[0])?, characters: counter(orders[1])? })
     }
 
-    pub fn add(&mut self, tokeniser: &mut Tokeniser, text: &str) -> Result<()> {
-        tokeniser.visit(text, |words, characters| {
-            self.words.add_sentence(words)?;
-            self.characters.add_sentence(characters)
-        })
+    pub fn add(&mut self, words: &[Token], characters: &[Token]) -> Result<()> {
+        self.words.add_sentence(words)?;
+        self.characters.add_sentence(characters)
     }
 
     /// `None` if there was no clause.
@@ -108,6 +107,13 @@ pub(super) fn observe_words(
     Ok(observed)
 }
 
+/// What one source gives.
+pub(super) struct Harvest {
+    pub ngrams: Ngrams,
+    pub stream: Stream,
+    pub held_out: Vec<Passage>,
+}
+
 /// What the n-gram stage needs to know.
 pub(super) struct Estimation<'a> {
     pub recipe: &'a Recipe,
@@ -118,12 +124,11 @@ pub(super) struct Estimation<'a> {
 }
 
 impl Estimation<'_> {
-    /// Each source's n-grams and held-out text.
     pub fn run(
         &self,
         arpas: &[Option<ArpaSource>],
         progress: &mut dyn Progress,
-    ) -> Result<Vec<(Ngrams, Vec<Passage>)>> {
+    ) -> Result<Vec<Harvest>> {
         let segmenter = Segmenter::indexed(self.lexicon);
         let sources = Vec::from_iter(self.recipe.sources.iter().zip(arpas));
         jobs::run("counting n-grams", &sources, progress, |&(source, arpa), stop| {
@@ -136,9 +141,7 @@ impl Estimation<'_> {
             let budget = memory_mib.saturating_mul(1 << 20) / cores().min(sources.len());
             let counters = Counters::new(orders, budget, Some(self.spill_folder))?;
             match arpa {
-                Some(arpa) => {
-                    Ok((self.of_arpa(source, arpa, counters.characters, stop)?, Vec::new()))
-                }
+                Some(arpa) => self.of_arpa(source, arpa, stop),
                 None => {
                     self.of_text(source, Tokeniser::new(self.lexicon, &segmenter), counters, stop)
                 }
@@ -152,11 +155,11 @@ impl Estimation<'_> {
         mut tokeniser: Tokeniser,
         mut counters: Counters,
         stop: &Stop,
-    ) -> Result<(Ngrams, Vec<Passage>)> {
+    ) -> Result<Harvest> {
         let texts = self.recipe.sources.iter().filter(|source| source.arpa.is_none());
         let share = source.weight / texts.map(|source| source.weight).sum::<f32>();
         let mut room = if self.holds_out { (HELD_OUT_BYTES * share) as usize } else { 0 };
-        let (mut held_out, mut bytes) = (Vec::new(), 0);
+        let (mut held_out, mut bytes, mut stream) = (Vec::new(), 0, self.stream(source));
         for path in files_in(&source.text)? {
             read_passages(&path, |passage| {
                 let is_held_out =
@@ -166,38 +169,28 @@ impl Estimation<'_> {
                     room -= passage.text.len();
                     held_out.push(passage.clone());
                 } else {
-                    counters.add(&mut tokeniser, &passage.text)?;
+                    tokeniser.visit(&passage.text, |words, characters| {
+                        stream.add(words);
+                        counters.add(words, characters)
+                    })?;
                 }
                 stop.check().map(|()| true)
             })?;
         }
-        Ok((counters.estimate(self.lexicon)?.ok_or_else(|| no_text(&source.text))?, held_out))
+        let ngrams = counters.estimate(self.lexicon)?.ok_or_else(|| no_text(&source.text))?;
+        Ok(Harvest { ngrams, stream, held_out })
     }
 
-    fn of_arpa(
-        &self,
-        source: &Source,
-        arpa: &ArpaSource,
-        mut counter: Counter,
-        stop: &Stop,
-    ) -> Result<Ngrams> {
-        let (words, labels) = (arpa.convert(self.lexicon)?, self.lexicon.labels());
-        let mut characters: Vec<Token> = Vec::new();
+    fn of_arpa(&self, source: &Source, arpa: &ArpaSource, stop: &Stop) -> Result<Harvest> {
+        let (words, mut stream) = (arpa.convert(self.lexicon)?, self.stream(source));
         draw_clauses(&words, source.drawn_words, |clause| {
-            characters.clear();
-            for &token in clause {
-                match token.checked_sub(FIRST_ENTRY) {
-                    Some(entry) => characters.extend(
-                        self.lexicon.labels_of(entry).iter().map(|&label| labels.token(label)),
-                    ),
-                    None => characters.push(token),
-                }
-            }
-            stop.check()?;
-            counter.add_sentence(&characters)
+            stream.add(clause);
+            stop.check()
         })?;
-        let characters = (!counter.is_empty())
-            .then(|| counter.estimate(labels.token_count(), Smoothing::KneserNey));
-        Ok(Ngrams { words, characters: characters.transpose()? })
+        Ok(Harvest { ngrams: Ngrams { words, characters: None }, stream, held_out: Vec::new() })
+    }
+
+    fn stream(&self, source: &Source) -> Stream {
+        Stream::new(if self.recipe.network.is_some() { source.passes } else { 0.0 })
     }
 }

@@ -1,0 +1,112 @@
+//! The text that the network learns from, as tokens.
+
+use crate::lexicon::{FIRST_ENTRY, Lexicon};
+use crate::lm::network::{Rank, Ranks, Shape, Window};
+use crate::lm::{BEGIN, END, Token};
+use fastrand::Rng;
+
+/// The most tokens kept of one source, which bounds the memory.
+const MAX_TOKENS: usize = 64 << 20;
+/// People also start typing inside a clause, so this share of words loses its window.
+const FORGETTING: f32 = 0.05;
+
+/// One source's clauses of word tokens, each closed by the end marker.
+pub(super) struct Stream {
+    tokens: Vec<Token>,
+    passes: f32,
+    rng: Rng,
+}
+
+impl Stream {
+    /// A stream to go through `passes` times. Below 1, it keeps that share of its clauses.
+    pub fn new(passes: f32) -> Self {
+        Self { tokens: Vec::new(), passes, rng: Rng::with_seed(1) }
+    }
+
+    pub fn add(&mut self, clause: &[Token]) {
+        if self.rng.f32() < self.passes && self.tokens.len() < MAX_TOKENS {
+            self.tokens.extend(clause.iter().chain([&END]));
+        }
+    }
+}
+
+/// Ranks tokens by count. Markers come first, so that none shares a row.
+fn rank(counts: &[f64]) -> Vec<Rank> {
+    let mut order = Vec::from_iter(0..counts.len());
+    order[FIRST_ENTRY as usize..].sort_by(|&a, &b| counts[b].total_cmp(&counts[a]));
+    let mut ranks = vec![0; counts.len()];
+    for (place, token) in (1usize..).zip(order) {
+        ranks[token] = place.min(Rank::MAX.into()) as Rank;
+    }
+    ranks
+}
+
+fn characters(lexicon: &Lexicon, token: Token) -> impl Iterator<Item = Token> {
+    let labels = token.checked_sub(FIRST_ENTRY).map_or(&[][..], |entry| lexicon.labels_of(entry));
+    labels
+        .iter()
+        .map(|&label| lexicon.labels().token(label))
+        .chain(labels.is_empty().then_some(token))
+}
+
+/// Deals out the clauses of all streams, shuffled.
+pub(super) struct Dealer<'a> {
+    pub ranks: Ranks,
+    shapes: Vec<Shape>,
+    clauses: Vec<&'a [Token]>,
+    rng: Rng,
+}
+
+/// One place of a batch, which reads its own clause, so that a batch's words are unrelated.
+#[derive(Clone, Default)]
+pub(super) struct Lane<'a> {
+    rest: &'a [Token],
+    window: Window,
+}
+
+impl<'a> Dealer<'a> {
+    pub fn new(lexicon: &Lexicon, streams: &'a [Stream]) -> Self {
+        let (mut rng, mut clauses) = (Rng::with_seed(2), Vec::new());
+        let mut word_counts = vec![0.0; lexicon.token_count()];
+        for Stream { tokens, passes, .. } in streams {
+            tokens.iter().for_each(|&token| {
+                word_counts[token as usize] += f64::from(passes.clamp(1.0, 2.0))
+            });
+            for clause in tokens.split_inclusive(|&token| token == END) {
+                clauses.extend(std::iter::repeat_n(clause, (passes.max(1.0) + rng.f32()) as usize));
+            }
+        }
+        rng.shuffle(&mut clauses);
+        let mut character_counts = vec![0.0; lexicon.labels().token_count()];
+        for (token, count) in (0..).zip(&word_counts) {
+            characters(lexicon, token)
+                .for_each(|character| character_counts[character as usize] += count);
+        }
+        let ranks =
+            Ranks { words: rank(&word_counts).into(), characters: rank(&character_counts).into() };
+        let shape = |token| ranks.shape(token, characters(lexicon, token));
+        Self {
+            shapes: (0..lexicon.token_count() as Token).map(shape).collect(),
+            ranks,
+            clauses,
+            rng,
+        }
+    }
+
+    pub fn clauses_left(&self) -> usize {
+        self.clauses.len()
+    }
+
+    /// A lane's next word, with the window before it.
+    pub fn deal(&mut self, lane: &mut Lane<'a>) -> Option<(Window, Shape)> {
+        if lane.rest.is_empty() {
+            *lane = Lane { rest: self.clauses.pop()?, window: Window::default() };
+            lane.window.push(&self.shapes[BEGIN as usize]);
+        } else if self.rng.f32() < FORGETTING && lane.rest.len() > 1 {
+            lane.window = Window::default();
+        }
+        let (window, shape) = (lane.window, self.shapes[*lane.rest.split_off_first()? as usize]);
+        lane.window.push(&shape);
+        Some((window, shape))
+    }
+}
