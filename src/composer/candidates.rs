@@ -10,6 +10,9 @@ use crate::{Error, ErrorKind, Result};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
+/// The keys as typed have no score of their own; they get the last sentence's, less this.
+const RAW_PENALTY: f32 = 1.0;
+
 /// One way to convert the keys that are not selected, or the first of them.
 #[derive(Default)]
 pub struct Candidate {
@@ -25,7 +28,7 @@ enum Origin {
     /// A range of the list's arcs.
     Sentence(Range<usize>),
     Word(Step),
-    /// The keys as typed: they are all separators, or the user hid every conversion.
+    /// All the keys, as typed.
     #[default]
     Keys,
 }
@@ -117,7 +120,14 @@ impl Candidates {
             }
         }
         if !std::mem::replace(&mut self.has_beginnings, true) {
-            self.beginnings.start(scorer, search.lattice());
+            let (lattice, best) = (search.lattice(), steps(&self.items[0].origin, &self.arcs));
+            self.beginnings.start(scorer, lattice, best.clone());
+            // Keys that are no clean pinyin may be meant as they are: a name, an English word.
+            if best.into_iter().any(|step| lattice.is_strained(step)) {
+                let score = self.items[self.count - 1].score - RAW_PENALTY;
+                self.add(scorer, search, options, Origin::Keys, score);
+                return true;
+            }
         }
         let Some((step, score)) = self.beginnings.next(scorer, search) else { return false };
         self.add(scorer, search, options, Origin::Word(step), score);
@@ -200,13 +210,27 @@ impl Candidates {
             }
             words.push(glyphs);
         }
+        if matches!(candidate.origin, Origin::Keys) {
+            let typed = search.lattice().keys().iter().zip(self.offset..);
+            let glyph = |(&key, at)| Glyph {
+                character: char::from(key),
+                syllable: None,
+                keys: at..at + 1,
+                is_corrected: false,
+            };
+            words.extend(typed.map(|key| vec![glyph(key)]));
+            pinyin.push_str(&candidate.text);
+        }
         let is_correction = words.iter().flatten().any(|glyph| glyph.is_corrected);
         Details { pinyin: pinyin.into(), is_correction, words }
     }
 }
 
 #[inline]
-fn steps<'a>(origin: &Origin, arcs: &'a [Arc]) -> impl DoubleEndedIterator<Item = Step> + use<'a> {
+fn steps<'a>(
+    origin: &Origin,
+    arcs: &'a [Arc],
+) -> impl DoubleEndedIterator<Item = Step> + Clone + use<'a> {
     let (arcs, word) = match origin {
         Origin::Sentence(range) => (&arcs[range.clone()], None),
         Origin::Word(step) => (&[][..], Some(*step)),
@@ -257,7 +281,8 @@ impl Composer {
     /// unlikely that the search dropped it.
     pub fn probability(&mut self, index: usize) -> Result<f64> {
         let glyphs = self.prepare_posteriors(index)?;
-        let Some(last) = glyphs.last() else { return Ok(1.0) };
+        let is_certain = index == 0 && matches!(self.candidates.items[0].origin, Origin::Keys);
+        let Some(last) = glyphs.last().filter(|_| !is_certain) else { return Ok(1.0) };
         let text = Vec::from_iter(glyphs.iter().map(|glyph| glyph.character));
         let (scorer, lattice) = (self.setting.scorer(), self.search.lattice());
         Ok(self.candidates.marginals.of_beginning(&scorer, lattice, &text, last.keys.end))
@@ -265,12 +290,13 @@ impl Composer {
 
     /// The posterior probability of each character of the candidate.
     pub fn character_probabilities(&mut self, index: usize) -> Result<Vec<f64>> {
-        let glyphs = self.prepare_posteriors(index)?;
+        let (whole, glyphs) = (self.probability(index)?, self.prepare_posteriors(index)?);
         let (scorer, lattice) = (self.setting.scorer(), self.search.lattice());
-        let mut probabilities = self.candidates.marginals.of_glyphs(&scorer, lattice, &glyphs);
-        // Separators left as typed are certain.
-        probabilities.resize(self.candidates.items[index].text.chars().count(), 1.0);
-        Ok(probabilities)
+        let found = self.candidates.marginals.of_glyphs(&scorer, lattice, &glyphs);
+        // The whole text also counts paths that split the keys differently.
+        let found = found.into_iter().map(|probability| probability.max(whole));
+        let count = self.candidates.items[index].text.chars().count();
+        Ok(found.chain(std::iter::repeat(whole)).take(count).collect())
     }
 
     /// Sends each feature of the whole conversion at `index` to `sink`.

@@ -3,8 +3,8 @@
 use super::lattice::{Lattice, Source, Step, Word, indices};
 use super::paths::Ranked;
 use super::shortlist::origins;
-use super::{Dense, Scorer, Search, is_separator};
-use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS};
+use super::{Scorer, Search, is_separator};
+use crate::pinyin::{Deviation, MAX_SYLLABLE_KEYS};
 use std::collections::BinaryHeap;
 
 /// People would rather pick a longer word, so each key and each syllable lifts a word's rank.
@@ -14,6 +14,8 @@ const SYLLABLE_BONUS: f32 = 1.0;
 const LEFTOVER_WEIGHT: f32 = 2.0;
 /// The spelling score of leaving a key as typed.
 const UNREADABLE: f32 = -6.0;
+/// For a word that ends inside a syllable of the best conversion, or corrects only part of the input.
+const STRAY: f32 = -3.0;
 const MAX_GUESTS_PER_NODE: usize = 1000;
 
 #[derive(Clone, Copy)]
@@ -33,14 +35,23 @@ pub struct Beginnings {
     queue: BinaryHeap<Ranked<(Item, f32)>>,
     /// For each position, the best spelling score of the keys that come soon after.
     leftovers: Vec<f32>,
+    /// For each position, whether a syllable of the best conversion ends there.
+    is_boundary: Vec<bool>,
 }
 
 impl Beginnings {
-    /// Starts over.
-    pub fn start(&mut self, scorer: &Scorer, lattice: &Lattice) {
+    /// Starts over, given the steps of the best conversion.
+    pub fn start(&mut self, scorer: &Scorer, lattice: &Lattice, best: impl Iterator<Item = Step>) {
         self.queue.clear();
         let reach = lattice.first_word_reach();
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
+        self.is_boundary.clear();
+        self.is_boundary.resize(reach + 1, false);
+        for step in best.take_while(|&step| lattice.keys_of(step).start < reach) {
+            let ends =
+                lattice.syllable_keys(step).chain([lattice.keys_of(step)]).map(|keys| keys.end);
+            ends.filter(|&end| end <= reach).for_each(|end| self.is_boundary[end] = true);
+        }
         let first = lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
         let ends_input = |end: usize| lattice.keys[end..].iter().all(|&key| is_separator(key));
         let whole = (first + 1..=reach).filter(|&end| !is_separator(lattice.keys[end - 1]));
@@ -48,19 +59,20 @@ impl Beginnings {
             let lift = |cursor: u32| {
                 let cursor = &lattice.cursors[cursor as usize];
                 let (end, spelling) = (usize::from(cursor.edge.end), cursor.edge.spelling);
-                let fits = usize::from(cursor.start) == first
-                    && spelling.deviation != Deviation::SwapOut
-                    && cursor.ending > f32::NEG_INFINITY;
-                let best =
-                    lattice.tail.as_ref().filter(|_| fits && ends_input(end)).map(|tail| tail.best);
-                let mut lift = -lattice.columns[end].best.max(best.unwrap_or(f32::NEG_INFINITY));
-                lift += KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(cursor.depth);
-                lift += LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
-                if spelling.extent == Extent::Initial && best.is_none() {
-                    // The column's best is as abbreviated as this, so that cancelled out above.
-                    lift += scorer.weights[Dense::Initial];
+                if usize::from(cursor.start) != first
+                    || spelling.deviation == Deviation::SwapOut
+                    || cursor.ending == f32::NEG_INFINITY
+                {
+                    return None;
                 }
-                fits.then_some(lift)
+                // A word is measured against the best conversion of the same keys.
+                let tail = lattice.tail.as_ref().filter(|_| ends_input(end));
+                let best = lattice.columns[end].best.max(tail.map_or(f32::MIN, |tail| tail.best));
+                let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(cursor.depth);
+                let leftover = LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
+                let is_aligned = self.is_boundary.get(end).is_none_or(|&is_boundary| is_boundary);
+                let is_corrected = cursor.has_typo && tail.is_none();
+                Some(length + leftover - best + f32::from(!is_aligned || is_corrected) * STRAY)
             };
             for cursor in column.cursors.clone() {
                 if let Some(lift) = lift(cursor) {

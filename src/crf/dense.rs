@@ -83,8 +83,6 @@ dense_features! {
     LatinKey "latin_key" -1.5,
     /// log10 of how much likelier the network finds a word in its place than anywhere.
     Network "network" 0.4,
-    /// The same for the end of the clause.
-    NetworkEnd "network_end" 0.0,
     /// A capital that starts a run of letters left as typed.
     Capital "capital" -2.0,
 }

@@ -4,7 +4,7 @@ use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Source, Step
 use super::{Beam, Context, Dense, Example, Parts, Weights};
 use crate::lexicon::{LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource};
 use crate::lm::network::{Network, Shape, Window};
-use crate::lm::{BEGIN, END, History, PackedModel, Token, UNKNOWN};
+use crate::lm::{BEGIN, History, PackedModel, Token, UNKNOWN};
 use crate::pinyin::{Deviation, Extent, Speller};
 
 /// The log10 probability of a word that nothing is known about.
@@ -182,8 +182,9 @@ impl<'a> Scorer<'a> {
     /// What the network makes of a word after a state.
     #[inline]
     fn fit(&self, lattice: &Lattice, state: u32, shape: &Shape) -> f32 {
-        self.network
-            .map_or(0.0, |network| network.score(&lattice.expectations[state as usize], shape))
+        let Some(network) = self.network else { return 0.0 };
+        let expect = || network.expect(&lattice.states[state as usize].memory.window);
+        network.score(lattice.expectations[state as usize].get_or_init(expect), shape)
     }
 
     #[inline]
@@ -363,16 +364,30 @@ impl<'a> Scorer<'a> {
     #[inline]
     pub(super) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
         let memory = &lattice.states[state as usize].memory;
+        self.end_spelling(memory, sink);
+        if memory.marks.last != Last::Symbol {
+            self.end_clause(memory, sink);
+        }
+    }
+
+    #[inline]
+    fn end_spelling(&self, memory: &Memory, sink: &mut impl Sink) {
         if memory.marks.last == Last::Initial {
             // It may be no abbreviation, only the syllable that is being typed.
             sink.dense(Dense::LastInitial, 1.0);
             sink.dense(Dense::Initial, -1.0);
             sink.dense(Dense::FirstInitial, -f32::from(memory.marks.initials == 1));
         }
-        if memory.marks.last != Last::Symbol {
-            sink.dense(Dense::NetworkEnd, self.fit(lattice, state, &self.shape(END, &[])));
-            self.end_clause(memory, sink);
-        }
+    }
+
+    /// No less than [`end_score`](Self::end_score), with no look-up in an n-gram.
+    #[inline]
+    pub(super) fn end_bound(&self, memory: &Memory) -> f32 {
+        let mut sum = self.sum();
+        self.end_spelling(memory, &mut sum);
+        self.flush_sparse(memory, &mut sum);
+        let only_costs = self.weights[Dense::WordEnd].min(self.weights[Dense::CharacterEnd]) >= 0.0;
+        if only_costs { sum.total } else { f32::INFINITY }
     }
 
     #[inline]

@@ -4,8 +4,11 @@ use super::graph::Edge;
 use super::templates::Recent;
 use crate::lexicon::{Entry, Label, Lexicon, WordKey};
 use crate::lm::network::{Expectation, Window};
-use crate::lm::{History, Token};
+use crate::lm::{History, Lookahead, Token};
 use crate::pinyin::{Deviation, Syllable};
+use rustc_hash::FxBuildHasher;
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -51,14 +54,12 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// Equal for memories that make no difference to what follows.
+    /// A hash that is equal for memories that make no difference to what follows.
     #[inline]
-    pub fn identity(&self) -> [u64; 5] {
+    pub fn identity(&self) -> u64 {
         let ngrams = u64::from(self.words.identity()) << 32 | u64::from(self.characters.identity());
-        let marks = u64::from(self.marks.initials) << 8 | self.marks.last as u64;
-        let window = self.window.identity();
-        let rest = ((window >> 64) as u64) << 32 | u64::from(self.on_target) << 16 | marks;
-        [ngrams, window as u64, self.recent, self.word.bits(), rest]
+        let marks = (self.marks.initials, self.marks.last as u8, self.on_target);
+        FxBuildHasher.hash_one((ngrams, self.window.identity(), self.recent, self.word, marks))
     }
 }
 
@@ -186,8 +187,9 @@ pub struct Lattice {
     /// States whose last syllable is unfinished. They last until the next key.
     pub(super) tail: Option<Column>,
     pub(super) states: Vec<State>,
-    /// For each state, if the model has a network.
-    pub(super) expectations: Vec<Expectation>,
+    /// For each state, once a word has followed it.
+    pub(super) expectations: Vec<OnceCell<Expectation>>,
+    pub(super) lookaheads: Vec<OnceCell<Lookahead>>,
     pub(super) arcs: Vec<Arc>,
     pub(super) cursors: Vec<Cursor>,
     pub(super) guests: Vec<Guest>,
@@ -224,6 +226,7 @@ impl Lattice {
         let lengths = self.columns.last().map(|column| column.lengths).unwrap_or_default();
         self.states.truncate(lengths.states as usize);
         self.expectations.truncate(lengths.states as usize);
+        self.lookaheads.truncate(lengths.states as usize);
         self.arcs.truncate(lengths.arcs as usize);
         self.cursors.truncate(lengths.cursors as usize);
         self.guests.truncate(lengths.guests as usize);
@@ -295,6 +298,15 @@ impl Lattice {
     /// Whether a step is a key left as typed.
     pub fn is_literal(&self, step: Step) -> bool {
         matches!(step.word, Word::Literal(_))
+    }
+
+    /// Whether a step corrects a typo, or gives up on reading a small letter.
+    #[inline]
+    pub fn is_strained(&self, step: Step) -> bool {
+        match step.word {
+            Word::Literal(at) => self.keys[usize::from(at)].is_ascii_lowercase(),
+            _ => self.cursors[step.cursor as usize].has_typo,
+        }
     }
 
     /// The keys of each syllable of a step, last first.

@@ -65,12 +65,15 @@ impl Paths {
         self.queue.clear();
         self.links.clear();
         self.visited.clear();
+        self.floor = f32::NEG_INFINITY;
         for state in lattice.final_states() {
             let found = &lattice.states[state as usize];
-            let suffix = Suffix { state, arc: NONE, link: NONE, text: 0 };
-            self.queue.push(Ranked(found.score + scorer.end_score(lattice, state), suffix));
+            if found.score + scorer.end_bound(&found.memory) >= self.floor {
+                let score = found.score + scorer.end_score(lattice, state);
+                self.floor = self.floor.max(score - margin);
+                self.queue.push(Ranked(score, Suffix { state, arc: NONE, link: NONE, text: 0 }));
+            }
         }
-        self.floor = self.queue.peek().map_or(0.0, |best| best.0) - margin;
     }
 
     /// Whether a margin may have left conversions out.

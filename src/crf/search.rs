@@ -7,8 +7,8 @@ use super::lattice::{
 };
 use super::shortlist::{Hypothesis, Shortlist, origins};
 use super::{Example, Scorer};
-use crate::lexicon::{Label, MAX_WORD_CHARS};
-use crate::pinyin::MAX_SYLLABLE_KEYS;
+use crate::lexicon::{Label, MAX_WORD_CHARS, ROOT};
+use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -24,8 +24,8 @@ pub struct Search {
     shortlist: Shortlist,
     /// The states of the column being built, with their identities, and the arcs into them.
     states: Vec<State>,
-    identities: Vec<[u64; 5]>,
-    by_identity: FxHashMap<[u64; 5], usize>,
+    identities: Vec<u64>,
+    by_identity: FxHashMap<u64, usize>,
     arcs: Vec<Arc>,
     ranking: Vec<(f32, u32)>,
     /// In training, the edge that spells each character of the right text so far.
@@ -55,7 +55,7 @@ impl Search {
         if self.lattice.columns.is_empty() {
             let start = |memory| State { score: 0.0, memory, arcs: 0..0 };
             self.lattice.states.extend(scorer.starts().map(start));
-            let column = self.column(scorer, 0, 0..0);
+            let column = self.column(0, 0..0);
             self.lattice.columns.push(column);
         }
         for (at, &key) in keys.iter().enumerate().skip(same) {
@@ -74,11 +74,18 @@ impl Search {
     /// Builds the column after `end` keys: from whole syllables, or from unfinished ones.
     fn build_column(&mut self, scorer: &Scorer, end: usize, is_tail: bool) -> Column {
         self.edges.clear();
+        let mut rival = if is_tail { self.lattice.columns[end].best } else { f32::NEG_INFINITY };
         edges_ending(scorer.speller, &self.lattice.keys[..end], |edge| {
+            let mut sum = scorer.sum();
+            edge.features(&mut sum);
             if edge.is_open() == is_tail {
-                let mut sum = scorer.sum();
-                edge.features(&mut sum);
                 self.edges.push((edge, sum.total));
+            } else if edge.spelling.extent == Extent::Unfinished && !is_tail {
+                // In the middle of a syllable, other readings must keep up with finishing it.
+                let trie = scorer.lexicon().trie();
+                let word = trie.best(trie.children(ROOT, edge.spelling.syllables)).0;
+                let before = self.lattice.columns[usize::from(edge.start)].best;
+                rival = rival.max(before + sum.total + scorer.weights.language() * word);
             }
         });
         // The likeliest go first, so that the floor rises early.
@@ -86,7 +93,6 @@ impl Search {
         let promise = |(edge, cost): &(Edge, f32)| columns[usize::from(edge.start)].best + cost;
         self.edges.sort_unstable_by(|a, b| promise(b).total_cmp(&promise(a)));
 
-        let rival = if is_tail { columns[end].best } else { f32::NEG_INFINITY };
         let first_cursor = self.lattice.cursors.len() as u32;
         self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
         let cursors = first_cursor..self.lattice.cursors.len() as u32;
@@ -101,10 +107,10 @@ impl Search {
         let first_state = self.lattice.states.len() as u32;
         self.keep_best_states(scorer);
 
-        let mut column = self.column(scorer, first_state, cursors);
+        let mut column = self.column(first_state, cursors);
         for &(edge, cost) in &self.edges {
             let best = &mut column.spelling[usize::from(edge.end - edge.start) - 1];
-            if edge.spelling.deviation != crate::pinyin::Deviation::SwapIn
+            if edge.spelling.deviation != Deviation::SwapIn
                 && !edge.spelling.syllables.first.is_letter()
             {
                 *best = best.max(cost);
@@ -113,13 +119,11 @@ impl Search {
         column
     }
 
-    fn column(&mut self, scorer: &Scorer, first_state: u32, cursors: Range<u32>) -> Column {
+    fn column(&mut self, first_state: u32, cursors: Range<u32>) -> Column {
+        let Lattice { states, expectations, lookaheads, .. } = &mut self.lattice;
+        expectations.resize_with(states.len(), Default::default);
+        lookaheads.resize_with(states.len(), Default::default);
         let states = &self.lattice.states[first_state as usize..];
-        if let Some(network) = scorer.network {
-            self.lattice
-                .expectations
-                .extend(states.iter().map(|state| network.expect(&state.memory.window)));
-        }
         Column {
             states: first_state..self.lattice.states.len() as u32,
             cursors,

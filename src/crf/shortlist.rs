@@ -26,7 +26,10 @@ pub(super) struct Shortlist {
     floor: f32,
     limit: usize,
     margin: f32,
+    /// The entries that the n-gram has seen after the state at hand.
     seen: Vec<Entry>,
+    /// The aliases of the cursor at hand: entry, main entry, frequency and weighted reading.
+    aliases: Vec<(Entry, Entry, f32, f32)>,
 }
 
 impl Shortlist {
@@ -79,7 +82,15 @@ impl Shortlist {
         let cursor = &lattice.cursors[index as usize];
         let entries = trie.words(cursor.nodes.clone());
         let best = trie.best(cursor.nodes.clone()).0;
-        let aliases = lexicon.aliases(entries.clone());
+        let mut aliases = std::mem::take(&mut self.aliases);
+        aliases.clear();
+        for &[entry, main] in lexicon.aliases(entries.clone()) {
+            let (score, reading) =
+                (trie.score(entry), weights[Dense::Reading] * lexicon.share(entry));
+            if cursor.ending + language * (score - best + CONTEXT_GAIN) > self.floor {
+                aliases.push((entry, main, score, reading));
+            }
+        }
         for (from, state, base) in origins(scorer, lattice, cursor) {
             if base + language * (best + CONTEXT_GAIN).min(0.0) < self.floor {
                 continue;
@@ -87,10 +98,11 @@ impl Shortlist {
             self.seen.clear();
             let mut unseen = base;
             if let Some(words) = &scorer.parts.words {
-                let lookahead = words.lookahead(&state.memory.words);
+                let look = || words.lookahead(&state.memory.words);
+                let lookahead = lattice.lookaheads[from as usize].get_or_init(look);
                 unseen += language * lookahead.backoff;
                 let tokens = entries.start + FIRST_ENTRY..entries.end + FIRST_ENTRY;
-                words.seen_after(&lookahead, tokens, |token, log_prob| {
+                words.seen_after(lookahead, tokens, |token, log_prob| {
                     let (entry, estimate) = (token - FIRST_ENTRY, base + language * log_prob);
                     self.seen.push(entry);
                     if estimate > self.floor {
@@ -98,10 +110,10 @@ impl Shortlist {
                         self.offer(estimate + reading, from, Word::Entry(entry), index);
                     }
                 });
-                for &[entry, main] in aliases {
-                    if base + language * (trie.score(entry) + CONTEXT_GAIN) > self.floor {
+                for &(entry, main, score, reading) in &aliases {
+                    let hope = (language * (score + CONTEXT_GAIN)).min(reading);
+                    if base + hope > self.floor {
                         let log_prob = words.advance(&state.memory.words, main + FIRST_ENTRY).0;
-                        let reading = weights[Dense::Reading] * lexicon.share(entry);
                         let estimate = base + language * log_prob + reading;
                         self.offer(estimate, from, Word::Entry(entry), index);
                     }
@@ -111,6 +123,9 @@ impl Shortlist {
                 continue;
             }
             for node in cursor.nodes.clone() {
+                if unseen + language * trie.best(node..node + 1).0 <= self.floor {
+                    continue;
+                }
                 for entry in trie.words(node..node + 1) {
                     let estimate = unseen + language * trie.score(entry);
                     if estimate <= self.floor {
@@ -124,6 +139,7 @@ impl Shortlist {
                 }
             }
         }
+        self.aliases = aliases;
     }
 
     fn add_guests(&mut self, scorer: &Scorer, lattice: &mut Lattice, index: u32) {

@@ -27,11 +27,6 @@ pub trait WordSource: Send + Sync {
 pub struct WordKey(u64);
 
 impl WordKey {
-    /// The key as a number.
-    pub fn bits(self) -> u64 {
-        self.0
-    }
-
     /// The key of the word made of `characters`. The default key stands for no word.
     pub fn of(characters: impl IntoIterator<Item = char>) -> Self {
         Self(characters.into_iter().fold(0, |key: u64, character| {

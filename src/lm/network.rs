@@ -44,12 +44,16 @@ pub struct Shape {
     pub length: u8,
 }
 
+#[inline]
+fn shifted<const COUNT: usize>(latest: Rank, earlier: [Rank; COUNT]) -> [Rank; COUNT] {
+    std::array::from_fn(|at| if at == 0 { latest } else { earlier[at - 1] })
+}
+
 impl Window {
     /// The window after one more word.
     #[inline]
     pub fn push(&mut self, shape: &Shape) {
-        self.words.rotate_right(1);
-        self.words[0] = shape.word;
+        self.words = shifted(shape.word, self.words);
         let (length, old) = (usize::from(shape.length), self.characters);
         self.characters =
             std::array::from_fn(|at| if at < length { shape.last[at] } else { old[at - length] });
@@ -120,8 +124,7 @@ impl Ranks {
             |ranks: &[Rank], token: u32| ranks.get(token as usize).copied().unwrap_or(Rank::MAX);
         let mut shape = Shape { word: rank(&self.words, word), ..Shape::default() };
         for token in characters {
-            shape.last.rotate_right(1);
-            shape.last[0] = rank(&self.characters, token);
+            shape.last = shifted(rank(&self.characters, token), shape.last);
             shape.first = if shape.length == 0 { shape.last[0] } else { shape.first };
             shape.length = (shape.length + 1).min(WINDOW_CHARS as u8);
         }
