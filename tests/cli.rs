@@ -64,8 +64,11 @@ fn options_and_context_reach_the_composer() {
     assert_eq!(printed(&["convert", "--set", "layout=microsoft", "bzj;;"], ""), "北京;\n");
     assert!(complaint(&["convert", "--set", "layout=dvorak"]).contains("xiaohe"));
     assert!(complaint(&["convert", "--user", "no-such-store.db"]).contains("no-such-store.db"));
-    let answers = printed(&["convert", "--context", "今天的天"], "qi\nqi\t一个星\n");
-    assert_eq!(answers, "气\n期\n");
+    let answers = printed(
+        &["convert", "--context", "今天的天"],
+        "qi\nqi\t一个星\nnian\t2025\nzhen\tmei\tli\n",
+    );
+    assert_eq!(answers, "气\n期\n年\n真美丽\n");
     let predicted = json(&["convert", "--predict", "--top", "3", "--json", "zhongguo"]);
     assert_eq!(predicted["predictions"].as_array().unwrap().len(), 3);
 }

@@ -5,7 +5,7 @@ use crate::engine::EngineArgs;
 use serde_json::{Value, json};
 use yinzi::Composer;
 use yinzi::composer::{Conversion, Conversions};
-use yinzi::lexicon::is_han;
+use yinzi::pinyin::parse_reading;
 
 /// Converts pinyin to Chinese.
 ///
@@ -38,7 +38,8 @@ pub fn run(args: Args) -> crate::Result {
     let (engine, top) = (args.engine.open()?, args.top as usize);
     let answer = |composer: &mut Composer, line: &str, out: &mut String| {
         // A tab between two pieces of pinyin is only white space.
-        let own_context = line.split_once('\t').filter(|(_, rest)| rest.contains(is_han));
+        let own_context =
+            line.split_once('\t').filter(|(_, rest)| parse_reading(rest, None).is_none());
         let (pinyin, context) = own_context.unwrap_or((line, &args.context));
         let pinyin = pinyin.replace(['\t', '\n', '\r'], " ");
         composer.set_context(context);
