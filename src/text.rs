@@ -40,8 +40,7 @@ impl<'a> Lines<'a> {
         let is_short = read.map_err(|error| Error::io(path, error))? < MAGIC_BYTES;
         let mut bytes: Box<dyn Read + Send + 'a> = Box::new(io::Cursor::new(head).chain(source));
         if !is_short {
-            let opened = niffler::send::get_reader(bytes);
-            bytes = opened.map_err(|error| Error::io(path, io::Error::other(error)))?.0;
+            bytes = decompress(bytes).map_err(|error| Error::io(path, io::Error::other(error)))?;
         }
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
@@ -98,6 +97,18 @@ impl<'a> Lines<'a> {
     /// An error about the line last read.
     pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
         Error::new(kind, message).at_line(&self.path, self.number.max(1))
+    }
+}
+
+fn decompress<'a>(
+    bytes: Box<dyn Read + Send + 'a>,
+) -> std::result::Result<Box<dyn Read + Send + 'a>, niffler::Error> {
+    match niffler::send::sniff(bytes)? {
+        // niffler would silently stop after the first of several xz streams.
+        (bytes, niffler::send::compression::Format::Lzma) => {
+            Ok(Box::new(liblzma::read::XzDecoder::new_multi_decoder(bytes)))
+        }
+        (bytes, _) => Ok(niffler::send::get_reader(bytes)?.0),
     }
 }
 

@@ -1,0 +1,113 @@
+//! Hostile files: those that once failed under the fuzzers, and those that go past the limits.
+
+#[path = "../fuzz/src/readers.rs"]
+mod readers;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path())
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+#[test]
+fn the_fuzz_targets_read_their_seeds_and_survive_their_old_failures() {
+    // A seed that is refused would leave its target fuzzing only the refusal.
+    for (target, seed) in [
+        ("export", "fuzz/seeds/export/export.txt"),
+        ("scel", "fuzz/seeds/scel/words.scel"),
+        ("plain", "tests/fixtures/dictionaries/plain.txt"),
+        ("rime", "tests/fixtures/dictionaries/names.dict.yaml"),
+        ("rime-user", "tests/fixtures/dictionaries/rime.userdb.txt"),
+        ("libime", "tests/fixtures/dictionaries/libime.txt"),
+        ("libpinyin", "tests/fixtures/dictionaries/libpinyin.txt"),
+    ] {
+        readers::run(target, &fs::read(in_project(seed)).unwrap()).unwrap();
+    }
+    // ctest replays those of the C API.
+    for folder in files_in(&in_project("fuzz/regressions")).filter(|it| !it.ends_with("api")) {
+        for file in files_in(&folder) {
+            println!("{}", file.display());
+            let target = folder.file_name().unwrap().to_str().unwrap();
+            let _ = readers::run(target, &fs::read(file).unwrap());
+        }
+    }
+}
+
+#[cfg(all(target_os = "linux", feature = "cli"))]
+mod under_a_memory_cap {
+    use niffler::Format;
+    use std::io::Write;
+    use std::process::Command;
+
+    const CAP_KIB: usize = 400 << 10;
+    const ARPA: &str = "score --model input 你好";
+    const WORD_LIST: &str = "user compile input --out output";
+    const LAYOUT: &str = "convert --set layout_file=input ni";
+    const READERS: [&str; 9] = [
+        ARPA,
+        WORD_LIST,
+        LAYOUT,
+        "score --corpus input 你好",
+        "eval input",
+        "train input --out output",
+        "train --recipe input --out output",
+        "train --pure /dev/null --templates input --out output",
+        "adapt input --out output",
+    ];
+
+    /// About 4 GiB of `unit`, as compressed members of 1 MiB.
+    fn bomb(format: Format, unit: &str) -> Vec<u8> {
+        let mut member = Vec::new();
+        let writer = niffler::get_writer(Box::new(&mut member), format, niffler::Level::One);
+        writer.unwrap().write_all(unit.repeat((1 << 20) / unit.len()).as_bytes()).unwrap();
+        member.repeat(4096)
+    }
+
+    /// The command must end by itself, with a message about the file that has `reason` in it.
+    fn check_refused(arguments: &str, input: &[u8], reason: &str) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("input"), input).unwrap();
+        let script = format!("ulimit -d {CAP_KIB} && ulimit -t 60 && exec \"$0\" {arguments}");
+        let mut command = Command::new("sh");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_yinzi")]).current_dir(&folder);
+        let output = command.env("RAYON_NUM_THREADS", "2").output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{arguments}: {message}");
+        assert!(message.contains("input") && message.contains(reason), "{arguments}: {message}");
+        assert!(!folder.path().join("output").exists());
+    }
+
+    #[test]
+    fn every_reader_refuses_an_endless_line() {
+        let input = bomb(Format::Zstd, "a");
+        READERS.iter().for_each(|reader| check_refused(reader, &input, "longer than"));
+    }
+
+    #[test]
+    fn every_compression_is_streamed_past_its_first_member() {
+        for format in [Format::Gzip, Format::Bzip, Format::Lzma] {
+            check_refused(WORD_LIST, &bomb(format, "a"), "longer than");
+        }
+    }
+
+    #[test]
+    fn endless_blank_lines_are_refused() {
+        let input = bomb(Format::Zstd, "\n");
+        [ARPA, WORD_LIST, LAYOUT].iter().for_each(|reader| check_refused(reader, &input, ""));
+    }
+
+    #[test]
+    fn a_count_in_a_header_reserves_no_memory() {
+        let arpa = |count| format!("\\data\\\nngram 1={count}\n\\1-grams:\n-1\t你好\n\\end\\\n");
+        check_refused(ARPA, arpa(30_000_000u64).as_bytes(), "30000000");
+        check_refused(ARPA, arpa(u64::MAX).as_bytes(), "limit");
+        let mut scel = std::fs::read(super::in_project("fuzz/seeds/scel/words.scel")).unwrap();
+        scel[0x120..0x124].fill(0xFF);
+        check_refused(WORD_LIST, &scel, "ends early");
+    }
+}
