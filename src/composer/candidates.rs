@@ -121,7 +121,7 @@ impl Candidates {
         }
         if !std::mem::replace(&mut self.has_beginnings, true) {
             let (lattice, best) = (search.lattice(), steps(&self.items[0].origin, &self.arcs));
-            self.beginnings.start(scorer, lattice, best.clone());
+            self.beginnings.start(lattice, best.clone());
             // Keys that are no clean pinyin may be meant as they are: a name, an English word.
             if best.into_iter().any(|step| lattice.is_strained(step)) {
                 let score = self.items[self.count - 1].score - RAW_PENALTY;

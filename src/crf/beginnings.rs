@@ -41,7 +41,7 @@ pub struct Beginnings {
 
 impl Beginnings {
     /// Starts over, given the steps of the best conversion.
-    pub fn start(&mut self, scorer: &Scorer, lattice: &Lattice, best: impl Iterator<Item = Step>) {
+    pub fn start(&mut self, lattice: &Lattice, best: impl Iterator<Item = Step>) {
         self.queue.clear();
         let reach = lattice.first_word_reach();
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));

@@ -45,7 +45,7 @@ impl Beam {
 
 impl Default for Beam {
     fn default() -> Self {
-        Self { states: 10, shortlist: 24, readings: 32, margin: 4.0, reading_margin: 6.0 }
+        Self { states: 10, shortlist: 24, readings: 24, margin: 3.0, reading_margin: 4.5 }
     }
 }
 

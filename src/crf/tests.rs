@@ -40,7 +40,7 @@ fn random_lexicon(rng: &mut Rng) -> Lexicon {
 
 fn random_ngram(rng: &mut Rng, order: usize, tokens: &[u32], size: usize) -> Option<PackedModel> {
     let mut counter = Counter::new(order, usize::MAX, None).unwrap();
-    counter.add_sentence(tokens).unwrap();
+    counter.add_sentence(&[&[crate::lexicon::LATIN], tokens].concat()).unwrap();
     for _ in 0..30 {
         counter
             .add_sentence(&Vec::from_iter((0..4).map(|_| tokens[rng.usize(..tokens.len())])))
