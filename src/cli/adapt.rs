@@ -24,6 +24,11 @@ pub struct Args {
 pub fn run(args: Args) -> crate::Result {
     yinzi::file::check_output(&args.out, &args.text)?;
     let base = Model::open_or_builtin(args.model.as_deref())?;
-    let model = yinzi::train::adapt(&base, &args.text, &args.fit.options(), &mut Bars::default())?;
+    let model = yinzi::train::adapt(
+        &base,
+        &args.text,
+        &args.fit.options(yinzi::train::FitOptions::default()),
+        &mut Bars::default(),
+    )?;
     Ok(model.save(&args.out)?)
 }

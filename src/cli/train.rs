@@ -52,32 +52,34 @@ pub struct FitArgs {
     /// The L2 penalty, which shrinks them
     #[arg(long)]
     l2: Option<f32>,
+    /// The size of the first steps
+    #[arg(long)]
+    rate: Option<f32>,
     /// Leave out features that occur less often than this
     #[arg(long, value_name = "N")]
     min_count: Option<u32>,
 }
 
 impl FitArgs {
-    pub fn options(&self) -> FitOptions {
-        let defaults = FitOptions::default();
+    pub fn options(&self, defaults: FitOptions) -> FitOptions {
         FitOptions {
             epochs: self.epochs.unwrap_or(defaults.epochs),
             l1: self.l1.unwrap_or(defaults.l1),
             l2: self.l2.unwrap_or(defaults.l2),
             min_count: self.min_count.unwrap_or(defaults.min_count),
-            ..defaults
+            rate: self.rate.unwrap_or(defaults.rate),
         }
     }
 
     fn is_given(&self) -> bool {
-        self.epochs.or(self.min_count).is_some() || self.l1.or(self.l2).is_some()
+        self.epochs.or(self.min_count).is_some() || self.l1.or(self.l2).or(self.rate).is_some()
     }
 }
 
 pub fn run(args: Args) -> crate::Result {
     if args.fit.is_given() && !args.pure {
         return Err(
-            "--epochs, --l1, --l2 and --min-count go with --pure; a recipe has [sparse.fit]".into(),
+            "the options for sparse features go with --pure; a recipe has [sparse.fit]".into()
         );
     }
     let spill_folder = yinzi::file::check_output(&args.out, &args.text)?;
@@ -86,7 +88,13 @@ pub fn run(args: Args) -> crate::Result {
     let model = if args.pure {
         let read = |path: &Path| Templates::read(Lines::open(path)?);
         let templates = args.templates.as_deref().map(read).transpose()?.unwrap_or_default();
-        train_pure(&args.text, templates, &args.fit.options(), base.as_ref(), progress)?
+        train_pure(
+            &args.text,
+            templates,
+            &args.fit.options(FitOptions::PURE),
+            base.as_ref(),
+            progress,
+        )?
     } else if args.recipe.is_none() && args.text.is_empty() {
         tune(&base.map_or_else(Model::builtin, Ok)?, &args.tune, progress)?
     } else {

@@ -40,12 +40,16 @@ pub struct FitOptions {
 }
 
 impl Default for FitOptions {
+    /// For features beside n-grams, which must earn their place.
     fn default() -> Self {
-        Self { epochs: 4, l1: 0.02, l2: 0.3, min_count: 1, rate: 0.2 }
+        Self { epochs: 1, l1: 1.0, l2: 5.0, min_count: 2, rate: 0.05 }
     }
 }
 
 impl FitOptions {
+    /// For a model that has nothing but sparse features.
+    pub const PURE: Self = Self { epochs: 3, l1: 0.0, l2: 0.5, min_count: 1, rate: 0.2 };
+
     pub(super) fn check(&self) -> Result<()> {
         let is_valid = [self.l1, self.l2].iter().all(|penalty| (0.0..=1e6).contains(penalty))
             && (0.0..=10.0).contains(&self.rate)

@@ -11,9 +11,13 @@ use crate::progress::Progress;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// Nothing ranks homophones before their features do, and some of those fire two syllables late.
+/// Only frequency ranks homophones before their features do, and some of those fire two syllables
+/// late.
 const BEAM: Beam =
-    Beam { states: 24, shortlist: 2048, readings: 32, margin: 6.0, reading_margin: 8.0 };
+    Beam { states: 20, shortlist: 160, readings: 24, margin: 4.5, reading_margin: 6.0 };
+/// The penalties pull the model toward each label's frequency, raised to this, and not toward
+/// all labels being equally likely.
+const PRIOR_WEIGHT: f32 = 0.6;
 
 /// Trains on text with pinyin. Raw text takes its readings from `base`, or else the built-in model.
 pub fn train_pure(
@@ -57,15 +61,11 @@ pub fn train_pure(
     let clauses = clauses::label_files(&lexicon, &files, progress);
 
     let mut weights = Weights::default();
-    for unused in [Dense::WordNgram, Dense::CharacterNgram, Dense::Reading, Dense::Word] {
+    for unused in [Dense::WordNgram, Dense::CharacterNgram, Dense::Word] {
         weights[unused] = 0.0;
     }
-    // With no language model to pay for each character, the spelling must cost more, and a run of
-    // keys is one syllable rather than two.
-    weights[Dense::BareVowel] = -3.0;
-    for spelling in &Dense::ALL[Dense::Initial as usize..=Dense::LatinKey as usize] {
-        weights[*spelling] = 2.0 * weights[*spelling] - 1.0;
-    }
+    (weights[Dense::Frequency], weights[Dense::Reading]) = (PRIOR_WEIGHT, PRIOR_WEIGHT);
+    weights[Dense::Character] = -2.0;
     let sparse = SparseTable::new(templates, Vec::new());
     let about = "A character-level CRF, with no words and no n-grams.".to_owned();
     let mut parts = Parts {
@@ -82,6 +82,16 @@ pub fn train_pure(
     Fit { stage: "fitting sparse features", options, dense: &[], fits_sparse: true }
         .run(&mut parts, &clauses, progress)?;
     drop_unused_features(&mut parts);
+    // Features mostly add to a score. Unless that is taken back, abbreviating, which training never
+    // sees, would pay, since it makes more characters of the same keys.
+    let (mut gain, sparse) = (0.0, &parts.sparse);
+    sparse
+        .features()
+        .for_each(|feature| gain += f64::from(feature.weight) * f64::from(feature.count));
+    parts.weights[Dense::Character] -= (gain / f64::from(total)) as f32;
+    for spelling in &Dense::ALL[Dense::Initial as usize..=Dense::LatinKey as usize] {
+        parts.weights[*spelling] *= 2.0;
+    }
     Model::assemble(&parts)
 }
 
