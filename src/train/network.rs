@@ -15,6 +15,8 @@ use fastrand::Rng;
 const BATCH: usize = WIDTH;
 const ROW_SCHEDULE: Schedule = Schedule { rate: 0.25, decay: 0.002, limit: 2.0 };
 const LAYER_SCHEDULE: Schedule = Schedule { rate: 0.02, decay: 0.0, limit: 8.0 };
+/// The steps grow from nothing over this many batches, or a short text would leave noise.
+const WARMING_BATCHES: f32 = 2000.0;
 /// The steps shrink to nothing over this last share of the text.
 const SLOWING_SHARE: f32 = 0.25;
 

@@ -1,0 +1,171 @@
+//! Training and adapting, on a few sentences.
+#![cfg(all(feature = "train", feature = "traditional"))]
+
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+use yinzi::crf::Templates;
+use yinzi::progress::{Progress, Silent};
+use yinzi::train::{FitOptions, Recipe, Training, adapt, train_pure};
+use yinzi::{Composer, ErrorKind, Model, Result};
+
+const PAIRS: &str =
+    "yin hang\t银行\nbu xing\t不行\nta shi\t他是\nshi dian\t十点\nkuai ji\t会计\nkai hui\t开会\n";
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn write(folder: &TempDir, name: &str, bytes: impl AsRef<[u8]>) -> [PathBuf; 1] {
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    [folder.path().join(name)]
+}
+
+fn small_recipe() -> Recipe {
+    Recipe::read(&fixture("training/recipe.toml"), &fixture("training")).unwrap()
+}
+
+fn train(recipe: &Recipe, base: Option<&Model>, progress: &mut dyn Progress) -> Result<Model> {
+    Training { recipe, base, tuning: &[], spill_folder: &std::env::temp_dir() }.run(progress)
+}
+
+fn small_model() -> Model {
+    train(&small_recipe(), None, &mut Silent).unwrap()
+}
+
+fn pure(text: &[PathBuf], options: &FitOptions) -> Result<Model> {
+    train_pure(text, Templates::default(), options, None, &mut Silent)
+}
+
+fn convert(model: &Model, keys: &str) -> String {
+    let mut composer = Composer::new(model);
+    composer.type_keys(keys).unwrap();
+    composer.commit().to_string()
+}
+
+#[test]
+fn a_recipe_gives_a_clean_model_and_the_same_bytes_again() {
+    let model = small_model();
+    assert_eq!(convert(&model, "tashiyinhangdekuaiji"), "他是银行的会计");
+    assert_eq!(convert(&model, "womenshidiankaihui"), "我们十点开会");
+    let words =
+        Vec::from_iter(model.lexicon().entries().map(|entry| model.lexicon().describe(entry)));
+    assert!(words.iter().all(|word| word.text != "銀行"));
+    let tomorrow = words.iter().find(|word| word.text == "明天").unwrap();
+    assert_eq!(format!("{:?}", tomorrow.reading), "[ming, tian]");
+    assert!(small_model().file().bytes() == model.file().bytes());
+}
+
+#[test]
+fn a_stored_model_keeps_opening() {
+    let model = Model::open(&fixture("model-v1.yinzi")).unwrap();
+    assert!(model.parts().network.is_some() && !model.parts().sparse.weights().is_empty());
+    assert_eq!(convert(&model, "tashiyinhangdekuaiji"), "他是银行的会计");
+}
+
+#[test]
+fn a_folder_of_text_is_enough_beside_a_base_model() {
+    let folder = TempDir::new().unwrap();
+    write(&folder, "a.txt", "这个事很大。\n".repeat(3));
+    write(&folder, ".hidden", [0xFF, 0xFE, 0xFD]);
+    let base = small_model();
+    let model =
+        train(&Recipe::for_text(&[folder.path().into()]), Some(&base), &mut Silent).unwrap();
+    assert_eq!(convert(&base, "zhegeshihenda"), "这个市很大");
+    assert_eq!(convert(&model, "zhegeshihenda"), "这个事很大");
+}
+
+#[test]
+fn the_pure_crf_learns_from_both_sides() {
+    let folder = TempDir::new().unwrap();
+    let model = pure(&write(&folder, "pairs.tsv", PAIRS.repeat(20)), &FitOptions::PURE).unwrap();
+    assert!(model.parts().words.is_none() && model.parts().characters.is_none());
+    assert_eq!(convert(&model, "tashi"), "他是");
+    assert_eq!(convert(&model, "shidian"), "十点");
+}
+
+#[test]
+fn penalties_and_the_cut_off_drop_features() {
+    let folder = TempDir::new().unwrap();
+    let text = write(&folder, "pairs.tsv", PAIRS.repeat(20) + "da shi\t大事\n");
+    let count = |options| pure(&text, &options).unwrap().parts().sparse.weights().len();
+    let all = count(FitOptions::PURE);
+    assert!(count(FitOptions { l1: 2.0, ..FitOptions::PURE }) < all);
+    assert!(count(FitOptions { min_count: 2, ..FitOptions::PURE }) < all);
+}
+
+#[test]
+fn every_form_of_labelled_text_gives_one_model() {
+    let folder = TempDir::new().unwrap();
+    let bytes = |text: &[u8]| {
+        pure(&write(&folder, "text", text), &FitOptions::PURE).unwrap().file().bytes().to_vec()
+    };
+    let expected = bytes("ta shi\t他是\nshi dian\t十点\n".as_bytes());
+    for form in [
+        "\u{FEFF}pinyin\ttext\r\n\r\nTā shì\t他是\r\nshi2dian3\t十点",
+        "他是,ta shi\n十点,shi dian\n",
+        "他是 ta shi\n十点 shi dian\n",
+        "ta\t他\nshi\t是\n\nshi\t十\ndian\t点\n",
+        "# columns\nta x 他\nshi x 是\n\n\nshi x 十\ndian x 点",
+    ] {
+        assert!(bytes(form.as_bytes()) == expected, "{form}");
+    }
+    let utf16 = "\u{FEFF}ta shi\t他是\nshi dian\t十点\n".encode_utf16().flat_map(u16::to_le_bytes);
+    assert!(bytes(&Vec::from_iter(utf16)) == expected);
+}
+
+#[test]
+fn a_row_that_does_not_match_is_reported_with_its_line() {
+    let folder = TempDir::new().unwrap();
+    for (text, line) in [("ta shi\t他是\n\nshi\t十点\n", 3), ("ta\t他\nshi\t是\n\nqqq\t十\n", 4)]
+    {
+        let error = pure(&write(&folder, "bad.tsv", text), &FitOptions::PURE).err().unwrap();
+        assert!(error.to_string().contains(&format!("bad.tsv:{line}: the pinyin")), "{error}");
+    }
+    let error =
+        pure(&write(&folder, "empty.txt", "no Chinese\n"), &FitOptions::PURE).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::Parse);
+}
+
+#[test]
+fn a_bad_recipe_is_reported_with_its_line() {
+    let folder = TempDir::new().unwrap();
+    let [path] = write(&folder, "r.toml", "[[source]]\ntext = [\"a\"]\nwieght = 1\n");
+    let error = Recipe::read(&path, folder.path()).unwrap_err().to_string();
+    assert!(error.contains("r.toml:3:") && error.contains("weight"), "{error}");
+}
+
+#[test]
+fn adapting_adds_words_and_keeps_the_rest() {
+    let (folder, base) = (TempDir::new().unwrap(), small_model());
+    let lines = "林晓渝是会计。\n他不是林晓渝。\n我们去林晓渝的家。\n".repeat(2);
+    let text = write(&folder, "notes.txt", lines + &"我们明天开会。\n".repeat(300));
+    let adapted = adapt(&base, &text, &FitOptions::default(), &mut Silent).unwrap();
+    let reading = yinzi::pinyin::parse_reading("lin xiao yu", None).unwrap();
+    assert!(adapted.lexicon().find_word("林晓渝", &reading).is_some());
+    assert_ne!(convert(&base, "linxiaoyu"), "林晓渝");
+    assert_eq!(convert(&adapted, "linxiaoyu"), "林晓渝");
+    assert_eq!(convert(&adapted, "beijingdetianqihenhao"), "北京的天气很好");
+}
+
+/// Cancels at the stage with this number.
+struct CancelAt(usize, Vec<String>);
+
+impl Progress for CancelAt {
+    fn update(&mut self, stage: &str, _done: u64, _total: u64) -> bool {
+        if self.1.last().is_none_or(|last| last != stage) {
+            self.1.push(stage.to_owned());
+        }
+        self.1.len() <= self.0
+    }
+}
+
+#[test]
+fn training_can_be_cancelled_at_every_stage() {
+    let recipe = small_recipe();
+    let outcomes = (0..).map(|stage| train(&recipe, None, &mut CancelAt(stage, Vec::new())));
+    let errors = Vec::from_iter(outcomes.map_while(Result::err).map(|error| error.kind()));
+    assert!(
+        errors.len() >= 6 && errors.iter().all(|&kind| kind == ErrorKind::Cancelled),
+        "{errors:?}"
+    );
+}
