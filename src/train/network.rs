@@ -148,8 +148,8 @@ pub(super) fn train(
         if batch.len() < BATCH {
             break;
         }
-        trainer
-            .learn(&batch, (dealer.clauses_left() as f32 / total as f32 / SLOWING_SHARE).min(1.0));
+        let slowing = dealer.clauses_left() as f32 / total as f32 / SLOWING_SHARE;
+        trainer.learn(&batch, slowing.min(number as f32 / WARMING_BATCHES).min(1.0));
     }
     let step = ROW_SCHEDULE.limit / f32::from(i8::MAX);
     let rows = trainer.rows.vectors.iter().map(|row| row.map(|value| (value / step).round() as i8));
