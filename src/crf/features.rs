@@ -303,11 +303,18 @@ impl<'a> Scorer<'a> {
     /// The log probability that a word from outside the model has at least.
     #[inline]
     pub(super) fn guest_score(&self, from: &Memory, word: WordKey, score: f32) -> f32 {
-        let Some(personal) = self.personal else { return score };
-        // No word at all stands for the start of an input, whatever the context.
-        let is_first = matches!(from.marks.last, Last::Start | Last::FragmentStart);
-        let previous = [from.word].into_iter().chain(is_first.then(WordKey::default));
-        previous.filter_map(|previous| personal.pair(previous, word)).fold(score, f32::max)
+        let personal = self.personal.filter(|_| from.word != WordKey::default());
+        personal.and_then(|it| it.pair(from.word, word)).map_or(score, |pair| pair.max(score))
+    }
+
+    /// Whether `step` would finish a hidden word that the word before it began. The context doesn't
+    /// count, so that the word can still be put together by selection.
+    #[inline]
+    pub(super) fn completes_hidden(&self, lattice: &Lattice, from: &Memory, step: Step) -> bool {
+        self.personal.is_some_and(|personal| {
+            matches!(from.marks.last, Last::Syllable | Last::Initial | Last::SwapOut)
+                && personal.hides(from.word.followed_by(lattice.text(self.lexicon(), step)))
+        })
     }
 
     #[inline]

@@ -97,7 +97,10 @@ impl Search {
         self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
         let cursors = first_cursor..self.lattice.cursors.len() as u32;
         self.shortlist.fill(scorer, &mut self.lattice, cursors.clone(), rival);
-        if !is_tail {
+        if is_tail {
+            let cursors = self.lattice.columns[end].cursors.clone().chain(cursors.clone());
+            self.shortlist.add_whole_inputs(scorer, &mut self.lattice, cursors);
+        } else {
             self.add_literals(end - 1);
         }
         if let Some(target) = scorer.target.filter(|_| scorer.forces_target) {
@@ -217,6 +220,9 @@ impl Search {
                 continue;
             }
             let origin = &self.lattice.states[from as usize];
+            if scorer.completes_hidden(&self.lattice, &origin.memory, step) {
+                continue;
+            }
             let mut sum = scorer.sum();
             let memory = scorer.step(&self.lattice, from, step, &mut sum);
             let (score, identity) = (origin.score + sum.total, memory.identity());

@@ -54,6 +54,36 @@ impl Shortlist {
         self.hypotheses.sort_unstable_by(|a, b| b.estimate.total_cmp(&a.estimate));
     }
 
+    /// Adds the user's words that span the whole input, scored as the user has typed them alone.
+    /// They go in the tail, so that they don't pull at a longer input.
+    pub fn add_whole_inputs(
+        &mut self,
+        scorer: &Scorer,
+        lattice: &mut Lattice,
+        cursors: impl Iterator<Item = u32>,
+    ) {
+        let Some(personal) = scorer.personal else { return };
+        for index in cursors {
+            let Cursor { source, start, has_typo, .. } = lattice.cursors[index as usize];
+            let is_first = lattice.columns[usize::from(start)].states.start == 0;
+            if !is_first || has_typo || !matches!(source, Source::Personal(_)) {
+                continue;
+            }
+            for number in lattice.admit_guests(scorer, index, GUESTS_PER_NODE) {
+                let guest = &mut lattice.guests[number as usize];
+                let Some(alone) = personal.pair(WordKey::default(), guest.key) else { continue };
+                guest.score = guest.score.max(alone);
+                let step = Step { word: Word::Guest(number), cursor: index };
+                let starts = origins(scorer, lattice, &lattice.cursors[index as usize]);
+                self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
+                    estimate: 0.0,
+                    from,
+                    step,
+                }));
+            }
+        }
+    }
+
     #[inline]
     fn offer(&mut self, estimate: f32, from: u32, word: Word, cursor: u32) {
         if estimate > self.floor {

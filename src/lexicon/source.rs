@@ -29,7 +29,12 @@ pub struct WordKey(u64);
 impl WordKey {
     /// The key of the word made of `characters`. The default key stands for no word.
     pub fn of(characters: impl IntoIterator<Item = char>) -> Self {
-        Self(characters.into_iter().fold(0, |key: u64, character| {
+        Self::default().followed_by(characters)
+    }
+
+    /// The key of this word with `characters` after it.
+    pub fn followed_by(self, characters: impl IntoIterator<Item = char>) -> Self {
+        Self(characters.into_iter().fold(self.0, |key, character| {
             (key.rotate_left(26) ^ u64::from(character)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         }))
     }
@@ -41,7 +46,7 @@ pub trait Personal: Send + Sync {
     fn source(&self, index: usize) -> Option<&dyn WordSource>;
 
     /// log10 P(`word` | `previous`), if the user has typed the pair. Asked only about words from
-    /// the sources.
+    /// the sources. With no `previous` word, it is the word's score as the whole input.
     fn pair(&self, previous: WordKey, word: WordKey) -> Option<f32>;
 
     /// Visits the words that the user has typed after `previous`, with their [`pair`](Self::pair)
