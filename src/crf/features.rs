@@ -259,6 +259,7 @@ impl<'a> Scorer<'a> {
         if self.personal.is_some() {
             memory.word = WordKey::of(lattice.text(lexicon, step));
         }
+        let mut is_stranger = false;
         let (labels, token, frequency, floor) = match step.word {
             Word::Literal(at) => {
                 self.literal(&mut memory, lattice.keys[usize::from(at)], sink);
@@ -276,7 +277,23 @@ impl<'a> Scorer<'a> {
                 }
                 let labels = &lattice.guest_labels[indices(&guest.glyphs)];
                 let floor = self.guest_score(from, guest.key, guest.score);
-                (labels, guest.token.unwrap_or(UNKNOWN), UNSEEN, floor)
+                match guest.entry.filter(|_| !guest.is_repeat) {
+                    // The model's own word gains nothing by coming as a guest, but for its floor.
+                    Some(entry) => {
+                        let share = lexicon.share(entry);
+                        sink.dense(Dense::Reading, share);
+                        (
+                            labels,
+                            lexicon.token(entry),
+                            lexicon.frequency(entry),
+                            (floor - share).min(0.0),
+                        )
+                    }
+                    None => {
+                        is_stranger = true;
+                        (labels, guest.token.unwrap_or(UNKNOWN), UNSEEN, floor)
+                    }
+                }
             }
         };
         self.spelling(lattice, &mut memory.marks, step.cursor, sink);
@@ -287,12 +304,14 @@ impl<'a> Scorer<'a> {
             log_prob = frequency;
         }
         sink.dense(Dense::WordNgram, log_prob.max(floor));
+        let lift = if is_stranger { f32::INFINITY } else { floor - log_prob };
         let log_prob = self.push_labels(&mut memory, labels, sink);
         sink.dense(Dense::CharacterNgram, log_prob.max(floor).max(frequency - CHARACTER_SLACK));
         let shape = self.shape(token, labels);
-        // What the network makes of a guest is a guess from its characters, so it can only help.
-        let least = if matches!(step.word, Word::Guest(_)) { 0.0 } else { f32::NEG_INFINITY };
-        sink.dense(Dense::Network, self.fit(lattice, state, &shape).max(least));
+        // What the network makes of an unknown word is a guess from its characters, so it can only
+        // help. A known word is forgiven as much as its floor lifts it.
+        let fit = self.fit(lattice, state, &shape);
+        sink.dense(Dense::Network, fit.max((fit + lift).min(0.0)));
         memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(floor));
         sink.dense(Dense::Word, 1.0);

@@ -140,6 +140,7 @@ pub(super) struct Guest {
     pub is_repeat: bool,
     /// Its token in the model, once looked up.
     pub token: Option<Token>,
+    pub entry: Option<Entry>,
 }
 
 /// The length of each array.

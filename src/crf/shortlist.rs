@@ -234,6 +234,7 @@ impl Lattice {
                     score,
                     is_repeat: source == Source::Context,
                     token: None,
+                    entry: None,
                 });
             }
             self.guests.len() - first < limit
@@ -264,7 +265,8 @@ impl Lattice {
             }
             let entry = lexicon.find(&self.guest_labels[glyphs]);
             let token = entry.map_or(crate::lm::UNKNOWN, |entry| lexicon.token(entry));
-            self.guests[number as usize].token = Some(token);
+            let guest = &mut self.guests[number as usize];
+            (guest.token, guest.entry) = (Some(token), entry);
         }
         scorer
             .personal
