@@ -154,9 +154,18 @@ mod models {
         }
         let words = counter.estimate(lexicon.token_count(), Smoothing::KneserNey).unwrap();
         let words = Some(PackedModel::pack(&words, Some(10)));
-        let (about, characters, weights, sparse, beam) = Default::default();
-        Model::assemble(&Parts { about, lexicon, words, characters, weights, sparse, beam })
-            .unwrap()
+        let (about, characters, network, weights, sparse, beam) = Default::default();
+        Model::assemble(&Parts {
+            about,
+            lexicon,
+            words,
+            characters,
+            network,
+            weights,
+            sparse,
+            beam,
+        })
+        .unwrap()
     }
 
     #[test]

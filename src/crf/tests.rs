@@ -72,7 +72,7 @@ fn random_model(rng: &mut Rng) -> Parts {
     let (templates, mut keys) = (Templates::default(), BTreeSet::new());
     for _ in 0..100 {
         templates.features(lexicon.labels(), &random_labels(rng, &lexicon), |key| {
-            drop(keys.insert(key))
+            keys.insert(key);
         });
     }
     let features =
