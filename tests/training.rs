@@ -105,6 +105,7 @@ fn every_form_of_labelled_text_gives_one_model() {
         "他是,ta shi\n十点,shi dian\n",
         "他是 ta shi\n十点 shi dian\n",
         "ta\t他\nshi\t是\n\nshi\t十\ndian\t点\n",
+        "他;ta\n是;shi\n;\n十;shi\n点;dian\n",
         "# columns\nta x 他\nshi x 是\n\n\nshi x 十\ndian x 点",
     ] {
         assert!(bytes(form.as_bytes()) == expected, "{form}");

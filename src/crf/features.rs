@@ -74,7 +74,7 @@ pub struct Scorer<'a> {
     pub target: Option<&'a Example>,
     /// Whether all the paths of the right text are in the lattice, however badly they score.
     pub forces_target: bool,
-    characters: Option<&'a PackedModel>,
+    pub(super) characters: Option<&'a PackedModel>,
     pub(super) network: Option<&'a Network>,
 }
 
@@ -172,7 +172,7 @@ impl<'a> Scorer<'a> {
 
     /// A word as the network sees it. One with no labels is a marker, or a run of other text.
     #[inline]
-    fn shape(&self, token: Token, labels: &[Label]) -> Shape {
+    pub(super) fn shape(&self, token: Token, labels: &[Label]) -> Shape {
         let Some(network) = self.network else { return Shape::default() };
         let characters = labels.iter().map(|&label| self.lexicon().labels().token(label));
         let word = if token == UNKNOWN && !labels.is_empty() { Token::MAX } else { token };

@@ -14,6 +14,7 @@ mod model;
 mod paths;
 mod posterior;
 mod prediction;
+mod prefetch;
 mod search;
 mod shortlist;
 mod sparse;

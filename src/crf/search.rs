@@ -106,9 +106,11 @@ impl Search {
         if let Some(target) = scorer.target.filter(|_| scorer.forces_target) {
             self.add_target(scorer, target, end);
         }
+        scorer.prefetch_steps(&self.lattice, &self.shortlist.hypotheses);
         self.score_shortlist(scorer);
         let first_state = self.lattice.states.len() as u32;
         self.keep_best_states(scorer);
+        scorer.prefetch_states(&self.lattice.states[first_state as usize..]);
 
         let mut column = self.column(first_state, cursors);
         for &(edge, cost) in &self.edges {

@@ -15,6 +15,20 @@ compile_error!("Yinzi's files are little-endian and used in place");
 #[repr(C, align(64))]
 pub struct Aligned<T: ?Sized>(pub T);
 
+/// Starts loading `items[index]` into the cache. Look-ups in a model wait for memory far longer
+/// than they compute, so the search asks early for what it will need.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it never faults, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// An immutable, cheaply cloned slice.
 #[derive(Clone)]
 pub struct Array<T> {

@@ -6,4 +6,4 @@ mod mapped;
 
 pub use atomic::{check_output, write_atomically};
 pub use container::{Container, ContainerWriter, Kind};
-pub use mapped::{Aligned, Array};
+pub use mapped::{Aligned, Array, prefetch};

@@ -1,7 +1,7 @@
 //! A model's lexicon: every word under each of its readings.
 
 use super::{Label, Labels, PieceKind, Segmenter, SyllableTrie};
-use crate::file::{Array, Container, ContainerWriter};
+use crate::file::{Array, Container, ContainerWriter, prefetch};
 use crate::pinyin::Syllable;
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -135,6 +135,13 @@ impl Lexicon {
     #[inline]
     pub fn labels_of(&self, entry: Entry) -> &[Label] {
         &self.text[self.trie.span(entry)]
+    }
+
+    /// Starts loading what the search reads of an entry.
+    #[inline]
+    pub fn prefetch(&self, entry: Entry) {
+        prefetch(&self.text, self.trie.span(entry).start);
+        prefetch(&self.shares, entry as usize);
     }
 
     /// The entry's text.

@@ -4,7 +4,7 @@
 //! The vectors of the last words and characters are summed, pass one hidden layer, and meet the
 //! next word's vector in a dot product. All in integers, so every machine gets the same scores.
 
-use crate::file::{Array, Container, ContainerWriter};
+use crate::file::{Array, Container, ContainerWriter, prefetch};
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 
@@ -208,6 +208,18 @@ impl Network {
             sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += i16::from(value));
         }
         sum
+    }
+
+    /// Starts loading the vectors of a window.
+    #[inline]
+    pub fn prefetch_window(&self, window: &Window) {
+        self.tables.inputs(window).into_iter().for_each(|row| prefetch(&self.rows, row));
+    }
+
+    /// Starts loading the vectors of a next word.
+    #[inline]
+    pub fn prefetch_word(&self, shape: &Shape) {
+        self.tables.outputs(shape).into_iter().for_each(|row| prefetch(&self.rows, row));
     }
 
     /// The expectation after a window.

@@ -271,6 +271,36 @@ impl PackedModel {
         }
     }
 
+    /// Starts loading what [`advance`](Self::advance) reads of `token` alone.
+    #[inline]
+    pub fn prefetch_token(&self, token: Token) {
+        self.levels[0].ngrams.prefetch(token);
+        self.levels[0].is_context.prefetch(token);
+    }
+
+    /// Starts loading the contexts of `history`.
+    #[inline]
+    pub fn prefetch_contexts(&self, history: &History) {
+        for (level, &context) in self.levels.iter().zip(&history.contexts) {
+            if context != NO_CONTEXT {
+                level.contexts.prefetch(context);
+            }
+        }
+    }
+
+    /// Starts loading the first continuations of `history`, and those that a search reads first.
+    #[inline]
+    pub fn prefetch_continuations(&self, history: &History) {
+        for (depth, level) in self.levels[1..].iter().enumerate() {
+            if history.contexts[depth] != NO_CONTEXT {
+                let Continuations { start, end, .. } =
+                    self.continuations(depth, history.contexts[depth]);
+                level.ngrams.prefetch(start);
+                level.ngrams.prefetch(start.midpoint(end));
+            }
+        }
+    }
+
     /// Prepares to score many tokens after `history`.
     #[inline]
     pub fn lookahead(&self, history: &History) -> Lookahead {

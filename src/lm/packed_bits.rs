@@ -1,11 +1,13 @@
 //! Arrays of bit fields, the material of a packed model.
 
 use crate::Result;
-use crate::file::{Array, Container, ContainerWriter};
+use crate::file::{Array, Container, ContainerWriter, prefetch};
 use bytemuck::{Pod, Zeroable};
 
 /// The most bits that one unaligned 64-bit read is sure to hold.
 const MAX_FIELD_BITS: u32 = 32;
+/// So few rows lie in the cache lines that a search has already touched.
+const NEAR_ROWS: u32 = 24;
 /// A float of more bits than this is exact.
 pub(super) const MAX_QUANTISED_BITS: u32 = 16;
 /// Quantised values below this are stored as this.
@@ -96,6 +98,11 @@ impl Rows {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        prefetch(&self.bytes, row as usize * self.row_bits / 8);
+    }
+
+    #[inline(always)]
     pub fn integer(&self, row: u32) -> u32 {
         (self.bits_from(row as usize * self.row_bits) & self.integer_mask) as u32
     }
@@ -120,6 +127,10 @@ impl Rows {
         }
         while length > 1 {
             let half = length / 2;
+            if length > NEAR_ROWS {
+                self.prefetch(start + half / 2);
+                self.prefetch(start + half + half / 2);
+            }
             let is_below = self.integer(start + half) < target;
             start = std::hint::select_unpredictable(is_below, start + half, start);
             length -= half;
@@ -148,6 +159,11 @@ impl RankedSet {
             block
         };
         Self(members.chunks(32).map(block).collect::<Vec<_>>().into())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        prefetch(&self.0, row as usize / 32);
     }
 
     #[inline(always)]

@@ -81,11 +81,14 @@ fn split_pair(line: &str) -> Option<(&str, &str, &str)> {
     }
 }
 
-/// A row's first column, and the character in its last.
+/// A row's syllable and its one Chinese character. Other columns are skipped.
 fn split_columns(line: &str) -> Option<(&str, char)> {
-    let mut fields = line.split_whitespace();
-    let (first, mut last) = (fields.next()?, fields.next_back()?.chars());
-    last.next().filter(|_| last.next().is_none()).map(|character| (first, character))
+    let mut characters = line.chars().filter(|&character| is_han(character));
+    let character = characters.next().filter(|_| characters.next().is_none())?;
+    let mut fields = line.split(|c: char| c.is_whitespace() || ",;|\"".contains(c));
+    let is_alone = fields.clone().any(|field| field.chars().eq([character]));
+    let pinyin = fields.find(|field| field.starts_with(char::is_alphabetic) && !has_han(field))?;
+    is_alone.then_some((pinyin, character))
 }
 
 /// The reading of the Chinese characters of `text`.
@@ -110,11 +113,7 @@ impl Form {
                 read_pinyin(pinyin, text).is_some() || (row.contains('\t') && is_pinyin(pinyin))
             })
         };
-        if most(&|row| {
-            split_columns(row).is_some_and(|(first, last)| {
-                is_han(last) && first.starts_with(char::is_alphabetic) && !has_han(first)
-            })
-        }) {
+        if most(&|row| split_columns(row).is_some()) {
             Self::Columns
         } else if most(&is_pair) {
             Self::Pairs
@@ -165,10 +164,13 @@ pub fn read_passages(path: &Path, mut visit: impl FnMut(&Passage) -> Result<bool
                 None if is_first || !has_han(line) || line.starts_with('#') => {}
                 None => return Err(mismatch()),
             },
-            Form::Columns if line.trim().is_empty() => {}
+            Form::Columns
+                if line
+                    .trim_matches(|c: char| c.is_whitespace() || ",;\"".contains(c))
+                    .is_empty() => {}
             Form::Columns => {
                 match split_columns(line) {
-                    Some((pinyin, character)) if is_han(character) => {
+                    Some((pinyin, character)) => {
                         let reading = read_pinyin(pinyin, character.encode_utf8(&mut [0; 4]));
                         passage
                             .reading
@@ -176,7 +178,8 @@ pub fn read_passages(path: &Path, mut visit: impl FnMut(&Passage) -> Result<bool
                             .extend(reading.ok_or_else(mismatch)?);
                         passage.text.push(character);
                     }
-                    Some((_, mark)) if !mark.is_alphabetic() => passage.text.push(mark),
+                    // Punctuation, or a number: either way the clause is cut.
+                    None if !line.contains(char::is_alphabetic) => passage.text.push('，'),
                     _ if (is_first && passage.text.is_empty()) || line.starts_with('#') => {}
                     _ => return Err(mismatch()),
                 }

@@ -28,6 +28,9 @@ pub fn train_pure(
     progress: &mut dyn Progress,
 ) -> Result<Model> {
     options.check()?;
+    if templates.source().is_empty() {
+        return Err(crate::Error::invalid("there are no templates"));
+    }
     let mut files = corpus::load(text)?;
     let is_raw = |passage: &Passage| passage.reading.is_none();
     if files.iter().flat_map(|file| &file.1).any(is_raw) {

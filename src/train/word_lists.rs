@@ -21,14 +21,16 @@ fn read_rows(
     let mut lines = Lines::open(path)?;
     let mut has_rows = false;
     while let Some(line) = lines.next_line()? {
-        let fields = line.split(['\t', ',', ';', ' ']).map(|field| field.trim_matches('"'));
+        let separator = ['\t', ';', ','].into_iter().find(|&found| line.contains(found));
+        let fields =
+            line.split([separator.unwrap_or(' '), ' ']).map(|field| field.trim_matches('"'));
         let fields = Vec::from_iter(fields.filter(|field| !field.is_empty()));
         let Some((word, rest)) = fields.split_first() else { continue };
         if word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS {
             match visit(word, rest) {
                 Ok(()) => has_rows = true,
                 // Before the first row, it is a title or a header.
-                Err(_) if !has_rows => {}
+                Err(_) if !has_rows && !line.contains(char::is_numeric) => {}
                 Err(why) => return Err(lines.error(ErrorKind::Parse, why)),
             }
         }
@@ -108,8 +110,15 @@ pub(super) fn read_readings(recipe: &LexiconRecipe) -> Result<(BTreeSet<char>, R
 pub(super) fn add_frequencies(list: &FrequencyList, all: &mut Frequencies) -> Result<()> {
     let mut counts = Vec::new();
     read_rows(&list.file, |word, fields| {
-        let count = fields.iter().rev().find_map(|field| parse_weight(field));
-        counts.push((word.to_owned(), count.ok_or("expected a word and its count")?));
+        let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
+        let [count] = Vec::from_iter(numbers)[..] else {
+            return Err("expected a word and one count");
+        };
+        if count.split_once('.').is_some_and(|(whole, part)| whole != "0" && part.len() == 3) {
+            return Err("the point may be a decimal one or part thousands; write a plain number");
+        }
+        let count = parse_weight(count).ok_or("write the count in plain digits, with no commas")?;
+        counts.push((word.to_owned(), count));
         Ok(())
     })?;
     let total = counts.iter().map(|count| f64::from(count.1)).sum::<f64>().max(1e-30) as f32;
