@@ -29,8 +29,12 @@ pub struct Args {
     /// Print JSON, an object for each file
     #[arg(long)]
     json: bool,
+    /// Type this text as a user who corrects and commits it, and show what learning adds on it
+    /// and costs on the test files
+    #[arg(long, value_name = "TEXT", conflicts_with = "user")]
+    replay: Option<PathBuf>,
     /// The test files
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "replay")]
     files: Vec<PathBuf>,
 }
 
@@ -88,6 +92,9 @@ impl Typing {
 
 pub fn run(args: Args) -> crate::Result {
     let (engine, mut out) = (args.engine.open()?, io::stdout());
+    if let Some(text) = &args.replay {
+        return crate::replay::run(&engine, &args.typing, text, &args.files, args.json);
+    }
     engine.composer()?;
     let mut rows = Vec::new();
     for path in &args.files {

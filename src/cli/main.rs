@@ -8,6 +8,7 @@ mod engine;
 mod eval;
 mod inspect;
 mod progress;
+mod replay;
 mod score;
 mod test_set;
 mod train;

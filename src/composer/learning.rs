@@ -3,6 +3,7 @@
 use super::{Composer, Stale};
 use crate::crf::Glyph;
 use crate::lexicon::{MAX_WORD_CHARS, Personal, PieceKind, Segmenter, WordKey, WordSource};
+use crate::pinyin::Syllable;
 use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
 use crate::{Error, ErrorKind, Result};
 use std::sync::Arc;
@@ -197,21 +198,30 @@ impl Composer {
     }
 
     /// The word that the search took the input to follow, unless it is a number or in letters.
-    fn last_context_word(&self) -> Option<String> {
-        let mut segmenter = Segmenter::new(self.setting.model.lexicon());
+    fn last_context_word(&self) -> Option<LessonWord> {
+        let lexicon = self.setting.model.lexicon();
+        let mut segmenter = Segmenter::new(lexicon);
         let pieces = segmenter.split(&self.context_text);
         let last = pieces.iter().rfind(|piece| piece.kind != PieceKind::Ignored)?;
-        matches!(last.kind, PieceKind::Word(_))
-            .then(|| self.context_text[last.bytes.clone()].to_owned())
+        let PieceKind::Word(entry) = last.kind else { return None };
+        Some(self.describe(lexicon.text(entry).collect(), lexicon.reading(entry).collect()))
     }
 
     /// `None` for a key that was left as typed.
     fn lesson_word(&self, glyphs: &[Glyph]) -> Option<LessonWord> {
         let syllables: Vec<_> = glyphs.iter().map(|glyph| glyph.syllable).collect::<Option<_>>()?;
-        let (text, lexicon) = (text_of(glyphs), self.setting.model.lexicon());
+        Some(self.describe(text_of(glyphs), syllables))
+    }
+
+    fn describe(&self, text: String, syllables: Vec<Syllable>) -> LessonWord {
+        let lexicon = self.setting.model.lexicon();
         let entry = lexicon.find_word(&text, &syllables);
-        let model_score = entry.map(|entry| lexicon.frequency(entry) + lexicon.share(entry));
-        Some(LessonWord { text, syllables, model_score, ..LessonWord::default() })
+        let model_score = entry.map(|entry| lexicon.trie().score(entry));
+        let trie = lexicon.trie();
+        let node = trie.find(syllables.iter().copied());
+        let commonest = node.and_then(|node| trie.words(node..node + 1).next());
+        let rival_score = commonest.filter(|&it| Some(it) != entry).map(|it| trie.score(it));
+        LessonWord { text, syllables, model_score, rival_score, ..LessonWord::default() }
     }
 }
 

@@ -40,8 +40,8 @@ fn skipped(report: &ImportReport) -> Vec<usize> {
 fn libime_weights_are_log10_offsets() {
     let (words, report) = read(sample("libime.txt"));
     assert_eq!((report.format, report.taken), (Format::Libime, 4));
-    assert_eq!(words[0], "略略略 lve lve lve -3.8");
-    assert_eq!(words[2..], ["张梓涵 zhang zi han -4.3", "量子比特 liang zi bi te -5.8"]);
+    assert_eq!(words[0], "略略略 lve lve lve -3.85");
+    assert_eq!(words[2..], ["张梓涵 zhang zi han -4.35", "量子比特 liang zi bi te -5.85"]);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn libpinyin_weights_are_counts_with_a_default_of_five() {
     assert_eq!(report.format, Format::Libpinyin);
     assert_eq!(
         words,
-        ["张梓涵 zhang zi han -4.25", "量子比特 liang zi bi te -5.25", "略略略 lve lve lve -5.45"]
+        ["张梓涵 zhang zi han -4.3", "量子比特 liang zi bi te -5.3", "略略略 lve lve lve -5.5"]
     );
 }
 
@@ -60,7 +60,7 @@ fn rime_user_weights_are_commits_and_deleted_words_stay_out() {
     assert_eq!((report.format, skipped(&report)), (Format::RimeUser, vec![]));
     assert_eq!(
         words,
-        ["张梓涵 zhang zi han -3.6", "量子比特 liang zi bi te -4.25", "略略略 lve lve lve -4.4"]
+        ["张梓涵 zhang zi han -3.65", "量子比特 liang zi bi te -4.3", "略略略 lve lve lve -4.45"]
     );
     let (synced, report) = read(sample("rime.userdb.txt"));
     assert_eq!((synced, skipped(&report)), (words, vec![8]));
@@ -71,8 +71,8 @@ fn rime_tables_have_counts_shares_and_columns() {
     let (words, report) = read(sample("names.dict.yaml"));
     assert_eq!((report.format, skipped(&report)), (Format::Rime, vec![7, 15]));
     let expected =
-        ["张梓涵 zhang zi han -3.5", "量子比特 liang zi bi te -4.3", "略略略 lve lve lve -5.2"];
-    assert_eq!(words, [&expected[..], &["长歌行 chang ge xing -5.3"]].concat());
+        ["张梓涵 zhang zi han -3.5", "量子比特 liang zi bi te -4.35", "略略略 lve lve lve -5.25"];
+    assert_eq!(words, [&expected[..], &["长歌行 chang ge xing -5.35"]].concat());
     for columns in ["[weight, 'text', code]", "\n  - weight\n  - text # the word\n  - code"] {
         let table =
             format!("---\nname: a\ncolumns: {columns}\nsort: original\n...\n\t梓涵\tzi han\n");
@@ -106,6 +106,8 @@ fn a_plain_list_reads_the_same_however_it_was_saved() {
     let texts = [
         format!("\u{FEFF}{}", clean.replace('\n', " \r\n\r\n")),
         clean.replace('\t', " "),
+        clean.replace("1250", "1,250").replace("900", "９００"),
+        clean.replace("1250", "1 250"),
         clean.replace('\t', "，"),
         clean.replace("zhang zi han", "Zhāng Zǐhán").replace("fang an zu", "FANG1'AN4ZU3"),
         format!("我的词库\n;;\n词语;拼音;词频\n{}", clean.replace('\t', ";")),
@@ -181,7 +183,7 @@ fn scel_has_homophones_letters_and_phrases() {
     assert_eq!((report.format, skipped(&report)), (Format::Scel, vec![3]));
     assert_eq!(
         words,
-        ["T恤 T xu -4.3", "略略 lve lve -4.3", "梓涵 zi han -4.3", "𣏌涵 zi han -4.3"]
+        ["T恤 T xu -4.35", "略略 lve lve -4.35", "梓涵 zi han -4.35", "𣏌涵 zi han -4.35"]
     );
     for length in (8..0x1540).step_by(97).chain(0x1540..bytes.len()) {
         assert_eq!(read_with(&bytes[..length], &[]).unwrap_err().kind(), ErrorKind::Truncated);

@@ -1,7 +1,11 @@
 //! The user store, its dictionaries, and what a composer learns.
 
+#[cfg(all(feature = "cli", feature = "builtin-model"))]
+mod cli;
 mod concurrency;
 mod imports;
+#[cfg(feature = "builtin-model")]
+mod learning;
 mod store;
 mod trouble;
 

@@ -197,7 +197,6 @@ fn only_the_owner_can_read_the_files() {
 
 /// The fixtures were written by the first release, and are never written again.
 #[test]
-#[ignore]
 fn the_first_formats_still_open() {
     let place = Place::new();
     for file in fixture("user-store-1").read_dir().unwrap().flatten() {

@@ -1,7 +1,7 @@
 //! Rime's `.dict.yaml`, and its user dictionary as exported and as synced.
 
 use super::rows::Rows;
-use super::table::Columns;
+use super::table::{Columns, separator_of, split};
 use super::{Format, LineReader};
 use crate::lexicon::is_han;
 use crate::{Error, ErrorKind, Result};
@@ -81,7 +81,7 @@ pub struct UserWords;
 
 impl LineReader for UserWords {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
-        let mut fields = line.trim().split('\t').map(str::trim);
+        let mut fields = split(line.trim(), separator_of(line).unwrap_or('\t')).into_iter();
         let [mut text, mut code, value] =
             std::array::from_fn(|_| fields.next().unwrap_or_default());
         if code.contains(is_han) {

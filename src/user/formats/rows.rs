@@ -8,6 +8,7 @@ use crate::user::{Entry, MAX_WORDS};
 use crate::{Error, ErrorKind, Result, script};
 use std::fmt::Write;
 use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_CHARACTERS: usize = 16_000_000;
 /// An export holds no more than a store does, and this leaves room for its hidden words.
@@ -99,14 +100,24 @@ pub enum Weight {
 
 impl Weight {
     pub fn parse(field: &str) -> Option<Self> {
-        // Rust would also read the syllable `nan`.
+        if field.starts_with(char::is_alphabetic) {
+            return None;
+        }
+        let field = ungrouped(field.nfkc().collect());
         let number = |text: &str| text.parse().ok().filter(|number: &f32| number.is_finite());
         match field.strip_suffix('%') {
             _ if field.is_empty() => Some(Self::Absent),
             Some(percent) => number(percent).map(|percent| Self::Share(percent / 100.0)),
-            None => number(field).map(Self::Number),
+            None => number(&field).map(Self::Number),
         }
     }
+}
+
+/// Takes the separators out of a count such as `1,250`.
+fn ungrouped(number: String) -> String {
+    let groups = || number.split([',', ' ']);
+    let is_count = !number.starts_with('0') && groups().all(|it| it.parse::<u16>().is_ok());
+    if is_count && groups().skip(1).all(|it| it.len() == 3) { groups().collect() } else { number }
 }
 
 pub struct Row {

@@ -37,8 +37,12 @@ impl Columns {
     }
 }
 
+pub fn separator_of(line: &str) -> Option<char> {
+    SEPARATORS.into_iter().find(|&it| line.contains(it) && split(line, it).len() > 1)
+}
+
 /// Splits at each `separator` that is not inside quotes.
-fn split(line: &str, separator: char) -> Vec<&str> {
+pub fn split(line: &str, separator: char) -> Vec<&str> {
     let mut is_quoted = false;
     let fields = line.split(|character| {
         is_quoted ^= character == '"';
@@ -63,8 +67,14 @@ impl Reader {
 
     /// Without a header, each field's contents tell what it is.
     fn read_unlabelled(&mut self, fields: &[&str], line: usize, rows: &mut Rows) {
-        let tokens: Vec<_> = fields.iter().flat_map(|field| field.split_whitespace()).collect();
         let is_number = |token: &&str| Weight::parse(token).is_some();
+        let mut tokens = Vec::new();
+        for field in fields.iter().filter(|field| !field.is_empty()) {
+            match is_number(field) {
+                true => tokens.push(*field),
+                false => tokens.extend(field.split_whitespace()),
+            }
+        }
         let mut words = tokens.iter().copied().filter(|token| token.contains(is_han));
         let text = words.next().unwrap_or_default();
         let mut numbers = tokens.iter().copied().filter(is_number);
@@ -106,10 +116,8 @@ impl Reader {
 impl LineReader for Reader {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let line = line.trim_start_matches('\u{FEFF}');
-        let own =
-            || SEPARATORS.into_iter().find(|&it| line.contains(it) && split(line, it).len() > 1);
-        let separator = self.header.map(|(separator, _)| separator).or_else(own);
-        let fields = separator.map_or_else(|| split(line.trim(), ' '), |it| split(line, it));
+        let separator = self.header.map(|(separator, _)| separator).or_else(|| separator_of(line));
+        let fields = split(line, separator.unwrap_or(' '));
         if fields.iter().all(|field| field.is_empty()) {
             return Ok(());
         }

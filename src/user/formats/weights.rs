@@ -7,12 +7,14 @@ use crate::user::Entry;
 /// No imported word counts as more common than this, so a list cannot unseat everyday words.
 const HIGHEST: f32 = -3.5;
 const LOWEST: f32 = -10.0;
+/// A word that is frequent in some field's corpus need not be so for this user.
+const MAX_LIFT: f32 = 1.2;
 /// What libpinyin gives a phrase that has no count.
 const LIBPINYIN_COUNT: f32 = 5.0;
 
 pub fn score(rows: &mut [Row], format: Format) {
     // The longer the list, the less likely any one of its words.
-    let typical = Entry::DEFAULT_SCORE - 0.5 * (rows.len() as f32).log10();
+    let typical = Entry::DEFAULT_SCORE - 0.6 * (rows.len() as f32).log10();
     let count = |row: &Row| match row.weight {
         Weight::Number(count) if count > 0.0 => Some(count),
         _ => None,
@@ -33,7 +35,7 @@ pub fn score(rows: &mut [Row], format: Format) {
             (Format::Libpinyin, Weight::Absent | Weight::Number(..0.0)) => {
                 relative(LIBPINYIN_COUNT)
             }
-            (_, Weight::Number(count)) => relative(count),
+            (_, Weight::Number(count)) => relative(count).min(MAX_LIFT),
             (_, Weight::Share(share)) => share.clamp(1e-4, 1.0).log10(),
             (_, Weight::Absent) => 0.0,
         };

@@ -13,7 +13,7 @@ const MAX_PHRASE_CHARS: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub struct Lesson {
     /// The word before the first.
-    pub previous: Option<String>,
+    pub previous: Option<LessonWord>,
     /// The words, in order, with nothing between them.
     pub words: Vec<LessonWord>,
 }
@@ -31,6 +31,8 @@ pub struct LessonWord {
     pub piece: usize,
     /// Its log10 frequency in the model, if the model has it.
     pub model_score: Option<f32>,
+    /// That of the commonest other word with its reading, if that is commoner still.
+    pub rival_score: Option<f32>,
 }
 
 impl LessonWord {
@@ -40,6 +42,20 @@ impl LessonWord {
 
     pub(super) fn key(&self) -> Key {
         Key::Learned { text: self.text.as_str().into(), reading: self.syllables.as_slice().into() }
+    }
+
+    fn base(&self) -> Option<f32> {
+        self.model_score.filter(|score| score.is_finite()).map(|score| score.clamp(-99.0, 0.0))
+    }
+
+    /// What one pick makes it worth as a whole input. Putting a phrase together is deliberate, but
+    /// picking a listed word may be a slip, which must leave a common rival ahead.
+    fn first_alone_score(&self) -> f32 {
+        match (self.model_score, self.rival_score) {
+            (None, _) => -3.0,
+            (_, Some(rival @ -4.7..=0.0)) => (rival - 1.2).min(-3.5),
+            _ => -3.5,
+        }
     }
 
     /// Whether it could be part of a name or a term, and not the grammar around one.
@@ -55,7 +71,7 @@ impl LessonWord {
             syllables,
             chosen: words.iter().any(|word| word.chosen),
             piece: words[0].piece,
-            model_score: None,
+            ..Self::default()
         })
     }
 }
@@ -65,17 +81,30 @@ impl Lesson {
         if !self.words.iter().all(LessonWord::is_valid) {
             return;
         }
-        let before = self.previous.as_deref().filter(|it| check_text(it).is_ok()).unwrap_or("");
+        let start = LessonWord::default();
+        let before = self.previous.as_ref().filter(|word| word.is_valid()).unwrap_or(&start);
         let units = self.units(editor);
+        self.count_corrections(editor, &units);
         let mut previous = before;
         for word in &units {
             count(editor, previous, word, units.len() == 1);
-            previous = &word.text;
+            previous = word;
         }
         let was_assembled =
             self.words.iter().any(|word| word.chosen || word.piece != self.words[0].piece);
         if let Some(whole) = LessonWord::joined(&units).filter(|_| was_assembled) {
             count(editor, before, &LessonWord { chosen: true, ..whole }, true);
+        }
+    }
+
+    /// Counts each run of corrected words by itself too, since the phrase around it may have taken
+    /// in a character that is no part of the name.
+    fn count_corrections(&self, editor: &mut Editor, units: &[LessonWord]) {
+        let runs = self.words.split(|word| !word.chosen).filter(|run| run.len() < self.words.len());
+        for run in runs.filter_map(LessonWord::joined) {
+            if units.iter().all(|unit| unit.text != run.text) {
+                count(editor, &LessonWord::default(), &run, false);
+            }
         }
     }
 
@@ -102,7 +131,8 @@ impl Lesson {
 }
 
 /// Counts one use of `word` after `previous`. It `is_alone` if it was the whole input.
-fn count(editor: &mut Editor, previous: &str, word: &LessonWord, is_alone: bool) {
+fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: bool) {
+    let previous = before.text.as_str();
     let hidden = Key::Hidden { text: word.text.as_str().into() };
     if editor.snapshot.get(&hidden).is_some() {
         if !word.chosen {
@@ -122,13 +152,13 @@ fn count(editor: &mut Editor, previous: &str, word: &LessonWord, is_alone: bool)
             weaken(editor, rival.key);
         }
     }
-    let base = word.model_score.filter(|score| score.is_finite()).map(|it| it.clamp(-99.0, 0.0));
+    let base = word.base();
     let usage = strengthen(editor, word.key(), word.chosen, base);
     if !previous.is_empty() {
-        strengthen(editor, pair(previous, &word.text), word.chosen, None);
+        strengthen(editor, pair(previous, &word.text), word.chosen, before.base());
     }
     if is_alone && usage.picks > 0.0 {
-        strengthen(editor, pair("", &word.text), word.chosen, None);
+        strengthen(editor, pair("", &word.text), word.chosen, Some(word.first_alone_score()));
     }
 }
 

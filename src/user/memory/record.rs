@@ -10,6 +10,16 @@ const HALF_LIFE: f32 = 128.0;
 /// What a score loses in each era without use.
 const FADE_PER_ERA: f32 = 0.5 / HALF_LIFE;
 
+// Scores are floors under the model's own. They were set by replaying texts, as high as they can
+// be without costing accuracy on unrelated text.
+/// What each use and each pick add to the probability of a word that the model has.
+const PER_USE: f32 = 1.5e-6;
+const PER_PICK: f32 = 2.5e-5;
+/// The score of a phrase that the model lacks: at first, what a habit adds, and at most.
+const NEW_PHRASE: f32 = -6.2;
+const HABIT_LIFT: f32 = 3.1;
+const MAX_PHRASE: f32 = -3.3;
+
 /// What a record is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -17,7 +27,7 @@ pub enum Key {
     Learned { text: Box<str>, reading: Box<[Syllable]> },
     /// A word that was added or imported. It neither fades nor is evicted.
     Added { text: Box<str>, reading: Box<[Syllable]> },
-    /// A word committed after `previous`, which is empty at the start of an input.
+    /// A word committed after `previous`, or, if that is empty, as the whole input.
     Pair { text: Box<str>, previous: Box<str> },
     /// A word that is never to be offered.
     Hidden { text: Box<str> },
@@ -47,7 +57,8 @@ pub struct Usage {
     pub uses: f32,
     /// Those of them in which the user chose it over what was offered.
     pub picks: f32,
-    /// Its log10 frequency before any use: the model's, or an added word's own.
+    /// A log10 frequency: the model's for a learned word or for a pair's previous word, an
+    /// added word's own, or a whole input's after one pick.
     pub base: Option<f32>,
     pub era: i64,
 }
@@ -83,20 +94,34 @@ impl Usage {
         repeats / (repeats + 0.25)
     }
 
+    /// The word's log10 probability at least, in any context.
     fn word_score(self) -> f32 {
-        match self.base {
-            None => (-5.0 + self.habit() + 0.6 * self.strength().max(1e-3).log10()).min(-2.5),
-            Some(base) => {
-                let lifted = (10f32.powf(base) + 2e-5 * self.strength()).log10();
-                lifted.min(base + 0.6 * self.strength())
-            }
-        }
+        let Some(base) = self.base else {
+            let score = NEW_PHRASE + HABIT_LIFT * self.habit() + 0.6 * log(self.strength());
+            return score.min(MAX_PHRASE);
+        };
+        // The second bound keeps a slip from making a very rare word an ordinary one.
+        log(PER_USE * self.uses + PER_PICK * self.picks).min(base - 0.5 + self.strength())
     }
 
+    /// The word's log10 probability after the previous one, whose frequency is the `base`. The more
+    /// common that word is, the less one follower says.
     fn pair_score(self) -> f32 {
-        let evidence = (self.uses + 8.0 * self.picks).max(1e-3);
-        (-2.6 + evidence.log10()).min(-0.5)
+        let evidence = (self.uses - 0.5).max(0.1 * self.uses) + 8.0 * self.picks;
+        let chances = 400.0 + 300_000.0 * self.base.map_or(0.0, |base| 10f32.powf(base));
+        log(evidence / chances).min(-0.5)
     }
+
+    /// The word's log10 probability as the whole input: its `base` after one pick, and
+    /// ahead of the commonest words once it is a habit.
+    fn alone_score(self) -> f32 {
+        let once = self.base.unwrap_or(-3.0);
+        once + (-0.4 - once) * self.habit() + 0.3 * log(self.strength() / 3.0).min(0.5)
+    }
+}
+
+fn log(count: f32) -> f32 {
+    count.max(1e-12).log10()
 }
 
 /// A key with its usage.
@@ -113,9 +138,7 @@ impl Record {
         match &self.key {
             Key::Learned { .. } => self.usage.word_score() + fade(self.usage.era),
             Key::Pair { previous, .. } if previous.is_empty() => {
-                // Every input has a start, so a single pick there says little.
-                let doubt = 5.0 * (1.0 - self.usage.habit()).powi(2);
-                self.usage.pair_score() - doubt + fade(self.usage.era)
+                self.usage.alone_score() + fade(self.usage.era)
             }
             Key::Pair { .. } => self.usage.pair_score() + fade(self.usage.era),
             Key::Added { .. } | Key::Hidden { .. } => self.usage.base.unwrap_or_default(),

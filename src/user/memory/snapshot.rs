@@ -138,7 +138,9 @@ impl Personal for Snapshot {
     }
 
     fn followers(&self, previous: WordKey, visit: &mut dyn FnMut(&str, f32)) {
-        for (text, rank) in self.pairs.followers(previous) {
+        for (text, rank) in
+            self.pairs.followers(previous).filter(|_| previous != WordKey::default())
+        {
             visit(text, rank - self.learned.fade);
         }
     }
