@@ -497,14 +497,14 @@ void yinzi_composer_free(YinziComposer *composer);
 /**
  * Sets an option. The input stays, and is converted again. The first value is the default:
  *
- *     sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
- *     layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia
- *     layout_file  the path of a custom double-pinyin layout
- *     fuzzy        none, or pairs such as z-zh,l-n,in-ing
- *     typos        on, off
- *     script       simplified, traditional
- *     private      off, on: learn nothing and keep no context
- *     features     all, dense, words: for measuring what each part of the model adds
+ *   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
+ *   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia
+ *   layout_file  the path of a custom double-pinyin layout
+ *   fuzzy        none, or pairs such as z-zh,l-n,in-ing
+ *   typos        on, off
+ *   script       simplified, traditional
+ *   private      off, on: learn nothing and keep no context
+ *   features     all, dense, words: for measuring what each part of the model adds
  *
  * An unknown name or value gets a message that lists the valid ones. One thread at a time.
  */
@@ -900,9 +900,9 @@ YinziStatus yinzi_user_export(const YinziUser *user, const char *path);
  * `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
  * or settings such as "encoding=gbk,format=plain":
  *
- *     format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
- *     encoding  utf-8, gbk, big5, ...
- *     simplify  auto, on, off
+ *   format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
+ *   encoding  utf-8, gbk, big5, ...
+ *   simplify  auto, on, off
  *
  * `report` may be NULL; else free it with yinzi_import_report_free(). Any thread.
  */

@@ -118,14 +118,14 @@ pub extern "C" fn yinzi_composer_free(composer: Option<Box<YinziComposer>>) {
 
 /// Sets an option. The input stays, and is converted again. The first value is the default:
 ///
-///     sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
-///     layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia
-///     layout_file  the path of a custom double-pinyin layout
-///     fuzzy        none, or pairs such as z-zh,l-n,in-ing
-///     typos        on, off
-///     script       simplified, traditional
-///     private      off, on: learn nothing and keep no context
-///     features     all, dense, words: for measuring what each part of the model adds
+///   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
+///   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia
+///   layout_file  the path of a custom double-pinyin layout
+///   fuzzy        none, or pairs such as z-zh,l-n,in-ing
+///   typos        on, off
+///   script       simplified, traditional
+///   private      off, on: learn nothing and keep no context
+///   features     all, dense, words: for measuring what each part of the model adds
 ///
 /// An unknown name or value gets a message that lists the valid ones. One thread at a time.
 #[unsafe(no_mangle)]

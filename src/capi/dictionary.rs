@@ -41,9 +41,9 @@ fn import_options(text: Text) -> Outcome<ImportOptions> {
 /// `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
 /// or settings such as "encoding=gbk,format=plain":
 ///
-///     format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
-///     encoding  utf-8, gbk, big5, ...
-///     simplify  auto, on, off
+///   format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
+///   encoding  utf-8, gbk, big5, ...
+///   simplify  auto, on, off
 ///
 /// `report` may be NULL; else free it with yinzi_import_report_free(). Any thread.
 #[unsafe(no_mangle)]
