@@ -1,10 +1,11 @@
 //! Words for the beginning of the input, best first, found one at a time.
 
-use super::lattice::{Lattice, Source, Step, Word, indices};
+use super::graph::Edge;
+use super::lattice::{Cursor, Lattice, Source, Step, Word, indices};
 use super::paths::Ranked;
 use super::shortlist::origins;
 use super::{Scorer, Search, is_separator};
-use crate::pinyin::{Deviation, MAX_SYLLABLE_KEYS};
+use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use std::collections::BinaryHeap;
 
 /// People would rather pick a longer word, so each key and each syllable lifts a word's rank.
@@ -14,14 +15,18 @@ const SYLLABLE_BONUS: f32 = 1.0;
 const LEFTOVER_WEIGHT: f32 = 2.0;
 /// The spelling score of leaving a key as typed.
 const UNREADABLE: f32 = -6.0;
-/// For a word that ends inside a syllable of the best conversion, or corrects only part of the input.
+/// For a word that ends inside a syllable of the best conversion, or that corrects keys
+/// which need no correction, or only part of the input.
 const STRAY: f32 = -3.0;
+const PLAIN: f32 = 1000.0;
 const MAX_GUESTS_PER_NODE: usize = 1000;
 
 #[derive(Clone, Copy)]
 enum Item {
     /// A cursor whose words have not been listed.
     Cursor(u32),
+    /// A cursor that is the whole input as one syllable. However rare that is, its first word leads.
+    Plain(u32),
     /// The next of a node's entries, up to `end`, ranked by frequency.
     Entries { cursor: u32, entry: u32, end: u32 },
     /// A word with its true score.
@@ -47,7 +52,9 @@ impl Beginnings {
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
         self.is_boundary.clear();
         self.is_boundary.resize(reach + 1, false);
+        let mut best_is_strained = false;
         for step in best.take_while(|&step| lattice.keys_of(step).start < reach) {
+            best_is_strained |= lattice.is_strained(step);
             let ends =
                 lattice.syllable_keys(step).chain([lattice.keys_of(step)]).map(|keys| keys.end);
             ends.filter(|&end| end <= reach).for_each(|end| self.is_boundary[end] = true);
@@ -71,12 +78,16 @@ impl Beginnings {
                 let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(cursor.depth);
                 let leftover = LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
                 let is_aligned = self.is_boundary.get(end).is_none_or(|&is_boundary| is_boundary);
-                let is_corrected = cursor.has_typo && tail.is_none();
+                let is_corrected = cursor.has_typo && (tail.is_none() || !best_is_strained);
                 Some(length + leftover - best + f32::from(!is_aligned || is_corrected) * STRAY)
             };
             for cursor in column.cursors.clone() {
                 if let Some(lift) = lift(cursor) {
-                    let estimate = lattice.cursors[cursor as usize].ending;
+                    let found = &lattice.cursors[cursor as usize];
+                    if found.is_plain_syllable() && ends_input(found.edge.end.into()) {
+                        self.queue.push(Ranked(f32::MAX, (Item::Plain(cursor), lift)));
+                    }
+                    let estimate = found.ending;
                     self.queue.push(Ranked(estimate + lift, (Item::Cursor(cursor), lift)));
                 }
             }
@@ -128,6 +139,10 @@ impl Beginnings {
             let Ranked(rank, (item, lift)) = self.queue.pop()?;
             match item {
                 Item::Scored(step, score) => return Some((step, score)),
+                Item::Plain(cursor) => {
+                    let entry = trie.words(lattice.cursors[cursor as usize].nodes.clone()).start;
+                    self.score(scorer, lattice, Step { word: Word::Entry(entry), cursor }, PLAIN);
+                }
                 Item::Cursor(cursor)
                     if lattice.cursors[cursor as usize].source == Source::Model =>
                 {
@@ -175,6 +190,16 @@ impl Beginnings {
                 self.queue.push(Ranked(score + lift, (Item::Scored(step, score), lift)));
             }
         }
+    }
+}
+
+impl Cursor {
+    fn is_plain_syllable(&self) -> bool {
+        let Edge { start, end, spelling, .. } = self.edge;
+        // A lone `m` or `n` is an initial far more often than a hum.
+        let is_hum = spelling.deviation == Deviation::Interjection && end - start > 1;
+        (self.source, self.depth, spelling.extent) == (Source::Model, 1, Extent::Whole)
+            && (spelling.deviation == Deviation::None || is_hum)
     }
 }
 

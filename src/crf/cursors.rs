@@ -18,7 +18,8 @@ impl Cursor {
     /// Exact readings are few and never pruned: every word can be typed in full.
     #[inline]
     fn is_exact(&self) -> bool {
-        self.cost == 0.0 && self.initials == 0
+        let is_hum = self.depth == 1 && self.edge.spelling.deviation == Deviation::Interjection;
+        (self.cost == 0.0 && self.initials == 0) || is_hum
     }
 
     /// The cursor for `edge` after `parent`, with no nodes yet.

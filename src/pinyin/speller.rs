@@ -309,7 +309,8 @@ impl Builder<'_> {
     fn add_typos(&mut self, keys: &[u8], syllable: Syllable) {
         let mut wrong = keys.to_vec();
         for at in 0..keys.len() {
-            for key in neighbours(keys[at]) {
+            // With its only key wrong, nothing is left to know a syllable by.
+            for key in neighbours(keys[at]).filter(|_| keys.len() > 1) {
                 wrong[at] = key;
                 self.add(&wrong, syllable, Extent::Whole, Deviation::Neighbour);
             }

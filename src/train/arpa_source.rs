@@ -1,5 +1,6 @@
 //! Someone else's word n-gram as a source: one that marks clauses by punctuation, in its own words.
 
+use super::vocabulary::is_uncounted;
 use super::word_lists::Frequencies;
 use crate::Result;
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry, is_han};
@@ -75,7 +76,9 @@ impl ArpaSource {
     /// The model over the lexicon's tokens, with all the breaks joined into the two markers.
     pub fn convert(&self, lexicon: &Lexicon) -> Result<BackoffModel> {
         let mut tokens = vec![UNKNOWN; self.words.len()];
-        let main = lexicon.entries().filter(|&entry| !lexicon.is_alias(entry));
+        let main = lexicon
+            .entries()
+            .filter(|&entry| !lexicon.is_alias(entry) && !is_uncounted(lexicon, entry));
         let known = FxHashMap::from_iter(
             main.map(|entry| (String::from_iter(lexicon.text(entry)), lexicon.token(entry))),
         );

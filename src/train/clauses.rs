@@ -1,6 +1,7 @@
 //! Cutting passages into clauses, the unit that people type and that the models learn.
 
 use super::corpus::Passage;
+use super::vocabulary::is_uncounted;
 use crate::crf::Context;
 use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
 use crate::lm::{Token, UNKNOWN};
@@ -49,9 +50,13 @@ impl<'a> Tokeniser<'a> {
             words.clear();
             characters.clear();
             for piece in clause.iter().filter(|piece| piece.kind != PieceKind::Ignored) {
-                let token = piece.kind.token(lexicon).unwrap_or(UNKNOWN);
+                let kind = match piece.kind {
+                    PieceKind::Word(entry) if is_uncounted(lexicon, entry) => PieceKind::Unknown,
+                    kind => kind,
+                };
+                let token = kind.token(lexicon).unwrap_or(UNKNOWN);
                 words.push(token);
-                match piece.kind {
+                match kind {
                     PieceKind::Word(entry) => {
                         let labels = lexicon.labels_of(entry).iter();
                         characters.extend(labels.map(|&label| lexicon.labels().token(label)));

@@ -4,13 +4,16 @@ use super::arpa_source::ArpaSource;
 use super::recipe::LexiconRecipe;
 use super::word_lists::{Frequencies, Readings, add_frequencies, read_readings};
 use crate::Result;
-use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry};
+use crate::lexicon::{Entry, Lexicon, PieceKind, Segmenter, WordEntry};
 use crate::script::{check_traditional, to_simplified};
 use std::collections::BTreeMap;
 
 /// The probability of a standard character that nothing counts, and of any other character.
 const RAREST_STANDARD: f32 = 1e-9;
 const RAREST_OTHER: f32 = 1e-11;
+/// A character outside the standard is at most this probable. Most of its count is Traditional or
+/// Japanese text, so it is not counted in the sources either.
+const COMMONEST_OTHER: f32 = 2e-10;
 /// Being in a dictionary is worth this much probability.
 const LISTED: f32 = 2e-8;
 /// A reading with a smaller share than this is an error in some list, for a word of several
@@ -55,8 +58,7 @@ pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Resul
         match word.chars().count() {
             1 if is_standard => true,
             1 => {
-                // Most of a variant's count is Traditional text.
-                *probability = probability.min(RAREST_STANDARD);
+                *probability = probability.min(COMMONEST_OTHER);
                 to_simplified(word) == *word
             }
             _ => is_standard && *probability > 0.0 && to_simplified(word) == *word,
@@ -83,6 +85,12 @@ pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Resul
         words.push(WordEntry { text: word.clone(), reading, frequency, share: 0.0 });
     }
     Ok(words)
+}
+
+/// Whether training leaves an entry's uses out: it is a variant character.
+pub(super) fn is_uncounted(lexicon: &Lexicon, entry: Entry) -> bool {
+    lexicon.frequency(entry) < (2.0 * COMMONEST_OTHER).log10()
+        && lexicon.labels_of(entry).len() == 1
 }
 
 /// An entry for a word that no list reads.
