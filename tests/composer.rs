@@ -161,6 +161,7 @@ fn private_mode_keeps_no_context() {
     composer.set_option("private", "on").unwrap();
     assert_eq!(composer.commit(), "你好");
     composer.set_context("秘密");
+    assert_eq!(['3', '.', '.'].map(|key| composer.punctuate(key)), [None, None, Some(c"。")]);
     assert_eq!(composer.context(), "");
 }
 

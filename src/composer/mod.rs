@@ -44,6 +44,8 @@ pub struct Composer {
     setting: Setting,
     /// The text before the input, in Simplified characters.
     context_text: String,
+    /// Whether that text ends in a digit. Private mode keeps this much, for the point of `3.14`.
+    follows_digit: bool,
     keys: String,
     /// An offset in `keys`, never inside a selection.
     cursor: usize,
@@ -93,6 +95,7 @@ impl Composer {
         Self {
             setting: Setting { model: model.clone(), options, context, learning },
             context_text: String::new(),
+            follows_digit: false,
             keys: String::new(),
             cursor: 0,
             selections: Vec::new(),
@@ -150,6 +153,7 @@ impl Composer {
     /// Sets the text before the input. Only its last 200 characters are kept.
     pub fn set_context(&mut self, text: &str) {
         self.context_text.clear();
+        self.follows_digit = false;
         let text = Context::tail(text);
         match self.setting.options.is_traditional {
             true => self.extend_context(&crate::script::to_simplified(text)),
@@ -169,6 +173,9 @@ impl Composer {
     }
 
     fn extend_context(&mut self, text: &str) {
+        if let Some(last) = text.chars().next_back() {
+            self.follows_digit = last.is_ascii_digit();
+        }
         if !self.setting.options.is_private {
             self.context_text.push_str(text);
             let excess = self.context_text.len() - Context::tail(&self.context_text).len();
@@ -198,7 +205,7 @@ impl Composer {
     /// point of `3.14` does. Call it once the input is committed: the host is taken to insert the
     /// result, or the key, which joins the context.
     pub fn punctuate(&mut self, key: char) -> Option<&'static std::ffi::CStr> {
-        let mark = self.punctuator.map_c(key, self.context_text.chars().next_back());
+        let mark = self.punctuator.map_c(key, self.follows_digit.then_some('0'));
         match mark {
             Some(mark) => self.extend_context(&mark.to_string_lossy()),
             None if key.is_control() => self.extend_context("\n"),

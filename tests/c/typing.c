@@ -105,7 +105,7 @@ static void candidates_describe_themselves(YinziComposer *composer) {
   double whole, character;
   OK(yinzi_composer_candidate_probability(composer, 0, &whole));
   OK(yinzi_composer_character_probability(composer, 0, 1, &character));
-  CHECK(0.5 < whole && whole <= character + 0.01 && character <= 1 + 1e-6);
+  CHECK(0.5 < whole && whole <= character + 1e-6 && character <= 1 + 1e-6);
 }
 
 static void punctuation_is_mapped(YinziComposer *composer) {
