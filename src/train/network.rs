@@ -18,7 +18,7 @@ const LAYER_SCHEDULE: Schedule = Schedule { rate: 0.02, decay: 0.0, limit: 8.0 }
 /// The steps grow from nothing over this many batches, or a short text would leave noise.
 const WARMING_BATCHES: f32 = 2000.0;
 /// The steps shrink to nothing over this last share of the text.
-const SLOWING_SHARE: f32 = 0.8;
+const SLOWING_SHARE: f32 = 0.25;
 
 type Vector = [f32; WIDTH];
 type Matrix = [Vector; BATCH];
