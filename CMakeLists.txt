@@ -7,6 +7,7 @@ project(yinzi VERSION ${version} LANGUAGES C
 
 set(YINZI_FEATURES default CACHE STRING "Cargo features, with commas between; empty for none")
 set(YINZI_CARGO_PROFILE release CACHE STRING "Cargo profile: release or dev")
+set(YINZI_CARGO_FLAGS "" CACHE STRING "More arguments for cargo build, such as --offline")
 set(YINZI_CARGO_TARGET "" CACHE STRING "Rust target triple, to cross-compile")
 set(YINZI_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
 option(YINZI_FCITX5 "Build the fcitx5 add-on" OFF)

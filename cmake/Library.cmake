@@ -53,6 +53,8 @@ set(cli_name yinzi${CMAKE_EXECUTABLE_SUFFIX})
 
 set(cargo_arguments build --locked --profile ${YINZI_CARGO_PROFILE}
   --target-dir ${YINZI_CARGO_TARGET_DIR} --no-default-features --features=${YINZI_FEATURES})
+separate_arguments(more_arguments NATIVE_COMMAND "${YINZI_CARGO_FLAGS}")
+list(APPEND cargo_arguments ${more_arguments})
 if(YINZI_CARGO_TARGET)
   list(APPEND cargo_arguments --target ${YINZI_CARGO_TARGET})
 endif()

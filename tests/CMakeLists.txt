@@ -129,6 +129,7 @@ yinzi_test(packaging.install NEEDS YINZI_INSTALL COMMAND ${packaging}/install ${
 yinzi_test(packaging.pkg_config NEEDS YINZI_INSTALL PKG_CONFIG
   COMMAND ${packaging}/pkg-config ${PROJECT_BINARY_DIR})
 yinzi_test(packaging.subdirectory COMMAND ${packaging}/subdirectory
-  -DYINZI_CARGO_PROFILE=${YINZI_CARGO_PROFILE} -DYINZI_CARGO_TARGET_DIR=${YINZI_CARGO_TARGET_DIR})
+  -DYINZI_CARGO_PROFILE=${YINZI_CARGO_PROFILE} -DYINZI_CARGO_TARGET_DIR=${YINZI_CARGO_TARGET_DIR}
+  -DYINZI_CARGO_FLAGS=${YINZI_CARGO_FLAGS})
 yinzi_test(packaging.slim NEEDS SQLITE COMMAND ${packaging}/slim ${CMAKE_CURRENT_BINARY_DIR}/slim)
 set_tests_properties(packaging.slim PROPERTIES COST 1000)
