@@ -48,7 +48,7 @@ class Package(unittest.TestCase):
         code = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.S)
         declared = {
             tuple((name, c_type(kind)) for kind, name in re.findall(r"(\w.*[ *])(\w+);", body))
-            for body in re.findall(r"typedef struct \w+ {(.*?)}", code, re.S)
+            for body in re.findall(r"typedef struct {(.*?)}", code, re.S)
         }
         ours = [it for it in ctypes.Structure.__subclasses__() if it.__module__.startswith("yinzi")]
         self.assertEqual({tuple(it._fields_) for it in ours}, declared)
