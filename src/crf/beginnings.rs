@@ -82,8 +82,12 @@ impl Beginnings {
                 Some(length + leftover - best + f32::from(!is_aligned || is_corrected) * STRAY)
             };
             for cursor in column.cursors.clone() {
-                if let Some(lift) = lift(cursor) {
-                    let found = &lattice.cursors[cursor as usize];
+                let found = &lattice.cursors[cursor as usize];
+                // Listing all that the keys might have been meant as would bury their own rare
+                // words. Of such guesses, only those that the search kept are offered.
+                let is_guess = found.edge.spelling.extent == Extent::Longer
+                    || (found.has_typo && !best_is_strained);
+                if !is_guess && let Some(lift) = lift(cursor) {
                     if found.is_plain_syllable() && ends_input(found.edge.end.into()) {
                         self.queue.push(Ranked(f32::MAX, (Item::Plain(cursor), lift)));
                     }
