@@ -55,6 +55,16 @@ fn a_recipe_gives_a_clean_model_and_the_same_bytes_again() {
     assert!(small_model().file().bytes() == model.file().bytes());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_saved_model_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("mine.yinzi");
+    small_model().save(&path).unwrap();
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0);
+}
+
 #[test]
 fn a_stored_model_keeps_opening() {
     let model = Model::open(&fixture("model-v1.yinzi")).unwrap();

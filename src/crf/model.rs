@@ -140,8 +140,9 @@ impl Model {
     }
 
     /// Writes a new file and renames it to `path`, so hosts that have the old one open go on.
+    /// A model holds words of the text that it was made from, so only its owner can read the file.
     pub fn save(&self, path: &Path) -> Result<()> {
-        self.file().save(path, false)
+        self.file().save(path, true)
     }
 
     /// What the model is made of.
