@@ -48,7 +48,8 @@ impl Beginnings {
     /// Starts over, given the steps of the best conversion.
     pub fn start(&mut self, lattice: &Lattice, best: impl Iterator<Item = Step>) {
         self.queue.clear();
-        let reach = lattice.first_word_reach();
+        let first = lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
+        let reach = lattice.first_word_reach(first);
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
         self.is_boundary.clear();
         self.is_boundary.resize(reach + 1, false);
@@ -59,7 +60,6 @@ impl Beginnings {
                 lattice.syllable_keys(step).chain([lattice.keys_of(step)]).map(|keys| keys.end);
             ends.filter(|&end| end <= reach).for_each(|end| self.is_boundary[end] = true);
         }
-        let first = lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
         let ends_input = |end: usize| lattice.keys[end..].iter().all(|&key| is_separator(key));
         let whole = (first + 1..=reach).filter(|&end| !is_separator(lattice.keys[end - 1]));
         for column in whole.map(|end| &lattice.columns[end]).chain(&lattice.tail) {
@@ -208,9 +208,8 @@ impl Cursor {
 }
 
 impl Lattice {
-    /// The last position where a word from the beginning can end.
-    fn first_word_reach(&self) -> usize {
-        let first = self.keys.iter().take_while(|&&key| is_separator(key)).count();
+    /// The last position where a word that starts at `first` can end.
+    fn first_word_reach(&self, first: usize) -> usize {
         let mut reach = first;
         for (end, column) in self.columns.iter().enumerate().skip(first + 1) {
             if end > reach + MAX_SYLLABLE_KEYS {

@@ -51,8 +51,7 @@ impl Marginals {
     }
 
     /// Adds the gradient of −log10 P(the target's text | keys) to `dense`, and gives `sparse` its
-    /// terms by feature id. Returns that loss and whether the best path is right, or `None` if no
-    /// path spells the text.
+    /// terms by feature id. Returns that loss, or `None` if no path spells the text.
     pub fn gradient(
         &mut self,
         scorer: &Scorer,

@@ -56,23 +56,13 @@ impl Keyboard {
         }
         let (keys, ends) = Typist { style, uses_apostrophes, rng }.type_strokes(&strokes);
         let context = if has_context { clause.context.clone() } else { String::new() };
-        let example = Example {
-            keys,
-            text: clause.text.clone(),
-            labels: clause.labels.clone(),
-            ends,
-            context,
-        };
+        let example = Example { keys, ends, context, ..untyped(clause) };
         (example, if style == Style::Fuzzy { fuzzy } else { &self.plain })
     }
 
     /// An example in full pinyin, with no context.
     pub fn clean_example(&self, labels: &Labels, clause: &Clause) -> (Example, &Speller) {
-        let mut example = Example {
-            text: clause.text.clone(),
-            labels: clause.labels.clone(),
-            ..Example::default()
-        };
+        let mut example = untyped(clause);
         for stroke in strokes(labels, clause) {
             match stroke {
                 Stroke::Key(key) => example.keys.push(key),
@@ -87,6 +77,10 @@ impl Keyboard {
         }
         (example, &self.plain)
     }
+}
+
+fn untyped(clause: &Clause) -> Example {
+    Example { text: clause.text.clone(), labels: clause.labels.clone(), ..Example::default() }
 }
 
 fn strokes(labels: &Labels, clause: &Clause) -> Vec<Stroke> {
