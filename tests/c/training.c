@@ -69,10 +69,25 @@ static void a_run_that_stops_leaves_no_file(void) {
   CHECK(count_files() == files);
 }
 
+static void the_pure_crf_has_its_own_defaults(void) {
+  OK(yinzi_train_crf(NULL, TEXT, NULL, NULL, "plain", NULL, NULL));
+  OK(yinzi_train_crf(NULL, TEXT, NULL, "epochs=3,l1=0,l2=0.5,min_count=1", "stated", NULL, NULL));
+  FILE *plain = fopen("plain", "rb"), *stated = fopen("stated", "rb");
+  CHECK(plain && stated);
+  int byte;
+  do {
+    byte = fgetc(plain);
+    CHECK(byte == fgetc(stated));
+  } while (byte != EOF);
+  fclose(plain);
+  fclose(stated);
+}
+
 int main(void) {
   enter_scratch_folder();
   write_text(TEXT[0], "他们讨论园艺。我们喜欢园艺。园艺很有意思。他们喜欢音乐。\n");
   each_kind_of_training_gives_a_model();
+  the_pure_crf_has_its_own_defaults();
   a_run_that_stops_leaves_no_file();
   return 0;
 }

@@ -40,18 +40,23 @@ impl Job<'_> {
             Self::Crf { base, text, templates, fit } => {
                 let read = |path| Templates::read(Lines::open(path)?);
                 let templates = templates.map(read).transpose()?.unwrap_or_default();
-                return train_pure(&text, templates, &fit_options(fit)?, base, progress);
+                return train_pure(
+                    &text,
+                    templates,
+                    &fit_options(fit, FitOptions::PURE)?,
+                    base,
+                    progress,
+                );
             }
             Self::Adapt { base, text, fit } => {
-                return adapt(base, &text, &fit_options(fit)?, progress);
+                return adapt(base, &text, &fit_options(fit, FitOptions::default())?, progress);
             }
         };
         Training { recipe: &recipe, base, tuning: &[], spill_folder }.run(progress)
     }
 }
 
-fn fit_options(settings: Fit) -> Result<FitOptions> {
-    let mut options = FitOptions::default();
+fn fit_options(settings: Fit, mut options: FitOptions) -> Result<FitOptions> {
     for (name, value) in settings {
         let parsed = match name {
             "epochs" => value.parse().ok().map(|value| options.epochs = value),
