@@ -24,17 +24,23 @@ pub mod text;
 
 pub mod script;
 
-pub mod pinyin;
+pub mod spelling;
 
 pub mod file;
 
 pub mod lexicon;
 
-pub mod lm;
+pub mod ngram;
 
 pub mod crf;
 
 pub mod scorer;
+
+mod learning;
+
+mod word_lists;
+
+mod store;
 
 pub mod user;
 

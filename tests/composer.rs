@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use yinzi::composer::{MAX_KEYS, SegmentKind};
-use yinzi::pinyin::Syllable;
+use yinzi::spelling::Syllable;
 use yinzi::{Composer, ErrorKind, Model};
 
 fn typed(keys: &str) -> Composer {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
 use yinzi::ErrorKind;
-use yinzi::lm::Smoothing;
+use yinzi::ngram::Smoothing;
 use yinzi::progress::{Progress, Silent};
 use yinzi::scorer::Form::Segmented;
 use yinzi::scorer::{CorpusOptions, Scorer, WordKind};
@@ -129,9 +129,9 @@ mod models {
     use yinzi::Model;
     use yinzi::crf::Parts;
     use yinzi::lexicon::{Lexicon, Segmenter, WordEntry};
-    use yinzi::lm::{Counter, PackedModel};
-    use yinzi::pinyin::parse_reading;
+    use yinzi::ngram::{Counter, PackedModel};
     use yinzi::scorer::Form::Raw;
+    use yinzi::spelling::parse_reading;
 
     fn model() -> Model {
         let words = [
@@ -222,8 +222,8 @@ mod models {
             let Ok(scorer) = Scorer::from_container(&file) else { continue };
             scorer.score(&text, Segmented).unwrap();
             if let Ok(model) = PackedModel::read(&file, "ngrams").unwrap().unpack() {
-                let vocabulary = yinzi::lm::Vocabulary::read(&file).unwrap();
-                yinzi::lm::write_arpa(&vocabulary, &model, &mut std::io::sink()).unwrap();
+                let vocabulary = yinzi::ngram::Vocabulary::read(&file).unwrap();
+                yinzi::ngram::write_arpa(&vocabulary, &model, &mut std::io::sink()).unwrap();
             }
             opened += 1;
         }

@@ -151,7 +151,7 @@ fn adapting_adds_words_and_keeps_the_rest() {
     let lines = "林晓渝是会计。\n他不是林晓渝。\n我们去林晓渝的家。\n".repeat(2);
     let text = write(&folder, "notes.txt", lines + &"我们明天开会。\n".repeat(300));
     let adapted = adapt(&base, &text, &FitOptions::default(), &mut Silent).unwrap();
-    let reading = yinzi::pinyin::parse_reading("lin xiao yu", None).unwrap();
+    let reading = yinzi::spelling::parse_reading("lin xiao yu", None).unwrap();
     assert!(adapted.lexicon().find_word("林晓渝", &reading).is_some());
     assert_ne!(convert(&base, "linxiaoyu"), "林晓渝");
     assert_eq!(convert(&adapted, "linxiaoyu"), "林晓渝");

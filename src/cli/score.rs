@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use yinzi::Model;
 use yinzi::file::check_output;
-use yinzi::lm::{MAX_ORDER, Smoothing};
+use yinzi::ngram::{MAX_ORDER, Smoothing};
 use yinzi::scorer::{CorpusOptions, Form, Report, Score, Scorer, WordKind, WordScore};
 
 /// Says how probable sentences are.

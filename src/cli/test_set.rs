@@ -3,7 +3,7 @@
 use std::path::Path;
 use yinzi::crf::Context;
 use yinzi::lexicon::{Lexicon, is_han};
-use yinzi::pinyin::{Syllable, parse_reading, parse_reading_of};
+use yinzi::spelling::{Syllable, parse_reading, parse_reading_of};
 use yinzi::text::Lines;
 use yinzi::{Error, ErrorKind, Result};
 

@@ -3,7 +3,7 @@
 use super::{Composer, Stale};
 use crate::crf::Glyph;
 use crate::lexicon::{MAX_WORD_CHARS, Personal, PieceKind, Segmenter, WordKey, WordSource};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
 use crate::{Error, ErrorKind, Result};
 use std::sync::Arc;

@@ -18,7 +18,7 @@ pub use written::{Analysis, Conversion, Conversions};
 
 use crate::Result;
 use crate::crf::{Context, Model, Scorer, Search};
-use crate::pinyin::Punctuator;
+use crate::spelling::Punctuator;
 use candidates::Candidates;
 use learning::Learning;
 use options::Options;
@@ -135,7 +135,7 @@ impl Composer {
     }
 
     /// The double-pinyin layout in use.
-    pub fn layout(&self) -> Option<&crate::pinyin::Layout> {
+    pub fn layout(&self) -> Option<&crate::spelling::Layout> {
         self.setting.options.speller.rules().layout.as_ref()
     }
 

@@ -2,7 +2,7 @@
 
 use super::Text;
 use crate::crf::{Beam, FeatureSet};
-use crate::pinyin::{Fuzzy, Layout, Speller, SpellingRules};
+use crate::spelling::{Fuzzy, Layout, Speller, SpellingRules};
 use crate::{Error, Result};
 use once_cell::sync::Lazy;
 use std::num::NonZeroU32;

@@ -1,7 +1,7 @@
 //! Converting a whole line of pinyin, as people write it, in one call.
 
 use super::{Composer, MAX_KEYS, Stale};
-use crate::pinyin::{Run, split_written};
+use crate::spelling::{Run, split_written};
 use crate::{Error, ErrorKind, Result};
 use std::mem::take;
 

@@ -5,7 +5,7 @@ use super::lattice::{Cursor, Lattice, Source, Step, Word, indices};
 use super::paths::Ranked;
 use super::shortlist::origins;
 use super::{Scorer, Search, is_separator};
-use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS};
+use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use std::collections::BinaryHeap;
 
 /// People would rather pick a longer word, so each key and each syllable lifts a word's rank.

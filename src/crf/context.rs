@@ -1,7 +1,7 @@
 //! The text before the input: n-gram history, and words that are likely to come again.
 
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordKey, WordList};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 
 /// The log10 probability of repeating a phrase from the context, before [`Repeat`](super::Dense::Repeat).
 const REPEAT_SCORE: f32 = -3.5;

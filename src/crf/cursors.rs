@@ -4,7 +4,7 @@ use super::graph::Edge;
 use super::lattice::{Cursor, Lattice, NONE, Source, indices};
 use super::{Dense, Scorer};
 use crate::lexicon::{MAX_WORD_CHARS, ROOT};
-use crate::pinyin::{Deviation, Extent};
+use crate::spelling::{Deviation, Extent};
 
 /// Words for the beginning of the input are all offered, so more of their readings are kept.
 const FIRST_WORD_READINGS: usize = 128;

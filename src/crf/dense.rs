@@ -1,6 +1,6 @@
 //! The dense features: those that every path has a value for.
 
-use crate::pinyin::{Deviation, Extent};
+use crate::spelling::{Deviation, Extent};
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 use std::ops::{Index, IndexMut};

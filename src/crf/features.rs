@@ -3,9 +3,9 @@
 use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Source, Step, Word, indices};
 use super::{Beam, Context, Dense, Example, Parts, Weights};
 use crate::lexicon::{LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource};
-use crate::lm::network::{Network, Shape, Window};
-use crate::lm::{BEGIN, History, PackedModel, Token, UNKNOWN};
-use crate::pinyin::{Deviation, Extent, Speller};
+use crate::ngram::network::{Network, Shape, Window};
+use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
+use crate::spelling::{Deviation, Extent, Speller};
 
 /// The log10 probability of a word that nothing is known about.
 const UNSEEN: f32 = -9.0;

@@ -1,7 +1,7 @@
 //! The syllable graph: every way that the latest keys can end a syllable.
 
 use super::{Dense, Sink};
-use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Spelling};
+use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Spelling};
 
 /// Whether `key` only forces a split between syllables.
 #[inline]
@@ -42,7 +42,7 @@ impl Edge {
 pub(super) fn edges_ending(speller: &Speller, keys: &[u8], mut visit: impl FnMut(Edge)) {
     let end = keys.len();
     let run = keys.iter().rev().take(8).take_while(|&&key| !is_separator(key)).count();
-    let latest = crate::pinyin::pack_keys(&keys[end - run..]);
+    let latest = crate::spelling::pack_keys(&keys[end - run..]);
     let is_full = speller.rules().layout.is_none();
     for length in (1..=run.min(MAX_SYLLABLE_KEYS)).rev() {
         let start = end - length;

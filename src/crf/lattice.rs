@@ -3,9 +3,9 @@
 use super::graph::Edge;
 use super::templates::Recent;
 use crate::lexicon::{Entry, Label, Lexicon, WordKey};
-use crate::lm::network::{Expectation, Window};
-use crate::lm::{History, Lookahead, Token};
-use crate::pinyin::{Deviation, Syllable};
+use crate::ngram::network::{Expectation, Window};
+use crate::ngram::{History, Lookahead, Token};
+use crate::spelling::{Deviation, Syllable};
 use rustc_hash::FxBuildHasher;
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -162,7 +162,7 @@ pub(super) struct Column {
     pub best: f32,
     pub has_swap_out: bool,
     /// For each length, the best spelling score of a syllable that ends here.
-    pub spelling: [f32; crate::pinyin::MAX_SYLLABLE_KEYS],
+    pub spelling: [f32; crate::spelling::MAX_SYLLABLE_KEYS],
     pub lengths: Lengths,
 }
 

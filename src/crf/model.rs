@@ -3,8 +3,8 @@
 use super::{SparseTable, Weights};
 use crate::file::{Array, Container, ContainerWriter, Kind};
 use crate::lexicon::Lexicon;
-use crate::lm::PackedModel;
-use crate::lm::network::Network;
+use crate::ngram::PackedModel;
+use crate::ngram::network::Network;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 use std::path::Path;

@@ -8,7 +8,7 @@ use super::lattice::{
 use super::shortlist::{Hypothesis, Shortlist, origins};
 use super::{Example, Scorer};
 use crate::lexicon::{Label, MAX_WORD_CHARS, ROOT};
-use crate::pinyin::{Deviation, Extent, MAX_SYLLABLE_KEYS};
+use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 

@@ -4,7 +4,7 @@
 use super::lattice::{Cursor, Guest, Last, Lattice, Source, State, Step, Word, indices};
 use super::{Dense, Scorer};
 use crate::lexicon::{Entry, FIRST_ENTRY, Label, WordKey};
-use crate::pinyin::Deviation;
+use crate::spelling::Deviation;
 use std::ops::Range;
 
 /// How far, in log10 units, context is assumed to lift a word above its frequency at most.
@@ -264,7 +264,7 @@ impl Lattice {
                 cursor = parent;
             }
             let entry = lexicon.find(&self.guest_labels[glyphs]);
-            let token = entry.map_or(crate::lm::UNKNOWN, |entry| lexicon.token(entry));
+            let token = entry.map_or(crate::ngram::UNKNOWN, |entry| lexicon.token(entry));
             let guest = &mut self.guests[number as usize];
             (guest.token, guest.entry) = (Some(token), entry);
         }

@@ -1,7 +1,7 @@
 //! Feature templates in CRF++'s notation, and the keys of the features that they make.
 
 use crate::lexicon::{Label, Labels};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 use crate::text::Lines;
 use crate::{ErrorKind, Result};
 use bytemuck::{Pod, Zeroable};

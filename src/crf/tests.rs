@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::lexicon::{FIRST_ENTRY, Label, Lexicon, WordEntry};
-use crate::lm::network::{Network, Ranks, Tables, WIDTH};
-use crate::lm::{Counter, PackedModel, Smoothing};
-use crate::pinyin::{Speller, SpellingRules, Syllable};
+use crate::ngram::network::{Network, Ranks, Tables, WIDTH};
+use crate::ngram::{Counter, PackedModel, Smoothing};
+use crate::spelling::{Speller, SpellingRules, Syllable};
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -123,7 +123,7 @@ fn sequences(lexicon: &Lexicon, keys: &str) -> Vec<Vec<u32>> {
 
 /// A path's score from the definitions of the features, with none of the search's code.
 fn plain_score(parts: &Parts, entries: &[u32], is_fragment: bool) -> f64 {
-    use crate::lm::{BEGIN, END, network::Window};
+    use crate::ngram::{BEGIN, END, network::Window};
     let Parts { lexicon, weights, sparse, .. } = parts;
     let (words, characters) =
         [&parts.words, &parts.characters].map(|n| n.as_ref().unwrap().unpack().unwrap()).into();

@@ -2,7 +2,7 @@
 
 use super::FIRST_ENTRY;
 use crate::file::{Array, Container, ContainerWriter};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 use crate::{Error, ErrorKind, Result};
 use bytemuck::{Pod, Zeroable};
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! Words from outside the model.
 
-use crate::pinyin::{Syllable, SyllableRange};
+use crate::spelling::{Syllable, SyllableRange};
 
 /// The most characters in one word.
 pub const MAX_WORD_CHARS: usize = 32;

@@ -2,7 +2,7 @@
 
 use super::{Label, Labels, PieceKind, Segmenter, SyllableTrie};
 use crate::file::{Array, Container, ContainerWriter, prefetch};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;

@@ -5,7 +5,7 @@
 
 use super::{MAX_WORD_CHARS, ROOT};
 use crate::file::{Array, Container, ContainerWriter};
-use crate::pinyin::{Syllable, SyllableRange};
+use crate::spelling::{Syllable, SyllableRange};
 use crate::{Error, ErrorKind, Result};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;

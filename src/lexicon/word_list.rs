@@ -2,7 +2,7 @@
 
 use super::{ROOT, SyllableTrie, WordSource};
 use crate::file::{Array, Container, ContainerWriter};
-use crate::pinyin::{Syllable, SyllableRange};
+use crate::spelling::{Syllable, SyllableRange};
 use crate::{Error, Result};
 
 /// Words with readings and scores, in memory or used in place from a file.

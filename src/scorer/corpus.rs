@@ -2,7 +2,9 @@
 
 use super::Scorer;
 use super::split::{Form, each_word};
-use crate::lm::{Counter, MAX_WORD_BYTES, Smoothing, Token, UNKNOWN, VocabularyBuilder, parallel};
+use crate::ngram::{
+    Counter, MAX_WORD_BYTES, Smoothing, Token, UNKNOWN, VocabularyBuilder, parallel,
+};
 use crate::progress::Progress;
 use crate::text::Lines;
 use crate::{Error, Result};

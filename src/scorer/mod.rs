@@ -1,7 +1,7 @@
 //! How probable a text is under a word n-gram model.
 //!
 //! ```
-//! use yinzi::lm::Smoothing;
+//! use yinzi::ngram::Smoothing;
 //! use yinzi::scorer::{CorpusOptions, Form, Scorer};
 //!
 //! let form = Form::Segmented;
@@ -22,7 +22,7 @@ pub use report::{Report, Score, WordKind, WordScore};
 pub use split::{Form, MAX_RUN_BYTES};
 
 use crate::crf::Model;
-use crate::lm::{BEGIN, BackoffModel, END, PackedModel, UNKNOWN, Vocabulary};
+use crate::ngram::{BEGIN, BackoffModel, END, PackedModel, UNKNOWN, Vocabulary};
 use crate::{Error, Result};
 use words::{BATCH, Words};
 

@@ -4,7 +4,7 @@ use super::Scorer;
 use super::words::Words;
 use crate::crf::Model;
 use crate::file::{Array, Container, ContainerWriter, Kind, write_atomically};
-use crate::lm::{PackedModel, parse_arpa, write_arpa};
+use crate::ngram::{PackedModel, parse_arpa, write_arpa};
 use crate::text::{Lines, compression_of, write_compressed};
 use crate::{Error, ErrorKind, Result};
 use std::fs::File;

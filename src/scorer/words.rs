@@ -4,7 +4,7 @@ use super::split::{Form, each_word};
 use crate::Result;
 use crate::file::{Container, ContainerWriter};
 use crate::lexicon::{FIRST_ENTRY, LATIN, Lexicon, NUMBER, PieceKind, Segmenter};
-use crate::lm::{END, FIRST_WORD, MARKERS, Token, UNKNOWN, Vocabulary, VocabularyBuilder};
+use crate::ngram::{END, FIRST_WORD, MARKERS, Token, UNKNOWN, Vocabulary, VocabularyBuilder};
 use once_cell::sync::OnceCell;
 use std::sync::Arc;
 

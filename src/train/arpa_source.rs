@@ -4,7 +4,7 @@ use super::vocabulary::is_uncounted;
 use super::word_lists::Frequencies;
 use crate::Result;
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry, is_han};
-use crate::lm::{BEGIN, BackoffModel, END, FIRST_WORD, Ngram, Token, UNKNOWN, read_arpa};
+use crate::ngram::{BEGIN, BackoffModel, END, FIRST_WORD, Ngram, Token, UNKNOWN, read_arpa};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -11,7 +11,7 @@ use super::{corpus, jobs, network, vocabulary};
 use crate::Result;
 use crate::crf::{Dense, Model, Parts, SparseTable, Weights};
 use crate::lexicon::{Lexicon, Segmenter, WordEntry};
-use crate::lm::{BackoffModel, PackedModel, Token};
+use crate::ngram::{BackoffModel, PackedModel, Token};
 use crate::progress::Progress;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};

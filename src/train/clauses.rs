@@ -4,7 +4,7 @@ use super::corpus::Passage;
 use super::vocabulary::is_uncounted;
 use crate::crf::Context;
 use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
-use crate::lm::{Token, UNKNOWN};
+use crate::ngram::{Token, UNKNOWN};
 use crate::progress::Progress;
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 //! Reading training text: raw, with pinyin beside it, or in CRF++'s columns.
 
 use crate::lexicon::is_han;
-use crate::pinyin::{Syllable, parse_reading};
+use crate::spelling::{Syllable, parse_reading};
 use crate::text::Lines;
 use crate::{Error, ErrorKind, Result};
 use std::path::{Path, PathBuf};

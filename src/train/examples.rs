@@ -4,7 +4,7 @@ use super::clauses::Clause;
 use super::typist::{Stroke, Style, Typist};
 use crate::crf::Example;
 use crate::lexicon::{Label, Labels};
-use crate::pinyin::{Fuzzy, Speller, SpellingRules};
+use crate::spelling::{Fuzzy, Speller, SpellingRules};
 use fastrand::Rng;
 
 /// How often each style is typed, in percent. The spelling weights come to reflect these.

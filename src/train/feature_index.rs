@@ -3,7 +3,7 @@
 use super::clauses::Clause;
 use crate::crf::{FeatureKey, SparseFeature, SparseTable, Templates};
 use crate::lexicon::{Label, Labels};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 use std::collections::BTreeMap;
 
 /// What a template saw, and the character: `U00:227:会`.

@@ -1,7 +1,7 @@
 //! The one matrix product that training the network spends its time in.
 #![allow(unsafe_code)]
 
-use crate::lm::network::WIDTH;
+use crate::ngram::network::WIDTH;
 
 type Vector = [f32; WIDTH];
 

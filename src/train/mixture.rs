@@ -3,7 +3,7 @@
 use super::recipe::NgramRecipe;
 use crate::Result;
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
-use crate::lm::{BEGIN, BackoffModel, END, Ngram, PackedModel, Token, mix, prune};
+use crate::ngram::{BEGIN, BackoffModel, END, Ngram, PackedModel, Token, mix, prune};
 
 /// The share of tokens that are markers, and the probability of the other special tokens.
 const MARKER_LOG_PROB: f32 = -0.8;

@@ -7,7 +7,7 @@ use super::recipe::NetworkRecipe;
 use super::streams::{Dealer, Lane, Stream};
 use crate::Result;
 use crate::lexicon::Lexicon;
-use crate::lm::network::{LAYER_UNIT, Network, Shape, Tables, WIDTH, Window};
+use crate::ngram::network::{LAYER_UNIT, Network, Shape, Tables, WIDTH, Window};
 use crate::progress::Progress;
 use fastrand::Rng;
 

@@ -6,8 +6,8 @@ use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
 use crate::Result;
 use crate::crf::{Beam, Dense, Model, Parts, SparseTable, Templates, Weights};
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry, is_han};
-use crate::pinyin::Syllable;
 use crate::progress::Progress;
+use crate::spelling::Syllable;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 

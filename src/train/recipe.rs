@@ -2,7 +2,7 @@
 
 use super::FitOptions;
 use crate::crf::{Beam, Dense, Templates};
-use crate::lm::MAX_ORDER;
+use crate::ngram::MAX_ORDER;
 use crate::text::Lines;
 use crate::{Error, ErrorKind, Result};
 use serde::Deserialize;

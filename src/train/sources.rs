@@ -8,7 +8,7 @@ use super::recipe::{Recipe, Source};
 use super::streams::Stream;
 use crate::Result;
 use crate::lexicon::{FIRST_ENTRY, Lexicon, Segmenter};
-use crate::lm::{BackoffModel, Counter, Smoothing, Token};
+use crate::ngram::{BackoffModel, Counter, Smoothing, Token};
 use crate::progress::Progress;
 use std::path::Path;
 

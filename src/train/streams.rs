@@ -1,8 +1,8 @@
 //! The text that the network learns from, as tokens.
 
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
-use crate::lm::network::{Rank, Ranks, Shape, Window};
-use crate::lm::{BEGIN, END, Token};
+use crate::ngram::network::{Rank, Ranks, Shape, Window};
+use crate::ngram::{BEGIN, END, Token};
 use fastrand::Rng;
 
 /// The most tokens kept of one source, which bounds the memory.

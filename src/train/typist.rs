@@ -1,6 +1,6 @@
 //! Simulated typing, for fitting the spelling features and for measuring them.
 
-use crate::pinyin::{Fuzzy, Syllable, misspellings, neighbours};
+use crate::spelling::{Fuzzy, Syllable, misspellings, neighbours};
 use crate::{Error, Result};
 use fastrand::Rng;
 

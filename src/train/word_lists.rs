@@ -2,7 +2,7 @@
 
 use super::recipe::{FrequencyList, LexiconRecipe};
 use crate::lexicon::{MAX_WORD_CHARS, is_han};
-use crate::pinyin::{Syllable, parse_reading};
+use crate::spelling::{Syllable, parse_reading};
 use crate::text::Lines;
 use crate::{ErrorKind, Result};
 use std::collections::{BTreeMap, BTreeSet};

@@ -11,7 +11,7 @@ mod trouble;
 
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
-use yinzi::pinyin::Syllable;
+use yinzi::spelling::Syllable;
 use yinzi::user::{Entry, Lesson, LessonWord, UserStore};
 
 /// A place for a store, which goes with the test.

@@ -2,8 +2,8 @@
 
 use super::files::Files;
 use super::status::{Attempt, Health, Trouble};
-use crate::user::dictionary::{parse_spellings, spell};
-use crate::user::memory::{Change, Key, Record, Usage};
+use crate::learning::{Change, Key, Record, Usage};
+use crate::learning::{parse_spellings, spell};
 use crate::{Error, ErrorKind};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Row, Transaction, TransactionBehavior, params};

@@ -1,7 +1,7 @@
 //! Writing ARPA files.
 
 use super::{LOG_ZERO, needs_escape};
-use crate::lm::{BackoffModel, END, FIRST_WORD, Token, Vocabulary};
+use crate::ngram::{BackoffModel, END, FIRST_WORD, Token, Vocabulary};
 use std::io::{self, Write};
 
 const BLOCK_BYTES: usize = 1 << 16;

@@ -2,8 +2,8 @@
 
 use super::edit::Editor;
 use super::{Key, Usage};
-use crate::pinyin::Syllable;
-use crate::user::dictionary::check_text;
+use crate::learning::check_text;
+use crate::spelling::Syllable;
 use std::ops::Range;
 
 /// The longest phrase that is formed from words. Anything longer is a message, not a phrase.

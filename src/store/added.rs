@@ -7,9 +7,9 @@ use super::queue::lock;
 use super::status::Attempt;
 use super::{LONG_WAIT, UserStore};
 use crate::Result;
-use crate::user::dictionary::check_text;
-use crate::user::memory::{Edit, Key, Record, Snapshot, Usage};
-use crate::user::{Dictionary, Entry};
+use crate::learning::check_text;
+use crate::learning::{Dictionary, Entry};
+use crate::learning::{Edit, Key, Record, Snapshot, Usage};
 use std::fs::File;
 use std::sync::MutexGuard;
 use std::time::Instant;
@@ -31,12 +31,7 @@ impl UserStore {
     }
 
     /// Adds words, and the other records of a store that was in `era`, in one transaction.
-    pub(in crate::user) fn merge(
-        &self,
-        entries: Vec<Entry>,
-        records: Vec<Record>,
-        era: i64,
-    ) -> Result<()> {
+    pub(crate) fn merge(&self, entries: Vec<Entry>, records: Vec<Record>, era: i64) -> Result<()> {
         entries.iter().try_for_each(Entry::check)?;
         let _lock = self.lock_index()?;
         let old = self.snapshot();

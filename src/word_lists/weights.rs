@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::rows::{Row, Weight};
-use crate::user::Entry;
+use crate::learning::Entry;
 
 /// No imported word counts as more common than this, so a list cannot unseat everyday words.
 const HIGHEST: f32 = -3.5;

@@ -4,8 +4,8 @@ use super::database::{Database, State};
 use super::files::{self, Files, Identity, Lock};
 use super::status::{Attempt, Health, Trouble};
 use crate::ErrorKind;
-use crate::user::Dictionary;
-use crate::user::memory::{Edit, Snapshot};
+use crate::learning::Dictionary;
+use crate::learning::{Edit, Snapshot};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 

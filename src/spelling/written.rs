@@ -20,7 +20,7 @@ pub enum Run {
 /// only in what is not pinyin. Under a double-pinyin `layout`, no digit is a tone and case stays.
 ///
 /// ```
-/// use yinzi::pinyin::{Run, split_written};
+/// use yinzi::spelling::{Run, split_written};
 ///
 /// let runs = split_written("Nǐ hǎo, 2025!", None);
 /// assert_eq!(runs, [Run::Keys("ni hao".into()), Run::Text(", 2025!".into())]);

@@ -2,7 +2,7 @@
 
 use super::record::{Key, Record};
 use crate::lexicon::{ROOT, WordSource};
-use crate::pinyin::{Syllable, SyllableRange};
+use crate::spelling::{Syllable, SyllableRange};
 use std::ops::Range;
 use std::sync::Arc;
 

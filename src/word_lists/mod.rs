@@ -8,18 +8,19 @@ mod scel;
 mod table;
 mod weights;
 
+pub(crate) use backup::write as write_export;
 pub use options::{Format, ImportOptions};
 pub use rows::{ImportReport, Skipped};
 
-use super::memory::Record;
-use super::{Dictionary, Entry, MAX_WORDS, UserStore};
-use crate::file::{Array, Container, Kind, write_atomically};
+use crate::file::{Array, Container, Kind};
+use crate::learning::Record;
+use crate::learning::{Dictionary, Entry, MAX_WORDS};
 use crate::lexicon::Lexicon;
 use crate::text::Lines;
 use crate::{Error, ErrorKind, Result};
 use rows::Rows;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 /// The most bytes in a file, once it is decompressed.
@@ -31,10 +32,10 @@ const LIBIME_BINARY: [u8; 4] = [0x00, 0x0F, 0xC6, 0x13];
 
 /// A file that has been read and checked, and not yet put anywhere.
 pub struct Import {
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     /// What an export holds beside words, with the present as era 0.
-    records: Vec<Record>,
-    report: ImportReport,
+    pub(crate) records: Vec<Record>,
+    pub(crate) report: ImportReport,
 }
 
 impl Import {
@@ -112,27 +113,6 @@ impl Dictionary {
         let report =
             ImportReport { format: Format::Yinzi, taken: dictionary.len(), ..Default::default() };
         Ok((dictionary, report))
-    }
-}
-
-impl UserStore {
-    /// Adds all of `import` to the store, or none of it.
-    pub fn import(&self, import: Import) -> Result<ImportReport> {
-        self.merge(import.entries, import.records, 0).map(|()| import.report)
-    }
-
-    /// Writes everything to a text file that only its owner can read, for [`Import`] to read back.
-    pub fn export(&self, path: &Path) -> Result<()> {
-        if self.owns(path) {
-            return Err(Error::invalid("this is a file of the store itself").in_file(path));
-        }
-        write_atomically(path, true, |writer| self.export_to(writer))
-    }
-
-    /// Like [`export`](Self::export), to any writer.
-    pub fn export_to(&self, writer: &mut dyn Write) -> io::Result<()> {
-        self.refresh();
-        backup::write(&self.snapshot(), writer)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Collects the rows of any format, and accounts for each one.
 
 use super::{ENCODING_ADVICE, Format, Import, ImportOptions, weights};
+use crate::learning::{Entry, MAX_WORDS};
+use crate::learning::{MAX_LEARNED_WORDS, MAX_PAIRS, Record};
 use crate::lexicon::{Lexicon, MAX_WORD_CHARS, is_han};
-use crate::pinyin::{Syllable, parse_reading, parse_reading_of};
-use crate::user::memory::{MAX_LEARNED_WORDS, MAX_PAIRS, Record};
-use crate::user::{Entry, MAX_WORDS};
+use crate::spelling::{Syllable, parse_reading, parse_reading_of};
 use crate::{Error, ErrorKind, Result, script};
 use std::fmt::Write;
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Reading ARPA files.
 
 use super::{LOG_ZERO, marker, needs_escape};
-use crate::lm::{
+use crate::ngram::{
     BEGIN, BackoffModel, MARKERS, MAX_ORDER, MAX_VOCABULARY, MAX_WORD_BYTES, Ngram, Token,
     Vocabulary, VocabularyBuilder,
 };

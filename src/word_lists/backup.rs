@@ -2,9 +2,9 @@
 
 use super::rows::Rows;
 use super::{Format, LineReader};
-use crate::user::dictionary::{check_text, parse_spellings, spell};
-use crate::user::memory::{Key, Record, Usage};
-use crate::user::{Entry, Snapshot};
+use crate::learning::{Entry, Snapshot};
+use crate::learning::{Key, Record, Usage};
+use crate::learning::{check_text, parse_spellings, spell};
 use crate::{Error, ErrorKind, Result};
 use std::io::{self, Write};
 

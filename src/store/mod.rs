@@ -6,10 +6,11 @@ mod disk;
 mod files;
 mod queue;
 mod status;
+mod transfer;
 
 pub use status::{Health, Status};
 
-use super::memory::{Change, Edit, Lesson, Snapshot};
+use crate::learning::{Change, Edit, Lesson, Snapshot};
 use crate::{Error, ErrorKind, Result};
 use files::Files;
 use queue::{Queue, lock};

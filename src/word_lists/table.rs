@@ -4,7 +4,7 @@ use super::rows::{Rows, Weight};
 use super::{Format, LineReader};
 use crate::Result;
 use crate::lexicon::is_han;
-use crate::pinyin::parse_reading;
+use crate::spelling::parse_reading;
 
 const SEPARATORS: [char; 6] = ['\t', ';', '|', ',', '；', '，'];
 /// A header is looked for in this many rows. Those above it are a title.

@@ -4,20 +4,20 @@ use super::LessonWord;
 use super::pairs::Pairs;
 use super::record::{COMMITS_PER_ERA, Key, Record, Usage, fade};
 use super::words::Words;
+use crate::learning::{Dictionary, Entry};
 use crate::lexicon::{Personal, WordKey, WordSource};
-use crate::user::{Dictionary, Entry};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// An unchanging view of a [`UserStore`](crate::user::UserStore), for the search.
 #[derive(Clone, Default)]
 pub struct Snapshot {
-    pub(in crate::user) learned: Words,
-    pub(in crate::user) added: Words,
-    pub(in crate::user) pairs: Pairs,
-    pub(in crate::user) hidden: Arc<FxHashMap<WordKey, Record>>,
+    pub(crate) learned: Words,
+    pub(crate) added: Words,
+    pub(crate) pairs: Pairs,
+    pub(crate) hidden: Arc<FxHashMap<WordKey, Record>>,
     /// The added words that came in large numbers.
-    pub(in crate::user) index: Option<Dictionary>,
+    pub(crate) index: Option<Dictionary>,
     /// How many lessons there have been.
     clock: i64,
 }
@@ -41,21 +41,21 @@ fn entry(record: &Record, fade: f32) -> Entry {
 }
 
 impl Snapshot {
-    pub(in crate::user) fn clock(&self) -> i64 {
+    pub(crate) fn clock(&self) -> i64 {
         self.clock
     }
 
-    pub(in crate::user) fn set_clock(&mut self, clock: i64) {
+    pub(crate) fn set_clock(&mut self, clock: i64) {
         self.clock = clock;
         self.learned.fade = fade(self.era());
     }
 
-    pub(in crate::user) fn era(&self) -> i64 {
+    pub(crate) fn era(&self) -> i64 {
         self.clock / COMMITS_PER_ERA
     }
 
     /// Everything but the words of the index.
-    pub(in crate::user) fn records(&self) -> impl Iterator<Item = &Record> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
         let words = self.learned.iter().chain(self.added.iter());
         words.chain(self.pairs.iter()).chain(self.hidden.values())
     }
@@ -91,7 +91,7 @@ impl Snapshot {
         }
     }
 
-    pub(in crate::user) fn get(&self, key: &Key) -> Option<Usage> {
+    pub(crate) fn get(&self, key: &Key) -> Option<Usage> {
         let record = match key {
             Key::Learned { reading, .. } => {
                 self.learned.homophones(reading).find(|it| it.key == *key)
@@ -103,7 +103,7 @@ impl Snapshot {
         record.map(|record| record.usage)
     }
 
-    pub(in crate::user) fn put(&mut self, record: Record) {
+    pub(crate) fn put(&mut self, record: Record) {
         match &record.key {
             Key::Learned { .. } => self.learned.put(record),
             Key::Added { .. } => self.added.put(record),
@@ -114,7 +114,7 @@ impl Snapshot {
         }
     }
 
-    pub(in crate::user) fn remove(&mut self, key: &Key) {
+    pub(crate) fn remove(&mut self, key: &Key) {
         match key {
             Key::Learned { .. } => self.learned.remove(key),
             Key::Added { .. } => self.added.remove(key),

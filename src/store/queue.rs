@@ -4,7 +4,7 @@ use super::database::Database;
 use super::disk::{Damage, Disk, retry};
 use super::files::Files;
 use super::status::{Attempt, Health, Status, Trouble};
-use crate::user::memory::{Change, Edit, MAX_LEARNED_WORDS, MAX_PAIRS, Snapshot};
+use crate::learning::{Change, Edit, MAX_LEARNED_WORDS, MAX_PAIRS, Snapshot};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Instant;

@@ -1,6 +1,6 @@
 //! One remembered fact, how it fades, and what it is worth in the search.
 
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 
 /// Time is counted in eras of this many commits. Nothing finer is kept, since pairs with exact
 /// times could be chained back into messages.

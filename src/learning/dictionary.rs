@@ -2,7 +2,7 @@
 
 use crate::file::{Container, ContainerWriter, Kind};
 use crate::lexicon::{MAX_WORD_CHARS, ROOT, WordList, WordSource};
-use crate::pinyin::Syllable;
+use crate::spelling::Syllable;
 use crate::{Error, ErrorKind, Result};
 use std::path::Path;
 
@@ -29,7 +29,7 @@ impl Entry {
         spell(&self.reading)
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check_text(&self.text)?;
         if self.text.chars().count() != self.reading.len() {
             return Err(Error::invalid("a word needs one syllable for each character"));
@@ -41,7 +41,7 @@ impl Entry {
     }
 }
 
-pub(super) fn check_text(text: &str) -> Result<()> {
+pub(crate) fn check_text(text: &str) -> Result<()> {
     if !(1..=MAX_WORD_CHARS).contains(&text.chars().count()) {
         return Err(Error::invalid(format!("a word has 1 to {MAX_WORD_CHARS} characters")));
     }
@@ -52,12 +52,12 @@ pub(super) fn check_text(text: &str) -> Result<()> {
 }
 
 /// A reading as it is stored.
-pub(super) fn spell(reading: &[Syllable]) -> String {
+pub(crate) fn spell(reading: &[Syllable]) -> String {
     reading.iter().map(|syllable| syllable.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 /// Reads back what [`spell`] wrote for `word`.
-pub(super) fn parse_spellings(spellings: &str, word: &str) -> Option<Vec<Syllable>> {
+pub(crate) fn parse_spellings(spellings: &str, word: &str) -> Option<Vec<Syllable>> {
     let reading: Vec<_> = spellings.split(' ').map(Syllable::parse).collect::<Option<_>>()?;
     (reading.len() == word.chars().count() && reading.len() <= MAX_WORD_CHARS).then_some(reading)
 }
@@ -159,7 +159,7 @@ impl Dictionary {
         std::ptr::eq(self.bytes(), other.bytes())
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub(crate) fn bytes(&self) -> &[u8] {
         self.file.bytes()
     }
 }

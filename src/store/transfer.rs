@@ -1,0 +1,29 @@
+//! Importing into a store, and exporting it.
+
+use super::UserStore;
+use crate::file::write_atomically;
+use crate::word_lists::{Import, ImportReport, write_export};
+use crate::{Error, Result};
+use std::io::{self, Write};
+use std::path::Path;
+
+impl UserStore {
+    /// Adds all of `import` to the store, or none of it.
+    pub fn import(&self, import: Import) -> Result<ImportReport> {
+        self.merge(import.entries, import.records, 0).map(|()| import.report)
+    }
+
+    /// Writes everything to a text file that only its owner can read, for [`Import`] to read back.
+    pub fn export(&self, path: &Path) -> Result<()> {
+        if self.owns(path) {
+            return Err(Error::invalid("this is a file of the store itself").in_file(path));
+        }
+        write_atomically(path, true, |writer| self.export_to(writer))
+    }
+
+    /// Like [`export`](Self::export), to any writer.
+    pub fn export_to(&self, writer: &mut dyn Write) -> io::Result<()> {
+        self.refresh();
+        write_export(&self.snapshot(), writer)
+    }
+}
