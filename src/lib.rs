@@ -18,7 +18,11 @@
 // Each stage imports only from those above it.
 pub mod error;
 
+mod memory;
+
 pub mod progress;
+
+pub mod parallel;
 
 pub mod text;
 
@@ -34,6 +38,8 @@ pub mod ngram;
 
 pub mod crf;
 
+pub mod decoder;
+
 pub mod scorer;
 
 mod learning;
@@ -45,6 +51,8 @@ mod store;
 pub mod user;
 
 pub mod composer;
+
+pub mod session;
 
 #[cfg(feature = "train")]
 pub mod train;

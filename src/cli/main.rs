@@ -4,6 +4,7 @@ mod accuracy;
 mod adapt;
 mod answer;
 mod convert;
+mod encoding;
 mod engine;
 mod eval;
 mod inspect;

@@ -1,7 +1,7 @@
 //! Reads what `yinzi eval` tests on: a table of pinyin and text, or plain Chinese text.
 
 use std::path::Path;
-use yinzi::crf::Context;
+use yinzi::decoder::Context;
 use yinzi::lexicon::{Lexicon, is_han};
 use yinzi::spelling::{Syllable, parse_reading, parse_reading_of};
 use yinzi::text::Lines;

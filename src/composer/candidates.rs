@@ -2,8 +2,9 @@
 
 use super::options::Options;
 use super::{Composer, Setting, Text};
-use crate::crf::{
-    Arc, Beginnings, Glyph, Marginals, Paths, Scorer, Search, Sink, Step, is_separator,
+use crate::crf::Sink;
+use crate::decoder::{
+    Arc, Beginnings, Glyph, Marginals, PathScorer, Paths, Search, Step, is_separator,
 };
 use crate::lexicon::WordKey;
 use crate::{Error, ErrorKind, Result};
@@ -78,7 +79,13 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    pub fn start(&mut self, scorer: &Scorer, search: &Search, options: &Options, offset: usize) {
+    pub fn start(
+        &mut self,
+        scorer: &PathScorer,
+        search: &Search,
+        options: &Options,
+        offset: usize,
+    ) {
         let margin;
         (self.sentences_left, margin) = options.sentences.limits();
         self.paths.start(scorer, search.lattice(), margin);
@@ -99,7 +106,7 @@ impl Candidates {
     }
 
     /// Tries one more candidate. Returns `false` once there are none left.
-    fn produce(&mut self, scorer: &Scorer, search: &mut Search, options: &Options) -> bool {
+    fn produce(&mut self, scorer: &PathScorer, search: &mut Search, options: &Options) -> bool {
         if self.sentences_left > 0 {
             let first = self.arcs.len();
             if let Some(score) = self.paths.next(scorer, search.lattice(), &mut self.arcs) {
@@ -137,7 +144,7 @@ impl Candidates {
     /// Adds a candidate, unless its text is listed already or hidden.
     fn add(
         &mut self,
-        scorer: &Scorer,
+        scorer: &PathScorer,
         search: &Search,
         options: &Options,
         origin: Origin,

@@ -1,7 +1,7 @@
 //! What connects a composer to its user's words.
 
 use super::{Composer, Stale};
-use crate::crf::Glyph;
+use crate::decoder::Glyph;
 use crate::lexicon::{MAX_WORD_CHARS, Personal, PieceKind, Segmenter, WordKey, WordSource};
 use crate::spelling::Syllable;
 use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};

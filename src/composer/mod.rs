@@ -17,7 +17,8 @@ pub use text::Text;
 pub use written::{Analysis, Conversion, Conversions};
 
 use crate::Result;
-use crate::crf::{Context, Model, Scorer, Search};
+use crate::crf::Model;
+use crate::decoder::{Context, PathScorer, Search};
 use crate::spelling::Punctuator;
 use candidates::Candidates;
 use learning::Learning;
@@ -79,9 +80,10 @@ enum Stale {
 }
 
 impl Setting {
-    fn scorer(&self) -> Scorer<'_> {
+    fn scorer(&self) -> PathScorer<'_> {
         let Self { model, options, context, learning } = self;
-        let mut scorer = Scorer::new(model.parts(), &options.speller, context, options.features);
+        let mut scorer =
+            PathScorer::new(model.parts(), &options.speller, context, options.features);
         scorer.beam = options.sentences.widen(scorer.beam);
         scorer.personal = learning.personal();
         scorer

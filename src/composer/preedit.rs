@@ -1,7 +1,7 @@
 //! What a front end shows while the user types: the selected text, then the syllables.
 
 use super::{Composer, Stale, Text};
-use crate::crf::is_separator;
+use crate::decoder::is_separator;
 use std::ops::Range;
 
 /// What a segment of the preedit shows.

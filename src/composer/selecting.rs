@@ -1,7 +1,7 @@
 //! Selecting candidates and committing text.
 
 use super::{Composer, Stale, Text};
-use crate::crf::Glyph;
+use crate::decoder::Glyph;
 use crate::{Error, ErrorKind, Result};
 
 /// A candidate that is fixed.

@@ -96,7 +96,7 @@ impl Dense {
         })
     }
 
-    pub(super) fn of_extent(extent: Extent) -> Option<Self> {
+    pub(crate) fn of_extent(extent: Extent) -> Option<Self> {
         match extent {
             Extent::Whole => None,
             Extent::Initial => Some(Self::Initial),
@@ -105,7 +105,7 @@ impl Dense {
         }
     }
 
-    pub(super) fn of_deviation(deviation: Deviation) -> Option<Self> {
+    pub(crate) fn of_deviation(deviation: Deviation) -> Option<Self> {
         match deviation {
             Deviation::None | Deviation::SwapIn => None,
             Deviation::Erhua => Some(Self::Erhua),
@@ -129,13 +129,13 @@ impl Weights {
     pub const ZERO: Self = Self([0.0; Dense::ALL.len()]);
 
     /// The weights that a file stores. A feature that is newer than the file has none.
-    pub(super) fn read(stored: &[f32]) -> Self {
+    pub(crate) fn read(stored: &[f32]) -> Self {
         Self(std::array::from_fn(|feature| stored.get(feature).copied().unwrap_or(0.0)))
     }
 
     /// How much a word's log probability is worth over all the language features, for estimates.
     /// It is never 0, so that frequency breaks ties in a model that has no n-gram.
-    pub(super) fn language(&self) -> f32 {
+    pub(crate) fn language(&self) -> f32 {
         (self[Dense::WordNgram] + self[Dense::CharacterNgram] + self[Dense::Frequency]).max(0.01)
     }
 }

@@ -1,37 +1,17 @@
-//! The converter: a conditional random field over a word lattice that grows key by key.
+//! The converter's model: a conditional random field's features and weights, and its file.
 //!
 //! Scores are in log10 units: a path's probability is proportional to 10 to the power of its score.
 
-mod beginnings;
-mod context;
-mod cursors;
 mod dense;
-mod example;
 mod features;
-mod graph;
-mod lattice;
 mod model;
-mod paths;
-mod posterior;
-mod prediction;
-mod prefetch;
-mod search;
-mod shortlist;
+pub mod network;
 mod sparse;
 mod templates;
-#[cfg(test)]
-mod tests;
 
-pub use beginnings::Beginnings;
-pub use context::Context;
 pub use dense::{Dense, Weights};
-pub use example::Example;
-pub use features::{FeatureSet, Scorer, Sink};
-pub use graph::is_separator;
-pub use lattice::{Arc, Glyph, Lattice, Step};
+pub use features::{FeatureSet, Sink};
 pub use model::{Beam, Model, Parts};
-pub use paths::Paths;
-pub use posterior::Marginals;
-pub use search::Search;
 pub use sparse::{SparseFeature, SparseTable};
+pub(crate) use templates::Recent;
 pub use templates::{FeatureKey, Templates};

@@ -1,10 +1,10 @@
 //! The converter's model and its file.
 
 use super::{SparseTable, Weights};
+use crate::crf::network::Network;
 use crate::file::{Array, Container, ContainerWriter, Kind};
 use crate::lexicon::Lexicon;
 use crate::ngram::PackedModel;
-use crate::ngram::network::Network;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 use std::path::Path;

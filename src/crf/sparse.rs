@@ -58,7 +58,7 @@ impl SparseTable {
         }
     }
 
-    pub(super) fn write(&self, writer: &mut ContainerWriter) {
+    pub(crate) fn write(&self, writer: &mut ContainerWriter) {
         writer.add("sparse.templates", self.templates.source().as_bytes());
         writer.add("sparse.keys", &self.keys);
         writer.add("sparse.counts", &self.counts);
@@ -66,7 +66,7 @@ impl SparseTable {
         writer.add("sparse.slots", &self.slots);
     }
 
-    pub(super) fn read(file: &Container) -> Result<Self> {
+    pub(crate) fn read(file: &Container) -> Result<Self> {
         let table = Self {
             templates: Templates::parse(&file.text("sparse.templates")?).map_err(Error::corrupt)?,
             keys: file.array("sparse.keys")?,

@@ -21,7 +21,7 @@ const MAX_SPAN: i32 = 4;
 /// therefore sort by feature string (template, values, character), then by syllable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct FeatureKey(pub(super) u64);
+pub struct FeatureKey(pub(crate) u64);
 
 impl FeatureKey {
     /// The syllable–character pair that owns the feature.
@@ -114,7 +114,7 @@ impl Template {
 }
 
 /// The last four labels of a path, the latest lowest.
-pub(super) type Recent = u64;
+pub(crate) type Recent = u64;
 
 /// A set of feature templates.
 #[derive(Clone, Debug)]
@@ -161,14 +161,14 @@ impl Templates {
     }
 
     /// The part of [`Recent`] that some feature can still depend on.
-    pub(super) fn memory(&self) -> Recent {
+    pub(crate) fn memory(&self) -> Recent {
         let span = self.templates.iter().map(|template| template.ahead + template.behind).max();
         u64::MAX.checked_shr(64 - LABEL_BITS * span.unwrap_or(0) as u32).unwrap_or(0)
     }
 
     /// Visits the features that fire when `label` joins a path, and adds it to `recent`.
     #[inline]
-    pub(super) fn push(
+    pub(crate) fn push(
         &self,
         labels: &Labels,
         recent: &mut Recent,
@@ -197,7 +197,7 @@ impl Templates {
 
     /// Visits the features that were waiting for syllables when the clause ended.
     #[inline]
-    pub(super) fn finish(
+    pub(crate) fn finish(
         &self,
         labels: &Labels,
         mut recent: Recent,

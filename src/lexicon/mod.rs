@@ -9,7 +9,7 @@ mod word_list;
 
 pub use labels::{Label, Labels};
 pub use segment::{Piece, PieceKind, Segmenter, is_han};
-pub use source::{MAX_WORD_CHARS, Personal, ROOT, WordKey, WordSource};
+pub use source::{MAX_WORD_CHARS, NAME_DOT, Personal, ROOT, WordKey, WordSource, spoken_chars};
 pub use table::{Entry, FIRST_ENTRY, LATIN, Lexicon, NUMBER, WordEntry};
 pub use trie::SyllableTrie;
 pub use word_list::WordList;

@@ -5,6 +5,14 @@ use crate::spelling::{Syllable, SyllableRange};
 /// The most characters in one word.
 pub const MAX_WORD_CHARS: usize = 32;
 
+/// The dot between the parts of a foreign name. It is written, but has no syllable.
+pub const NAME_DOT: char = '·';
+
+/// The characters of a word that have a syllable.
+pub fn spoken_chars(word: &str) -> impl DoubleEndedIterator<Item = char> + Clone {
+    word.chars().filter(|&character| character != NAME_DOT)
+}
+
 /// The node of a syllable trie that stands for no syllables.
 pub const ROOT: u32 = 0;
 

@@ -7,7 +7,6 @@ mod count;
 mod estimate;
 mod key;
 mod mix;
-pub mod network;
 mod normalise;
 mod packed;
 mod packed_bits;

@@ -2,7 +2,7 @@
 
 use super::corpus::Passage;
 use super::vocabulary::is_uncounted;
-use crate::crf::Context;
+use crate::decoder::Context;
 use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
 use crate::ngram::{Token, UNKNOWN};
 use crate::progress::Progress;

@@ -2,7 +2,7 @@
 
 use super::clauses::Clause;
 use super::typist::{Stroke, Style, Typist};
-use crate::crf::Example;
+use crate::decoder::Example;
 use crate::lexicon::{Label, Labels};
 use crate::spelling::{Fuzzy, Speller, SpellingRules};
 use fastrand::Rng;

@@ -5,10 +5,8 @@ use super::clauses::Clause;
 use super::examples::Keyboard;
 use super::feature_index::FeatureIndex;
 use super::jobs::cores;
-use crate::crf::{
-    Context, Dense, FeatureSet, Marginals, Parts, Paths, Scorer, Search, SparseFeature,
-    SparseTable, Weights,
-};
+use crate::crf::{Dense, FeatureSet, Parts, SparseFeature, SparseTable, Weights};
+use crate::decoder::{Context, Marginals, PathScorer, Paths, Search};
 use crate::progress::Progress;
 use crate::{Error, Result};
 use serde::Deserialize;
@@ -242,7 +240,7 @@ impl Worker {
     ) {
         let (example, speller) = keyboard.example(parts.lexicon.labels(), clause, seed);
         let context = Context::new(&parts.lexicon, &example.context);
-        let mut scorer = Scorer::new(parts, speller, &context, FeatureSet::All);
+        let mut scorer = PathScorer::new(parts, speller, &context, FeatureSet::All);
         (scorer.sparse_weights, scorer.target) = (sparse, Some(&example));
         // Forcing keeps every split of the right text but few of its rivals'. Free dense weights
         // would shrink the n-grams to profit from that, so they learn from the search's own paths.
@@ -263,7 +261,7 @@ impl Worker {
     fn check(&mut self, parts: &Parts, sparse: &[f32], keyboard: &Keyboard, clause: &Clause) {
         let (example, speller) = keyboard.clean_example(parts.lexicon.labels(), clause);
         let context = Context::default();
-        let mut scorer = Scorer::new(parts, speller, &context, FeatureSet::All);
+        let mut scorer = PathScorer::new(parts, speller, &context, FeatureSet::All);
         scorer.sparse_weights = sparse;
         self.search.reset();
         self.search.update(&scorer, &example.keys);

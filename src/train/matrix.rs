@@ -1,7 +1,7 @@
 //! The one matrix product that training the network spends its time in.
 #![allow(unsafe_code)]
 
-use crate::ngram::network::WIDTH;
+use crate::crf::network::WIDTH;
 
 type Vector = [f32; WIDTH];
 

@@ -6,8 +6,8 @@ use super::matrix::{add_product, transpose};
 use super::recipe::NetworkRecipe;
 use super::streams::{Dealer, Lane, Stream};
 use crate::Result;
+use crate::crf::network::{LAYER_UNIT, Network, Shape, Tables, WIDTH, Window};
 use crate::lexicon::Lexicon;
-use crate::ngram::network::{LAYER_UNIT, Network, Shape, Tables, WIDTH, Window};
 use crate::progress::Progress;
 use fastrand::Rng;
 

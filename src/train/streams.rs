@@ -1,7 +1,7 @@
 //! The text that the network learns from, as tokens.
 
+use crate::crf::network::{Rank, Ranks, Shape, Window};
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
-use crate::ngram::network::{Rank, Ranks, Shape, Window};
 use crate::ngram::{BEGIN, END, Token};
 use fastrand::Rng;
 

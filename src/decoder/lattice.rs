@@ -1,9 +1,9 @@
 //! The word lattice: a column of states for each key, in flat arrays that are reused.
 
 use super::graph::Edge;
-use super::templates::Recent;
+use crate::crf::Recent;
+use crate::crf::network::{Expectation, Window};
 use crate::lexicon::{Entry, Label, Lexicon, WordKey};
-use crate::ngram::network::{Expectation, Window};
 use crate::ngram::{History, Lookahead, Token};
 use crate::spelling::{Deviation, Syllable};
 use rustc_hash::FxBuildHasher;
@@ -77,7 +77,7 @@ pub(super) struct State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Word {
     Entry(Entry),
-    Guest(u32),
+    External(u32),
     /// The key at this position, as typed.
     Literal(u16),
 }
@@ -86,8 +86,8 @@ pub(super) enum Word {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub(super) word: Word,
-    /// The cursor of its last syllable.
-    pub(super) cursor: u32,
+    /// The prefix of its last syllable.
+    pub(super) prefix: u32,
 }
 
 /// A step from one state to another.
@@ -101,7 +101,7 @@ pub struct Arc {
     pub score: f32,
 }
 
-/// Which trie a cursor walks.
+/// Which trie a prefix walks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Source {
     Model,
@@ -111,10 +111,10 @@ pub(super) enum Source {
 
 /// Some keys read as the beginning, or the whole, of words: neighbouring nodes of a trie.
 #[derive(Clone, Debug)]
-pub(super) struct Cursor {
+pub(super) struct Prefix {
     pub source: Source,
     pub nodes: Range<u32>,
-    /// The cursor of the syllable before.
+    /// The prefix of the syllable before.
     pub parent: u32,
     /// The last syllable. Outside the model it is narrowed to the node's own.
     pub edge: Edge,
@@ -133,7 +133,7 @@ pub(super) struct Cursor {
 
 /// A word from outside the model.
 #[derive(Clone, Debug)]
-pub(super) struct Guest {
+pub(super) struct External {
     pub glyphs: Range<u32>,
     pub key: WordKey,
     pub score: f32,
@@ -148,8 +148,8 @@ pub(super) struct Guest {
 pub(super) struct Lengths {
     states: u32,
     arcs: u32,
-    cursors: u32,
-    guests: u32,
+    prefixes: u32,
+    externals: u32,
     glyphs: u32,
 }
 
@@ -158,7 +158,7 @@ pub(super) struct Lengths {
 pub(super) struct Column {
     /// Best first.
     pub states: Range<u32>,
-    pub cursors: Range<u32>,
+    pub prefixes: Range<u32>,
     pub best: f32,
     pub has_swap_out: bool,
     /// For each length, the best spelling score of a syllable that ends here.
@@ -192,10 +192,10 @@ pub struct Lattice {
     pub(super) expectations: Vec<OnceCell<Expectation>>,
     pub(super) lookaheads: Vec<OnceCell<Lookahead>>,
     pub(super) arcs: Vec<Arc>,
-    pub(super) cursors: Vec<Cursor>,
-    pub(super) guests: Vec<Guest>,
-    pub(super) guest_characters: Vec<char>,
-    pub(super) guest_labels: Vec<Label>,
+    pub(super) prefixes: Vec<Prefix>,
+    pub(super) externals: Vec<External>,
+    pub(super) external_characters: Vec<char>,
+    pub(super) external_labels: Vec<Label>,
 }
 
 #[inline]
@@ -213,9 +213,9 @@ impl Lattice {
         Lengths {
             states: self.states.len() as u32,
             arcs: self.arcs.len() as u32,
-            cursors: self.cursors.len() as u32,
-            guests: self.guests.len() as u32,
-            glyphs: self.guest_labels.len() as u32,
+            prefixes: self.prefixes.len() as u32,
+            externals: self.externals.len() as u32,
+            glyphs: self.external_labels.len() as u32,
         }
     }
 
@@ -229,10 +229,10 @@ impl Lattice {
         self.expectations.truncate(lengths.states as usize);
         self.lookaheads.truncate(lengths.states as usize);
         self.arcs.truncate(lengths.arcs as usize);
-        self.cursors.truncate(lengths.cursors as usize);
-        self.guests.truncate(lengths.guests as usize);
-        self.guest_characters.truncate(lengths.glyphs as usize);
-        self.guest_labels.truncate(lengths.glyphs as usize);
+        self.prefixes.truncate(lengths.prefixes as usize);
+        self.externals.truncate(lengths.externals as usize);
+        self.external_characters.truncate(lengths.glyphs as usize);
+        self.external_labels.truncate(lengths.glyphs as usize);
     }
 
     /// The states where a conversion of all the keys can end.
@@ -247,11 +247,11 @@ impl Lattice {
         &self.arcs
     }
 
-    /// The cursors of a word's syllables, last first.
+    /// The prefixes of a word's syllables, last first.
     #[inline]
-    pub(super) fn chain(&self, cursor: u32) -> impl Iterator<Item = &Cursor> {
-        let get = |cursor: u32| self.cursors.get(cursor as usize);
-        std::iter::successors(get(cursor), move |cursor| get(cursor.parent))
+    pub(super) fn chain(&self, prefix: u32) -> impl Iterator<Item = &Prefix> {
+        let get = |prefix: u32| self.prefixes.get(prefix as usize);
+        std::iter::successors(get(prefix), move |prefix| get(prefix.parent))
     }
 
     /// The text that a step adds.
@@ -261,15 +261,17 @@ impl Lattice {
         lexicon: &'a Lexicon,
         step: Step,
     ) -> impl DoubleEndedIterator<Item = char> + Clone + 'a {
-        let (labels, guest, keys): (&[Label], &[char], &[u8]) = match step.word {
+        let (labels, external, keys): (&[Label], &[char], &[u8]) = match step.word {
             Word::Entry(entry) => (lexicon.labels_of(entry), &[], &[]),
-            Word::Guest(guest) => {
-                (&[], &self.guest_characters[indices(&self.guests[guest as usize].glyphs)], &[])
-            }
+            Word::External(external) => (
+                &[],
+                &self.external_characters[indices(&self.externals[external as usize].glyphs)],
+                &[],
+            ),
             Word::Literal(at) => (&[], &[], &self.keys[self.literal_keys(at)]),
         };
         let characters = labels.iter().map(|&label| lexicon.labels().character(label));
-        characters.chain(guest.iter().copied()).chain(keys.iter().map(|&key| char::from(key)))
+        characters.chain(external.iter().copied()).chain(keys.iter().map(|&key| char::from(key)))
     }
 
     /// Appends the text that a step adds.
@@ -290,8 +292,8 @@ impl Lattice {
         match step.word {
             Word::Literal(at) => self.literal_keys(at),
             _ => {
-                let cursor = &self.cursors[step.cursor as usize];
-                cursor.start.into()..cursor.edge.end.into()
+                let prefix = &self.prefixes[step.prefix as usize];
+                prefix.start.into()..prefix.edge.end.into()
             }
         }
     }
@@ -306,14 +308,14 @@ impl Lattice {
     pub fn is_strained(&self, step: Step) -> bool {
         match step.word {
             Word::Literal(at) => self.keys[usize::from(at)].is_ascii_lowercase(),
-            _ => self.cursors[step.cursor as usize].has_typo,
+            _ => self.prefixes[step.prefix as usize].has_typo,
         }
     }
 
     /// The keys of each syllable of a step, last first.
     #[inline]
     pub fn syllable_keys(&self, step: Step) -> impl Iterator<Item = Range<usize>> {
-        self.chain(step.cursor).map(|cursor| cursor.edge.start.into()..cursor.edge.end.into())
+        self.chain(step.prefix).map(|prefix| prefix.edge.start.into()..prefix.edge.end.into())
     }
 
     /// Appends the characters of a step, with their readings and keys.
@@ -327,7 +329,7 @@ impl Lattice {
             is_corrected: false,
         }));
         let glyphs = &mut glyphs[first..];
-        for (glyph, Cursor { edge, .. }) in glyphs.iter_mut().rev().zip(self.chain(step.cursor)) {
+        for (glyph, Prefix { edge, .. }) in glyphs.iter_mut().rev().zip(self.chain(step.prefix)) {
             glyph.syllable = Some(edge.spelling.syllables.first);
             glyph.keys = edge.start.into()..edge.end.into();
             glyph.is_corrected = Deviation::is_typo(edge.spelling.deviation);

@@ -1,16 +1,17 @@
 //! The search's first pass: pairing paths with words, and keeping the pairs that the word n-gram
 //! alone finds promising.
 
-use super::lattice::{Cursor, Guest, Last, Lattice, Source, State, Step, Word, indices};
-use super::{Dense, Scorer};
+use super::PathScorer;
+use super::lattice::{External, Last, Lattice, Prefix, Source, State, Step, Word, indices};
+use crate::crf::Dense;
 use crate::lexicon::{Entry, FIRST_ENTRY, Label, WordKey};
 use crate::spelling::Deviation;
 use std::ops::Range;
 
-/// How far, in log10 units, context is assumed to lift a word above its frequency at most.
+/// How far, in log10 units, context is assumed to bonus a word above its frequency at most.
 const CONTEXT_GAIN: f32 = 3.0;
 /// How many homophones are taken from one node of a trie outside the model.
-const GUESTS_PER_NODE: usize = 16;
+const EXTERNALS_PER_NODE: usize = 16;
 
 /// A step that may follow a state.
 #[derive(Clone, Copy)]
@@ -23,31 +24,37 @@ pub(super) struct Hypothesis {
 #[derive(Default)]
 pub(super) struct Shortlist {
     pub hypotheses: Vec<Hypothesis>,
-    floor: f32,
+    threshold: f32,
     limit: usize,
     margin: f32,
     /// The entries that the n-gram has seen after the state at hand.
     seen: Vec<Entry>,
-    /// The aliases of the cursor at hand: entry, main entry, frequency and weighted reading.
+    /// The aliases of the prefix at hand: entry, main entry, frequency and weighted reading.
     aliases: Vec<(Entry, Entry, f32, f32)>,
 }
 
 impl Shortlist {
-    /// Finds the best hypotheses for the words of `cursors`, and sorts them best first.
-    pub fn fill(&mut self, scorer: &Scorer, lattice: &mut Lattice, cursors: Range<u32>, best: f32) {
+    /// Finds the best hypotheses for the words of `prefixes`, and sorts them best first.
+    pub fn fill(
+        &mut self,
+        scorer: &PathScorer,
+        lattice: &mut Lattice,
+        prefixes: Range<u32>,
+        best: f32,
+    ) {
         self.hypotheses.clear();
         self.limit = scorer.beam.shortlist as usize;
         self.margin = scorer.beam.margin;
-        self.floor = best - self.margin;
+        self.threshold = best - self.margin;
         let gain = scorer.weights.language() * CONTEXT_GAIN;
-        for index in cursors.take(scorer.beam.readings as usize) {
-            let cursor = &lattice.cursors[index as usize];
-            if cursor.ending == f32::NEG_INFINITY || cursor.ending + gain < self.floor {
+        for index in prefixes.take(scorer.beam.readings as usize) {
+            let prefix = &lattice.prefixes[index as usize];
+            if prefix.ending == f32::NEG_INFINITY || prefix.ending + gain < self.threshold {
                 continue;
             }
-            match cursor.source {
+            match prefix.source {
                 Source::Model => self.add_entries(scorer, lattice, index),
-                _ => self.add_guests(scorer, lattice, index),
+                _ => self.add_externals(scorer, lattice, index),
             }
         }
         self.trim();
@@ -58,23 +65,23 @@ impl Shortlist {
     /// They go in the tail, so that they don't pull at a longer input.
     pub fn add_whole_inputs(
         &mut self,
-        scorer: &Scorer,
+        scorer: &PathScorer,
         lattice: &mut Lattice,
-        cursors: impl Iterator<Item = u32>,
+        prefixes: impl Iterator<Item = u32>,
     ) {
         let Some(personal) = scorer.personal else { return };
-        for index in cursors {
-            let Cursor { source, start, has_typo, .. } = lattice.cursors[index as usize];
+        for index in prefixes {
+            let Prefix { source, start, has_typo, .. } = lattice.prefixes[index as usize];
             let is_first = lattice.columns[usize::from(start)].states.start == 0;
             if !is_first || has_typo || !matches!(source, Source::Personal(_)) {
                 continue;
             }
-            for number in lattice.admit_guests(scorer, index, GUESTS_PER_NODE) {
-                let guest = &mut lattice.guests[number as usize];
-                let Some(alone) = personal.pair(WordKey::default(), guest.key) else { continue };
-                guest.score = guest.score.max(alone);
-                let step = Step { word: Word::Guest(number), cursor: index };
-                let starts = origins(scorer, lattice, &lattice.cursors[index as usize]);
+            for number in lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE) {
+                let external = &mut lattice.externals[number as usize];
+                let Some(alone) = personal.pair(WordKey::default(), external.key) else { continue };
+                external.score = external.score.max(alone);
+                let step = Step { word: Word::External(number), prefix: index };
+                let starts = origins(scorer, lattice, &lattice.prefixes[index as usize]);
                 self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
                     estimate: 0.0,
                     from,
@@ -85,10 +92,10 @@ impl Shortlist {
     }
 
     #[inline]
-    fn offer(&mut self, estimate: f32, from: u32, word: Word, cursor: u32) {
-        if estimate > self.floor {
-            self.floor = self.floor.max(estimate - self.margin);
-            self.hypotheses.push(Hypothesis { estimate, from, step: Step { word, cursor } });
+    fn offer(&mut self, estimate: f32, from: u32, word: Word, prefix: u32) {
+        if estimate > self.threshold {
+            self.threshold = self.threshold.max(estimate - self.margin);
+            self.hypotheses.push(Hypothesis { estimate, from, step: Step { word, prefix } });
             if self.hypotheses.len() >= self.limit + self.limit.div_ceil(2) {
                 self.trim();
             }
@@ -99,30 +106,30 @@ impl Shortlist {
         if self.hypotheses.len() > self.limit {
             let by_estimate = |a: &Hypothesis, b: &Hypothesis| b.estimate.total_cmp(&a.estimate);
             let (_, first_out, _) = self.hypotheses.select_nth_unstable_by(self.limit, by_estimate);
-            self.floor = self.floor.max(first_out.estimate);
+            self.threshold = self.threshold.max(first_out.estimate);
             self.hypotheses.truncate(self.limit);
         }
-        let floor = self.floor;
-        self.hypotheses.retain(|hypothesis| hypothesis.estimate >= floor);
+        let threshold = self.threshold;
+        self.hypotheses.retain(|hypothesis| hypothesis.estimate >= threshold);
     }
 
-    fn add_entries(&mut self, scorer: &Scorer, lattice: &Lattice, index: u32) {
+    fn add_entries(&mut self, scorer: &PathScorer, lattice: &Lattice, index: u32) {
         let (lexicon, weights) = (scorer.lexicon(), &scorer.weights);
         let (trie, language) = (lexicon.trie(), weights.language());
-        let cursor = &lattice.cursors[index as usize];
-        let entries = trie.words(cursor.nodes.clone());
-        let best = trie.best(cursor.nodes.clone()).0;
+        let prefix = &lattice.prefixes[index as usize];
+        let entries = trie.words(prefix.nodes.clone());
+        let best = trie.best(prefix.nodes.clone()).0;
         let mut aliases = std::mem::take(&mut self.aliases);
         aliases.clear();
         for &[entry, main] in lexicon.aliases(entries.clone()) {
             let (score, reading) =
                 (trie.score(entry), weights[Dense::Reading] * lexicon.share(entry));
-            if cursor.ending + language * (score - best + CONTEXT_GAIN) > self.floor {
+            if prefix.ending + language * (score - best + CONTEXT_GAIN) > self.threshold {
                 aliases.push((entry, main, score, reading));
             }
         }
-        for (from, state, base) in origins(scorer, lattice, cursor) {
-            if base + language * (best + CONTEXT_GAIN).min(0.0) < self.floor {
+        for (from, state, base) in origins(scorer, lattice, prefix) {
+            if base + language * (best + CONTEXT_GAIN).min(0.0) < self.threshold {
                 continue;
             }
             self.seen.clear();
@@ -135,30 +142,30 @@ impl Shortlist {
                 words.seen_after(lookahead, tokens, |token, log_prob| {
                     let (entry, estimate) = (token - FIRST_ENTRY, base + language * log_prob);
                     self.seen.push(entry);
-                    if estimate > self.floor {
+                    if estimate > self.threshold {
                         let reading = weights[Dense::Reading] * lexicon.share(entry);
                         self.offer(estimate + reading, from, Word::Entry(entry), index);
                     }
                 });
                 for &(entry, main, score, reading) in &aliases {
                     let hope = (language * (score + CONTEXT_GAIN)).min(reading);
-                    if base + hope > self.floor {
+                    if base + hope > self.threshold {
                         let log_prob = words.advance(&state.memory.words, main + FIRST_ENTRY).0;
                         let estimate = base + language * log_prob + reading;
                         self.offer(estimate, from, Word::Entry(entry), index);
                     }
                 }
             }
-            if unseen + language * best < self.floor {
+            if unseen + language * best < self.threshold {
                 continue;
             }
-            for node in cursor.nodes.clone() {
-                if unseen + language * trie.best(node..node + 1).0 <= self.floor {
+            for node in prefix.nodes.clone() {
+                if unseen + language * trie.best(node..node + 1).0 <= self.threshold {
                     continue;
                 }
                 for entry in trie.words(node..node + 1) {
                     let estimate = unseen + language * trie.score(entry);
-                    if estimate <= self.floor {
+                    if estimate <= self.threshold {
                         break;
                     }
                     let is_done = scorer.parts.words.is_some()
@@ -172,34 +179,34 @@ impl Shortlist {
         self.aliases = aliases;
     }
 
-    fn add_guests(&mut self, scorer: &Scorer, lattice: &mut Lattice, index: u32) {
-        let guests = lattice.admit_guests(scorer, index, GUESTS_PER_NODE);
-        let cursor = &lattice.cursors[index as usize];
-        let repeat = f32::from(cursor.source == Source::Context) * scorer.weights[Dense::Repeat];
-        for number in guests {
-            let guest = &lattice.guests[number as usize];
-            for (from, state, base) in origins(scorer, lattice, cursor) {
-                let score = scorer.guest_score(&state.memory, guest.key, guest.score);
+    fn add_externals(&mut self, scorer: &PathScorer, lattice: &mut Lattice, index: u32) {
+        let externals = lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE);
+        let prefix = &lattice.prefixes[index as usize];
+        let repeat = f32::from(prefix.source == Source::Context) * scorer.weights[Dense::Repeat];
+        for number in externals {
+            let external = &lattice.externals[number as usize];
+            for (from, state, base) in origins(scorer, lattice, prefix) {
+                let score = scorer.external_score(&state.memory, external.key, external.score);
                 let estimate = base + scorer.weights.language() * score + repeat;
-                self.offer(estimate, from, Word::Guest(number), index);
+                self.offer(estimate, from, Word::External(number), index);
             }
         }
     }
 }
 
-/// The states that a cursor's words can follow, each with its score plus the words' spelling.
+/// The states that a prefix's words can follow, each with its score plus the words' spelling.
 #[inline]
 pub(super) fn origins<'a>(
-    scorer: &Scorer,
+    scorer: &PathScorer,
     lattice: &'a Lattice,
-    cursor: &Cursor,
+    prefix: &Prefix,
 ) -> impl Iterator<Item = (u32, &'a State, f32)> {
     let weights = &scorer.weights;
     let cost =
-        cursor.cost + weights[Dense::Word] + weights[Dense::Character] * f32::from(cursor.depth);
-    let first_initial = f32::from(cursor.initials > 0) * weights[Dense::FirstInitial];
+        prefix.cost + weights[Dense::Word] + weights[Dense::Character] * f32::from(prefix.depth);
+    let first_initial = f32::from(prefix.initials > 0) * weights[Dense::FirstInitial];
     let (completes_swap, states) =
-        (cursor.completes_swap, &lattice.columns[usize::from(cursor.start)].states);
+        (prefix.completes_swap, &lattice.columns[usize::from(prefix.start)].states);
     let states = states.clone().zip(&lattice.states[indices(states)]);
     let fitting = states
         .filter(move |(_, state)| (state.memory.marks.last == Last::SwapOut) == completes_swap);
@@ -213,22 +220,22 @@ pub(super) fn origins<'a>(
 }
 
 impl Lattice {
-    /// Copies in up to `limit` words of a cursor outside the model.
-    pub(super) fn admit_guests(
+    /// Copies in up to `limit` words of a prefix outside the model.
+    pub(super) fn admit_externals(
         &mut self,
-        scorer: &Scorer,
-        cursor: u32,
+        scorer: &PathScorer,
+        prefix: u32,
         limit: usize,
     ) -> Range<u32> {
-        let Cursor { source, ref nodes, depth, .. } = self.cursors[cursor as usize];
-        let first = self.guests.len();
+        let Prefix { source, ref nodes, depth, .. } = self.prefixes[prefix as usize];
+        let first = self.externals.len();
         let Some(trie) = scorer.source(source) else { return 0..0 };
         trie.words(nodes.start, &mut |text, score| {
             if text.chars().count() == usize::from(depth) && !text.contains('\0') {
-                let start = self.guest_characters.len() as u32;
-                self.guest_characters.extend(text.chars());
-                self.guest_labels.resize(self.guest_characters.len(), Label::NONE);
-                self.guests.push(Guest {
+                let start = self.external_characters.len() as u32;
+                self.external_characters.extend(text.chars());
+                self.external_labels.resize(self.external_characters.len(), Label::NONE);
+                self.externals.push(External {
                     glyphs: start..start + u32::from(depth),
                     key: WordKey::of(text.chars()),
                     score,
@@ -237,36 +244,37 @@ impl Lattice {
                     entry: None,
                 });
             }
-            self.guests.len() - first < limit
+            self.externals.len() - first < limit
         });
-        first as u32..self.guests.len() as u32
+        first as u32..self.externals.len() as u32
     }
 
     /// Gets a step ready to be scored, and tells whether it is allowed at all.
     #[inline]
-    pub(super) fn prepare(&mut self, scorer: &Scorer, step: Step) -> bool {
+    pub(super) fn prepare(&mut self, scorer: &PathScorer, step: Step) -> bool {
         let lexicon = scorer.lexicon();
-        let Some(cursor) = self.cursors.get(step.cursor as usize) else { return true };
-        let is_erhua = cursor.edge.spelling.deviation == Deviation::Erhua;
+        let Some(prefix) = self.prefixes.get(step.prefix as usize) else { return true };
+        let is_erhua = prefix.edge.spelling.deviation == Deviation::Erhua;
         if is_erhua && self.text(lexicon, step).next_back() != Some('儿') {
             return false;
         }
-        if let Word::Guest(number) = step.word
-            && self.guests[number as usize].token.is_none()
+        if let Word::External(number) = step.word
+            && self.externals[number as usize].token.is_none()
         {
-            let glyphs = indices(&self.guests[number as usize].glyphs);
-            let mut cursor = step.cursor;
+            let glyphs = indices(&self.externals[number as usize].glyphs);
+            let mut prefix = step.prefix;
             for at in glyphs.clone().rev() {
-                let Cursor { edge, parent, .. } = self.cursors[cursor as usize];
-                let label =
-                    lexicon.labels().find(self.guest_characters[at], edge.spelling.syllables.first);
-                self.guest_labels[at] = label.unwrap_or_default();
-                cursor = parent;
+                let Prefix { edge, parent, .. } = self.prefixes[prefix as usize];
+                let label = lexicon
+                    .labels()
+                    .find(self.external_characters[at], edge.spelling.syllables.first);
+                self.external_labels[at] = label.unwrap_or_default();
+                prefix = parent;
             }
-            let entry = lexicon.find(&self.guest_labels[glyphs]);
+            let entry = lexicon.find(&self.external_labels[glyphs]);
             let token = entry.map_or(crate::ngram::UNKNOWN, |entry| lexicon.token(entry));
-            let guest = &mut self.guests[number as usize];
-            (guest.token, guest.entry) = (Some(token), entry);
+            let external = &mut self.externals[number as usize];
+            (external.token, external.entry) = (Some(token), entry);
         }
         scorer
             .personal

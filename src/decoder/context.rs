@@ -3,7 +3,7 @@
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordKey, WordList};
 use crate::spelling::Syllable;
 
-/// The log10 probability of repeating a phrase from the context, before [`Repeat`](super::Dense::Repeat).
+/// The log10 probability of repeating a phrase from the context, before [`Repeat`](crate::crf::Dense::Repeat).
 const REPEAT_SCORE: f32 = -3.5;
 /// Names that the lexicon lacks fall into pieces, so phrases of several pieces count too.
 const REPEAT_CHARS: std::ops::RangeInclusive<usize> = 2..=6;

@@ -3,7 +3,7 @@
 //! An A* search runs from the end of the lattice to its start. The states' scores are exact
 //! estimates, so each path is followed straight home while its branches are queued.
 
-use super::Scorer;
+use super::PathScorer;
 use super::lattice::{Arc, Lattice, NONE, indices};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
@@ -56,21 +56,21 @@ pub struct Paths {
     links: Vec<(u32, u32)>,
     /// A path that meets a better one's state with the same text behind it has nothing new.
     visited: FxHashSet<(u32, u64)>,
-    floor: f32,
+    threshold: f32,
 }
 
 impl Paths {
     /// Starts over, to give the conversions that are within `margin` of the best.
-    pub fn start(&mut self, scorer: &Scorer, lattice: &Lattice, margin: f32) {
+    pub fn start(&mut self, scorer: &PathScorer, lattice: &Lattice, margin: f32) {
         self.queue.clear();
         self.links.clear();
         self.visited.clear();
-        self.floor = f32::NEG_INFINITY;
+        self.threshold = f32::NEG_INFINITY;
         for state in lattice.final_states() {
             let found = &lattice.states[state as usize];
-            if found.score + scorer.end_bound(&found.memory) >= self.floor {
+            if found.score + scorer.end_bound(&found.memory) >= self.threshold {
                 let score = found.score + scorer.end_score(lattice, state);
-                self.floor = self.floor.max(score - margin);
+                self.threshold = self.threshold.max(score - margin);
                 self.queue.push(Ranked(score, Suffix { state, arc: NONE, link: NONE, text: 0 }));
             }
         }
@@ -78,14 +78,19 @@ impl Paths {
 
     /// Whether a margin may have left conversions out.
     pub fn has_margin(&self) -> bool {
-        self.floor.is_finite()
+        self.threshold.is_finite()
     }
 
     /// Appends the arcs of the next conversion to `path`, and returns its score.
-    pub fn next(&mut self, scorer: &Scorer, lattice: &Lattice, path: &mut Vec<Arc>) -> Option<f32> {
+    pub fn next(
+        &mut self,
+        scorer: &PathScorer,
+        lattice: &Lattice,
+        path: &mut Vec<Arc>,
+    ) -> Option<f32> {
         loop {
             let Ranked(score, suffix) = self.queue.pop()?;
-            if score < self.floor || self.links.len() > MAX_LINKS {
+            if score < self.threshold || self.links.len() > MAX_LINKS {
                 return None;
             }
             if let Some(link) = self.follow(scorer, lattice, score, suffix) {
@@ -100,7 +105,7 @@ impl Paths {
     /// Goes to the start by the best arcs, and returns the first link if the text is new.
     fn follow(
         &mut self,
-        scorer: &Scorer,
+        scorer: &PathScorer,
         lattice: &Lattice,
         score: f32,
         mut at: Suffix,
@@ -120,7 +125,7 @@ impl Paths {
                 {
                     let loss =
                         state.score - (lattice.states[found.from as usize].score + found.score);
-                    if score - loss >= self.floor {
+                    if score - loss >= self.threshold {
                         self.queue.push(Ranked(score - loss, Suffix { arc, ..at }));
                     }
                 }

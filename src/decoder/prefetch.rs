@@ -1,13 +1,13 @@
 //! Asking early for the parts of the model that a column is about to read. Each pass starts the
 //! loads that the next depends on, so that their waits overlap. Results don't depend on any of it.
 
-use super::Scorer;
+use super::PathScorer;
 use super::lattice::{Lattice, State, Word};
 use super::shortlist::Hypothesis;
 use crate::file::prefetch;
 use crate::lexicon::FIRST_ENTRY;
 
-impl Scorer<'_> {
+impl PathScorer<'_> {
     /// Before hypotheses get their features.
     #[inline]
     pub(super) fn prefetch_steps(&self, lattice: &Lattice, hypotheses: &[Hypothesis]) {

@@ -1,6 +1,6 @@
 //! Likely next words.
 
-use super::Scorer;
+use super::PathScorer;
 use crate::lexicon::{Entry, FIRST_ENTRY, Label, PieceKind, WordKey};
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,7 @@ const MAX_BEGINNING_WORDS: usize = 3;
 /// A word, less its first so many characters, and its log10 probability.
 type Guess = (f32, Entry, usize);
 
-impl Scorer<'_> {
+impl PathScorer<'_> {
     /// Up to `limit` words that are likely to follow the context, best first.
     pub fn predict(&self, limit: usize) -> Vec<String> {
         let lexicon = self.lexicon();

@@ -1,15 +1,16 @@
 //! Walking the word tries along the syllable graph.
 
+use super::PathScorer;
 use super::graph::Edge;
-use super::lattice::{Cursor, Lattice, NONE, Source, indices};
-use super::{Dense, Scorer};
+use super::lattice::{Lattice, NONE, Prefix, Source, indices};
+use crate::crf::Dense;
 use crate::lexicon::{MAX_WORD_CHARS, ROOT};
 use crate::spelling::{Deviation, Extent};
 
 /// Words for the beginning of the input are all offered, so more of their readings are kept.
 const FIRST_WORD_READINGS: usize = 128;
 
-impl Cursor {
+impl Prefix {
     #[inline]
     fn promise(&self) -> f32 {
         self.ending.max(self.going_on)
@@ -22,16 +23,16 @@ impl Cursor {
         (self.cost == 0.0 && self.initials == 0) || is_hum
     }
 
-    /// The cursor for `edge` after `parent`, with no nodes yet.
+    /// The prefix for `edge` after `parent`, with no nodes yet.
     #[inline]
     pub fn following(
-        parent: Option<(u32, &Cursor)>,
+        parent: Option<(u32, &Prefix)>,
         source: Source,
         edge: Edge,
         cost: f32,
     ) -> Self {
         let deviation = edge.spelling.deviation;
-        let mut cursor = Self {
+        let mut prefix = Self {
             source,
             nodes: ROOT..ROOT + 1,
             parent: NONE,
@@ -46,40 +47,40 @@ impl Cursor {
             going_on: f32::NEG_INFINITY,
         };
         if let Some((index, parent)) = parent {
-            cursor.nodes = parent.nodes.clone();
-            cursor.parent = index;
-            cursor.start = parent.start;
-            cursor.depth += parent.depth;
-            cursor.initials += parent.initials;
-            cursor.has_typo |= parent.has_typo;
-            cursor.completes_swap = parent.completes_swap;
-            cursor.cost += parent.cost;
+            prefix.nodes = parent.nodes.clone();
+            prefix.parent = index;
+            prefix.start = parent.start;
+            prefix.depth += parent.depth;
+            prefix.initials += parent.initials;
+            prefix.has_typo |= parent.has_typo;
+            prefix.completes_swap = parent.completes_swap;
+            prefix.cost += parent.cost;
         }
-        cursor
+        prefix
     }
 }
 
-/// Finds the cursors of one column.
+/// Finds the prefixes of one column.
 #[derive(Default)]
 pub(super) struct Walker {
-    found: Vec<Cursor>,
-    /// Each found cursor's promise and index.
+    found: Vec<Prefix>,
+    /// Each found prefix's promise and index.
     ranked: Vec<(f32, u32)>,
-    floor: f32,
+    threshold: f32,
 }
 
 impl Walker {
-    /// Moves the cursors and the tries' roots along `edges`, which come with their scores, and
+    /// Moves the prefixes and the tries' roots along `edges`, which come with their scores, and
     /// appends the most promising results to the lattice, best first.
     pub fn walk(
         &mut self,
-        scorer: &Scorer,
+        scorer: &PathScorer,
         lattice: &mut Lattice,
         edges: &[(Edge, f32)],
         best: f32,
     ) {
         self.found.clear();
-        self.floor = best - scorer.beam.reading_margin;
+        self.threshold = best - scorer.beam.reading_margin;
         for &(edge, cost) in edges {
             let column = &lattice.columns[usize::from(edge.start)];
             let deviation = edge.spelling.deviation;
@@ -88,60 +89,62 @@ impl Walker {
                 let personal = (0..=u8::MAX).map(Source::Personal);
                 let others = personal.take_while(|&source| scorer.source(source).is_some());
                 for source in [Source::Model, Source::Context].into_iter().chain(others) {
-                    self.descend(scorer, lattice, Cursor::following(None, source, edge, cost));
+                    self.descend(scorer, lattice, Prefix::following(None, source, edge, cost));
                 }
             }
-            let parents = column.cursors.clone().zip(&lattice.cursors[indices(&column.cursors)]);
+            let parents = column.prefixes.clone().zip(&lattice.prefixes[indices(&column.prefixes)]);
             for (index, parent) in parents {
                 let is_exact = cost == 0.0 && parent.is_exact();
                 let can_follow = parent.going_on > f32::NEG_INFINITY
-                    && (parent.going_on + cost >= self.floor || is_exact)
+                    && (parent.going_on + cost >= self.threshold || is_exact)
                     && completes_swap == (parent.edge.spelling.deviation == Deviation::SwapOut)
                     && (completes_swap || !(parent.has_typo && deviation.is_typo()))
                     && usize::from(parent.depth) < MAX_WORD_CHARS;
                 if can_follow {
-                    let cursor =
-                        Cursor::following(Some((index, parent)), parent.source, edge, cost);
-                    self.descend(scorer, lattice, cursor);
+                    let prefix =
+                        Prefix::following(Some((index, parent)), parent.source, edge, cost);
+                    self.descend(scorer, lattice, prefix);
                 }
             }
         }
         self.keep_best(scorer, lattice);
     }
 
-    /// Replaces the cursor's nodes by their children along its edge.
+    /// Replaces the prefix's nodes by their children along its edge.
     #[inline]
-    fn descend(&mut self, scorer: &Scorer, lattice: &Lattice, cursor: Cursor) {
+    fn descend(&mut self, scorer: &PathScorer, lattice: &Lattice, prefix: Prefix) {
         let weights = &scorer.weights;
         let language = weights.language();
-        let column = &lattice.columns[usize::from(cursor.start)];
-        let abbreviates = cursor.initials > 0;
+        let column = &lattice.columns[usize::from(prefix.start)];
+        let abbreviates = prefix.initials > 0;
         let never_has = lattice.states[column.states.start as usize].memory.marks.initials == 0;
         let first_initial = f32::from(abbreviates && never_has) * weights[Dense::FirstInitial];
-        let base = column.best + cursor.cost + first_initial;
+        let base = column.best + prefix.cost + first_initial;
         let margin = scorer.beam.reading_margin;
-        let syllables = cursor.edge.spelling.syllables;
-        let floor_applies = !cursor.is_exact();
-        if floor_applies && base < self.floor {
+        let syllables = prefix.edge.spelling.syllables;
+        let threshold_applies = !prefix.is_exact();
+        if threshold_applies && base < self.threshold {
             return;
         }
-        if cursor.source == Source::Model {
+        if prefix.source == Source::Model {
             let trie = scorer.lexicon().trie();
-            for node in cursor.nodes.clone() {
-                if floor_applies && base + language * trie.best(node..node + 1).1 < self.floor {
+            for node in prefix.nodes.clone() {
+                if threshold_applies
+                    && base + language * trie.best(node..node + 1).1 < self.threshold
+                {
                     continue;
                 }
                 let nodes = trie.children(node, syllables);
                 if !nodes.is_empty() {
                     let (here, below) = trie.best(nodes.clone());
                     let (ending, going_on) = (base + language * here, base + language * below);
-                    self.offer(Cursor { nodes, ending, going_on, ..cursor }, margin);
+                    self.offer(Prefix { nodes, ending, going_on, ..prefix }, margin);
                 }
             }
-        } else if let Some(source) = scorer.source(cursor.source) {
-            source.children(cursor.nodes.start, syllables, &mut |syllable, node, best| {
+        } else if let Some(source) = scorer.source(prefix.source) {
+            source.children(prefix.nodes.start, syllables, &mut |syllable, node, best| {
                 let (ending, going_on) = (base + language * best, base + language * best);
-                let mut child = Cursor { nodes: node..node + 1, ending, going_on, ..cursor };
+                let mut child = Prefix { nodes: node..node + 1, ending, going_on, ..prefix };
                 child.edge.spelling.syllables = syllable.into();
                 self.offer(child, margin);
             });
@@ -149,35 +152,35 @@ impl Walker {
     }
 
     #[inline]
-    fn offer(&mut self, cursor: Cursor, margin: f32) {
-        if cursor.promise() >= self.floor || cursor.is_exact() {
+    fn offer(&mut self, prefix: Prefix, margin: f32) {
+        if prefix.promise() >= self.threshold || prefix.is_exact() {
             // Other tries don't tell whether their best word ends here.
-            if cursor.source == Source::Model {
-                self.floor = self.floor.max(cursor.ending - margin);
+            if prefix.source == Source::Model {
+                self.threshold = self.threshold.max(prefix.ending - margin);
             }
-            self.found.push(cursor);
+            self.found.push(prefix);
         }
     }
 
-    fn keep_best(&mut self, scorer: &Scorer, lattice: &mut Lattice) {
+    fn keep_best(&mut self, scorer: &PathScorer, lattice: &mut Lattice) {
         self.ranked.clear();
-        for (index, cursor) in (0..).zip(&self.found) {
-            if cursor.promise() >= self.floor || cursor.is_exact() {
-                self.ranked.push((cursor.promise(), index));
+        for (index, prefix) in (0..).zip(&self.found) {
+            if prefix.promise() >= self.threshold || prefix.is_exact() {
+                self.ranked.push((prefix.promise(), index));
             }
         }
         self.ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         let limit = scorer.beam.readings as usize;
         let mut spare = FIRST_WORD_READINGS;
         for (rank, &(_, index)) in self.ranked.iter().enumerate() {
-            let cursor = &self.found[index as usize];
+            let prefix = &self.found[index as usize];
             if rank >= limit {
-                if spare == 0 || !(cursor.is_exact() || cursor.start == 0) {
+                if spare == 0 || !(prefix.is_exact() || prefix.start == 0) {
                     continue;
                 }
                 spare -= 1;
             }
-            lattice.cursors.push(cursor.clone());
+            lattice.prefixes.push(prefix.clone());
         }
     }
 }

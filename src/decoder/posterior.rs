@@ -1,7 +1,8 @@
 //! Forward-backward over the lattice: posteriors for hosts, and gradients for training.
 
+use super::PathScorer;
 use super::lattice::{Arc, Glyph, Lattice};
-use super::{Dense, Scorer, Sink};
+use crate::crf::{Dense, Sink};
 use rustc_hash::FxHashMap;
 
 /// Arcs whose two posteriors differ by less than this are left out of a gradient.
@@ -27,7 +28,7 @@ pub struct Marginals {
 /// Passes features on, as gradient terms.
 struct Scaled<'a, F> {
     scale: f32,
-    dense: &'a mut super::Weights,
+    dense: &'a mut crate::crf::Weights,
     sparse: &'a mut F,
 }
 
@@ -43,7 +44,7 @@ impl<F: FnMut(u32, f32)> Sink for Scaled<'_, F> {
 
 impl Marginals {
     /// Computes the posteriors, and returns log10 of the partition function.
-    pub fn compute(&mut self, scorer: &Scorer, lattice: &Lattice) -> f64 {
+    pub fn compute(&mut self, scorer: &PathScorer, lattice: &Lattice) -> f64 {
         self.go_forward(scorer, lattice);
         let total = self.add_endings(1.0, |_| true);
         self.go_back(lattice);
@@ -54,9 +55,9 @@ impl Marginals {
     /// terms by feature id. Returns that loss, or `None` if no path spells the text.
     pub fn gradient(
         &mut self,
-        scorer: &Scorer,
+        scorer: &PathScorer,
         lattice: &Lattice,
-        dense: &mut super::Weights,
+        dense: &mut crate::crf::Weights,
         mut sparse: impl FnMut(u32, f32),
     ) -> Option<f64> {
         let length = scorer.target?.text.len();
@@ -84,7 +85,7 @@ impl Marginals {
         Some(loss)
     }
 
-    fn go_forward(&mut self, scorer: &Scorer, lattice: &Lattice) {
+    fn go_forward(&mut self, scorer: &PathScorer, lattice: &Lattice) {
         let states = &lattice.states;
         self.forward.clear();
         self.forward.extend(states.iter().map(|state| f64::from(state.arcs.is_empty())));
@@ -131,7 +132,7 @@ impl Marginals {
     /// The probability that the keys up to `end` mean `text`, however it is split into words.
     pub fn of_beginning(
         &self,
-        scorer: &Scorer,
+        scorer: &PathScorer,
         lattice: &Lattice,
         text: &[char],
         end: usize,
@@ -170,7 +171,7 @@ impl Marginals {
     }
 
     /// For each of `wanted`, the probability that its keys mean its character.
-    pub fn of_glyphs(&self, scorer: &Scorer, lattice: &Lattice, wanted: &[Glyph]) -> Vec<f64> {
+    pub fn of_glyphs(&self, scorer: &PathScorer, lattice: &Lattice, wanted: &[Glyph]) -> Vec<f64> {
         let (mut totals, mut glyphs) = (vec![0.0; wanted.len()], Vec::new());
         for (index, arc) in lattice.arcs.iter().enumerate() {
             lattice.push_glyphs(scorer.lexicon(), arc.step, &mut glyphs);

@@ -1,6 +1,6 @@
 //! The syllable graph: every way that the latest keys can end a syllable.
 
-use super::{Dense, Sink};
+use crate::crf::{Dense, Sink};
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Spelling};
 
 /// Whether `key` only forces a split between syllables.

@@ -1,10 +1,10 @@
 //! Words for the beginning of the input, best first, found one at a time.
 
 use super::graph::Edge;
-use super::lattice::{Cursor, Lattice, Source, Step, Word, indices};
+use super::lattice::{Lattice, Prefix, Source, Step, Word, indices};
 use super::paths::Ranked;
 use super::shortlist::origins;
-use super::{Scorer, Search, is_separator};
+use super::{PathScorer, Search, is_separator};
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use std::collections::BinaryHeap;
 
@@ -19,16 +19,16 @@ const UNREADABLE: f32 = -6.0;
 /// which need no correction, or only part of the input.
 const STRAY: f32 = -3.0;
 const PLAIN: f32 = 1000.0;
-const MAX_GUESTS_PER_NODE: usize = 1000;
+const MAX_EXTERNALS_PER_NODE: usize = 1000;
 
 #[derive(Clone, Copy)]
 enum Item {
-    /// A cursor whose words have not been listed.
-    Cursor(u32),
-    /// A cursor that is the whole input as one syllable. However rare that is, its first word leads.
+    /// A prefix whose words have not been listed.
+    Prefix(u32),
+    /// A prefix that is the whole input as one syllable. However rare that is, its first word leads.
     Plain(u32),
     /// The next of a node's entries, up to `end`, ranked by frequency.
-    Entries { cursor: u32, entry: u32, end: u32 },
+    Entries { prefix: u32, entry: u32, end: u32 },
     /// A word with its true score.
     Scored(Step, f32),
 }
@@ -36,7 +36,7 @@ enum Item {
 /// The enumeration of one lattice's first words.
 #[derive(Default)]
 pub struct Beginnings {
-    /// Items come with what their cursor adds to a score to make a rank.
+    /// Items come with what their prefix adds to a score to make a rank.
     queue: BinaryHeap<Ranked<(Item, f32)>>,
     /// For each position, the best spelling score of the keys that come soon after.
     leftovers: Vec<f32>,
@@ -63,36 +63,36 @@ impl Beginnings {
         let ends_input = |end: usize| lattice.keys[end..].iter().all(|&key| is_separator(key));
         let whole = (first + 1..=reach).filter(|&end| !is_separator(lattice.keys[end - 1]));
         for column in whole.map(|end| &lattice.columns[end]).chain(&lattice.tail) {
-            let lift = |cursor: u32| {
-                let cursor = &lattice.cursors[cursor as usize];
-                let (end, spelling) = (usize::from(cursor.edge.end), cursor.edge.spelling);
-                if usize::from(cursor.start) != first
+            let bonus = |prefix: u32| {
+                let prefix = &lattice.prefixes[prefix as usize];
+                let (end, spelling) = (usize::from(prefix.edge.end), prefix.edge.spelling);
+                if usize::from(prefix.start) != first
                     || spelling.deviation == Deviation::SwapOut
-                    || cursor.ending == f32::NEG_INFINITY
+                    || prefix.ending == f32::NEG_INFINITY
                 {
                     return None;
                 }
                 // A word is measured against the best conversion of the same keys.
                 let tail = lattice.tail.as_ref().filter(|_| ends_input(end));
                 let best = lattice.columns[end].best.max(tail.map_or(f32::MIN, |tail| tail.best));
-                let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(cursor.depth);
+                let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(prefix.depth);
                 let leftover = LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
                 let is_aligned = self.is_boundary.get(end).is_none_or(|&is_boundary| is_boundary);
-                let is_corrected = cursor.has_typo && (tail.is_none() || !best_is_strained);
+                let is_corrected = prefix.has_typo && (tail.is_none() || !best_is_strained);
                 Some(length + leftover - best + f32::from(!is_aligned || is_corrected) * STRAY)
             };
-            for cursor in column.cursors.clone() {
-                let found = &lattice.cursors[cursor as usize];
+            for prefix in column.prefixes.clone() {
+                let found = &lattice.prefixes[prefix as usize];
                 // Listing all that the keys might have been meant as would bury their own rare
                 // words. Of such guesses, only those that the search kept are offered.
                 let is_guess = found.edge.spelling.extent == Extent::Longer
                     || (found.has_typo && !best_is_strained);
-                if !is_guess && let Some(lift) = lift(cursor) {
+                if !is_guess && let Some(bonus) = bonus(prefix) {
                     if found.is_plain_syllable() && ends_input(found.edge.end.into()) {
-                        self.queue.push(Ranked(f32::MAX, (Item::Plain(cursor), lift)));
+                        self.queue.push(Ranked(f32::MAX, (Item::Plain(prefix), bonus)));
                     }
                     let estimate = found.ending;
-                    self.queue.push(Ranked(estimate + lift, (Item::Cursor(cursor), lift)));
+                    self.queue.push(Ranked(estimate + bonus, (Item::Prefix(prefix), bonus)));
                 }
             }
             // The search has already scored the words that the context favours.
@@ -101,11 +101,11 @@ impl Beginnings {
                     let is_first = lattice.columns[0].states.contains(&arc.from);
                     if is_first
                         && !lattice.is_literal(arc.step)
-                        && let Some(lift) = lift(arc.step.cursor)
+                        && let Some(bonus) = bonus(arc.step.prefix)
                     {
                         self.queue.push(Ranked(
-                            arc.score + lift,
-                            (Item::Scored(arc.step, arc.score), lift),
+                            arc.score + bonus,
+                            (Item::Scored(arc.step, arc.score), bonus),
                         ));
                     }
                 }
@@ -136,68 +136,69 @@ impl Beginnings {
     }
 
     /// The next word and its score. A word can come more than once.
-    pub fn next(&mut self, scorer: &Scorer, search: &mut Search) -> Option<(Step, f32)> {
+    pub fn next(&mut self, scorer: &PathScorer, search: &mut Search) -> Option<(Step, f32)> {
         let lattice = &mut search.lattice;
         let (trie, language) = (scorer.lexicon().trie(), scorer.weights.language());
         loop {
-            let Ranked(rank, (item, lift)) = self.queue.pop()?;
+            let Ranked(rank, (item, bonus)) = self.queue.pop()?;
             match item {
                 Item::Scored(step, score) => return Some((step, score)),
-                Item::Plain(cursor) => {
-                    let entry = trie.words(lattice.cursors[cursor as usize].nodes.clone()).start;
-                    self.score(scorer, lattice, Step { word: Word::Entry(entry), cursor }, PLAIN);
+                Item::Plain(prefix) => {
+                    let entry = trie.words(lattice.prefixes[prefix as usize].nodes.clone()).start;
+                    self.score(scorer, lattice, Step { word: Word::Entry(entry), prefix }, PLAIN);
                 }
-                Item::Cursor(cursor)
-                    if lattice.cursors[cursor as usize].source == Source::Model =>
+                Item::Prefix(prefix)
+                    if lattice.prefixes[prefix as usize].source == Source::Model =>
                 {
-                    let nodes = lattice.cursors[cursor as usize].nodes.clone();
+                    let nodes = lattice.prefixes[prefix as usize].nodes.clone();
                     let best = trie.best(nodes.clone()).0;
                     for entries in nodes.map(|node| trie.words(node..node + 1)) {
                         if let Some(entry) = entries.clone().next() {
-                            let item = Item::Entries { cursor, entry, end: entries.end };
+                            let item = Item::Entries { prefix, entry, end: entries.end };
                             let rank = rank + language * (trie.score(entry) - best);
-                            self.queue.push(Ranked(rank, (item, lift)));
+                            self.queue.push(Ranked(rank, (item, bonus)));
                         }
                     }
                 }
-                Item::Cursor(cursor) => {
-                    for guest in lattice.admit_guests(scorer, cursor, MAX_GUESTS_PER_NODE) {
+                Item::Prefix(prefix) => {
+                    for external in lattice.admit_externals(scorer, prefix, MAX_EXTERNALS_PER_NODE)
+                    {
                         self.score(
                             scorer,
                             lattice,
-                            Step { word: Word::Guest(guest), cursor },
-                            lift,
+                            Step { word: Word::External(external), prefix },
+                            bonus,
                         );
                     }
                 }
-                Item::Entries { cursor, entry, end } => {
-                    self.score(scorer, lattice, Step { word: Word::Entry(entry), cursor }, lift);
+                Item::Entries { prefix, entry, end } => {
+                    self.score(scorer, lattice, Step { word: Word::Entry(entry), prefix }, bonus);
                     if entry + 1 < end {
                         let rank = rank + language * (trie.score(entry + 1) - trie.score(entry));
-                        let item = Item::Entries { cursor, entry: entry + 1, end };
-                        self.queue.push(Ranked(rank, (item, lift)));
+                        let item = Item::Entries { prefix, entry: entry + 1, end };
+                        self.queue.push(Ranked(rank, (item, bonus)));
                     }
                 }
             }
         }
     }
 
-    fn score(&mut self, scorer: &Scorer, lattice: &mut Lattice, step: Step, lift: f32) {
+    fn score(&mut self, scorer: &PathScorer, lattice: &mut Lattice, step: Step, bonus: f32) {
         if lattice.prepare(scorer, step) {
-            let starts = origins(scorer, lattice, &lattice.cursors[step.cursor as usize]);
+            let starts = origins(scorer, lattice, &lattice.prefixes[step.prefix as usize]);
             let scores = starts.map(|(from, ..)| {
                 let mut sum = scorer.sum();
                 scorer.step(lattice, from, step, &mut sum);
                 sum.total
             });
             if let Some(score) = scores.reduce(f32::max) {
-                self.queue.push(Ranked(score + lift, (Item::Scored(step, score), lift)));
+                self.queue.push(Ranked(score + bonus, (Item::Scored(step, score), bonus)));
             }
         }
     }
 }
 
-impl Cursor {
+impl Prefix {
     fn is_plain_syllable(&self) -> bool {
         let Edge { start, end, spelling, .. } = self.edge;
         // A lone `m` or `n` is an initial far more often than a hum.
@@ -215,8 +216,8 @@ impl Lattice {
             if end > reach + MAX_SYLLABLE_KEYS {
                 break;
             }
-            let cursors = &self.cursors[indices(&column.cursors)];
-            if cursors.iter().any(|cursor| usize::from(cursor.start) == first) {
+            let prefixes = &self.prefixes[indices(&column.prefixes)];
+            if prefixes.iter().any(|prefix| usize::from(prefix.start) == first) {
                 reach = end;
             }
         }

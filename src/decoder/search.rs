@@ -1,12 +1,12 @@
 //! The beam search: each key adds one column to the lattice.
 
-use super::cursors::Walker;
 use super::graph::{Edge, edges_ending, is_separator};
 use super::lattice::{
-    Arc, Column, Cursor, Last, Lattice, NONE, OFF_TARGET, Source, State, Step, Word, indices,
+    Arc, Column, Last, Lattice, NONE, OFF_TARGET, Prefix, Source, State, Step, Word, indices,
 };
+use super::prefixes::Walker;
 use super::shortlist::{Hypothesis, Shortlist, origins};
-use super::{Example, Scorer};
+use super::{Example, PathScorer};
 use crate::lexicon::{Label, MAX_WORD_CHARS, ROOT};
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use rustc_hash::FxHashMap;
@@ -38,14 +38,14 @@ impl Search {
         &self.lattice
     }
 
-    /// Forgets the lattice. Needed whenever anything in the [`Scorer`] changes.
+    /// Forgets the lattice. Needed whenever anything in the [`PathScorer`] changes.
     pub fn reset(&mut self) {
         self.lattice.truncate(0);
         self.target_edges.clear();
     }
 
     /// Makes the lattice that of `keys`, keeping the columns of the beginning that is unchanged.
-    pub fn update(&mut self, scorer: &Scorer, keys: &[u8]) {
+    pub fn update(&mut self, scorer: &PathScorer, keys: &[u8]) {
         let known = &self.lattice.keys;
         let same = match keys.starts_with(known) {
             true => known.len(),
@@ -72,7 +72,7 @@ impl Search {
     }
 
     /// Builds the column after `end` keys: from whole syllables, or from unfinished ones.
-    fn build_column(&mut self, scorer: &Scorer, end: usize, is_tail: bool) -> Column {
+    fn build_column(&mut self, scorer: &PathScorer, end: usize, is_tail: bool) -> Column {
         self.edges.clear();
         let mut rival = if is_tail { self.lattice.columns[end].best } else { f32::NEG_INFINITY };
         edges_ending(scorer.speller, &self.lattice.keys[..end], |edge| {
@@ -88,18 +88,18 @@ impl Search {
                 rival = rival.max(before + sum.total + scorer.weights.language() * word);
             }
         });
-        // The likeliest go first, so that the floor rises early.
+        // The likeliest go first, so that the threshold rises early.
         let columns = &self.lattice.columns;
         let promise = |(edge, cost): &(Edge, f32)| columns[usize::from(edge.start)].best + cost;
         self.edges.sort_unstable_by(|a, b| promise(b).total_cmp(&promise(a)));
 
-        let first_cursor = self.lattice.cursors.len() as u32;
+        let first_prefix = self.lattice.prefixes.len() as u32;
         self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
-        let cursors = first_cursor..self.lattice.cursors.len() as u32;
-        self.shortlist.fill(scorer, &mut self.lattice, cursors.clone(), rival);
+        let prefixes = first_prefix..self.lattice.prefixes.len() as u32;
+        self.shortlist.fill(scorer, &mut self.lattice, prefixes.clone(), rival);
         if is_tail {
-            let cursors = self.lattice.columns[end].cursors.clone().chain(cursors.clone());
-            self.shortlist.add_whole_inputs(scorer, &mut self.lattice, cursors);
+            let prefixes = self.lattice.columns[end].prefixes.clone().chain(prefixes.clone());
+            self.shortlist.add_whole_inputs(scorer, &mut self.lattice, prefixes);
         } else {
             self.add_literals(end - 1);
         }
@@ -112,7 +112,7 @@ impl Search {
         self.keep_best_states(scorer);
         scorer.prefetch_states(&self.lattice.states[first_state as usize..]);
 
-        let mut column = self.column(first_state, cursors);
+        let mut column = self.column(first_state, prefixes);
         for &(edge, cost) in &self.edges {
             let best = &mut column.spelling[usize::from(edge.end - edge.start) - 1];
             if edge.spelling.deviation != Deviation::SwapIn
@@ -124,14 +124,14 @@ impl Search {
         column
     }
 
-    fn column(&mut self, first_state: u32, cursors: Range<u32>) -> Column {
+    fn column(&mut self, first_state: u32, prefixes: Range<u32>) -> Column {
         let Lattice { states, expectations, lookaheads, .. } = &mut self.lattice;
         expectations.resize_with(states.len(), Default::default);
         lookaheads.resize_with(states.len(), Default::default);
         let states = &self.lattice.states[first_state as usize..];
         Column {
             states: first_state..self.lattice.states.len() as u32,
-            cursors,
+            prefixes,
             best: states.first().map_or(f32::NEG_INFINITY, |state| state.score),
             has_swap_out: states.iter().any(|state| state.memory.marks.last == Last::SwapOut),
             spelling: [f32::NEG_INFINITY; MAX_SYLLABLE_KEYS],
@@ -142,7 +142,7 @@ impl Search {
     /// Any key can stay as typed, so no input is a dead end. A run of small letters is costly and
     /// needs only its best path; before any other key, every path goes on.
     fn add_literals(&mut self, at: usize) {
-        let step = Step { word: Word::Literal(at as u16), cursor: NONE };
+        let step = Step { word: Word::Literal(at as u16), prefix: NONE };
         let states = &self.lattice.columns[at].states;
         let mut may_start = true;
         for (from, state) in states.clone().zip(&self.lattice.states[indices(states)]) {
@@ -158,7 +158,7 @@ impl Search {
     }
 
     /// Adds every word of the right text that ends here, after every path that is right so far.
-    fn add_target(&mut self, scorer: &Scorer, target: &Example, end: usize) {
+    fn add_target(&mut self, scorer: &PathScorer, target: &Example, end: usize) {
         let Ok(last) = target.ends.binary_search(&(end as u16)) else { return };
         let lexicon = scorer.lexicon();
         let previous_end = last.checked_sub(1).map_or(0, |before| usize::from(target.ends[before]));
@@ -181,7 +181,7 @@ impl Search {
             }
         };
         if target.labels[last] == Label::NONE {
-            let step = Step { word: Word::Literal(end as u16 - 1), cursor: NONE };
+            let step = Step { word: Word::Literal(end as u16 - 1), prefix: NONE };
             // The tail comes after this key's column, and has no literals.
             for from in
                 lattice.columns[end - 1].states.clone().filter(|_| lattice.columns.len() == end)
@@ -195,21 +195,21 @@ impl Search {
                 break;
             }
             let Some(entry) = lexicon.find(&target.labels[first..=last]) else { continue };
-            let mut cursor = NONE;
+            let mut prefix = NONE;
             for &(edge, cost) in self.target_edges[first..].iter().flatten() {
-                let parent = lattice.cursors.get(cursor as usize).map(|parent| (cursor, parent));
-                let next = Cursor::following(parent, Source::Model, edge, cost);
-                cursor = lattice.cursors.len() as u32;
-                lattice.cursors.push(next);
+                let parent = lattice.prefixes.get(prefix as usize).map(|parent| (prefix, parent));
+                let next = Prefix::following(parent, Source::Model, edge, cost);
+                prefix = lattice.prefixes.len() as u32;
+                lattice.prefixes.push(next);
             }
-            for (from, ..) in origins(scorer, lattice, &lattice.cursors[cursor as usize]) {
-                force(lattice, from, Step { word: Word::Entry(entry), cursor }, first);
+            for (from, ..) in origins(scorer, lattice, &lattice.prefixes[prefix as usize]) {
+                force(lattice, from, Step { word: Word::Entry(entry), prefix }, first);
             }
         }
     }
 
     /// The second pass: gives each hypothesis all its features, and merges equal states.
-    fn score_shortlist(&mut self, scorer: &Scorer) {
+    fn score_shortlist(&mut self, scorer: &PathScorer) {
         self.states.clear();
         self.identities.clear();
         self.arcs.clear();
@@ -246,19 +246,19 @@ impl Search {
     }
 
     /// Moves the best states, and the arcs into them, to the lattice.
-    fn keep_best_states(&mut self, scorer: &Scorer) {
+    fn keep_best_states(&mut self, scorer: &PathScorer) {
         let lattice = &mut self.lattice;
         self.ranking.clear();
         self.ranking.extend(self.states.iter().map(|state| state.score).zip(0..));
         self.ranking.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        let floor = self.ranking.first().map_or(0.0, |best| best.0) - scorer.beam.margin;
+        let threshold = self.ranking.first().map_or(0.0, |best| best.0) - scorer.beam.margin;
         let mut has_literal = false;
         let mut next_arc = lattice.arcs.len() as u32;
         for (rank, &(score, index)) in self.ranking.iter().enumerate() {
             let state = &mut self.states[index as usize];
             let is_literal =
                 matches!(state.memory.marks.last, Last::Latin | Last::Digit | Last::Symbol);
-            let is_kept = (rank < scorer.beam.states as usize && score >= floor)
+            let is_kept = (rank < scorer.beam.states as usize && score >= threshold)
                 || (is_literal && !has_literal)
                 || (scorer.forces_target && state.memory.on_target != OFF_TARGET);
             has_literal |= is_literal;

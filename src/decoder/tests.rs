@@ -1,8 +1,9 @@
 //! The search and the sums against brute force, on small random models with pruning off.
 
 use super::*;
+use crate::crf::network::{Network, Ranks, Tables, WIDTH};
+use crate::crf::*;
 use crate::lexicon::{FIRST_ENTRY, Label, Lexicon, WordEntry};
-use crate::ngram::network::{Network, Ranks, Tables, WIDTH};
 use crate::ngram::{Counter, PackedModel, Smoothing};
 use crate::spelling::{Speller, SpellingRules, Syllable};
 use fastrand::Rng;
@@ -123,7 +124,8 @@ fn sequences(lexicon: &Lexicon, keys: &str) -> Vec<Vec<u32>> {
 
 /// A path's score from the definitions of the features, with none of the search's code.
 fn plain_score(parts: &Parts, entries: &[u32], is_fragment: bool) -> f64 {
-    use crate::ngram::{BEGIN, END, network::Window};
+    use crate::crf::network::Window;
+    use crate::ngram::{BEGIN, END};
     let Parts { lexicon, weights, sparse, .. } = parts;
     let (words, characters) =
         [&parts.words, &parts.characters].map(|n| n.as_ref().unwrap().unpack().unwrap()).into();
@@ -196,7 +198,7 @@ fn partition_function_best_paths_and_posteriors_agree_with_brute_force() {
         let mut ranked = Vec::from_iter(texts.values().map(|text| text.0));
         ranked.sort_by(|a, b| b.total_cmp(a));
 
-        let scorer = Scorer::new(&parts, &speller, &context, FeatureSet::All);
+        let scorer = PathScorer::new(&parts, &speller, &context, FeatureSet::All);
         let (mut search, mut marginals, mut paths) = <(Search, Marginals, Paths)>::default();
         search.update(&scorer, &keys);
         let lattice = search.lattice();
@@ -231,7 +233,7 @@ fn gradients_agree_with_finite_differences() {
         let parts = random_model(&mut rng);
         let target = example(&parts.lexicon, &random_labels(&mut rng, &parts.lexicon));
         let evaluate = |weights: Weights, sparse: &[f32]| {
-            let mut scorer = Scorer::new(&parts, &speller, &context, FeatureSet::All);
+            let mut scorer = PathScorer::new(&parts, &speller, &context, FeatureSet::All);
             (scorer.weights, scorer.sparse_weights) = (weights, sparse);
             (scorer.target, scorer.forces_target) = (Some(&target), true);
             let (mut search, mut dense, mut gradient) =
@@ -271,7 +273,7 @@ fn the_right_path_survives_the_narrowest_beam() {
         parts.beam =
             Beam { states: 1, shortlist: 1, readings: 1, margin: 0.1, reading_margin: 0.1 };
         let target = example(&parts.lexicon, &random_labels(&mut rng, &parts.lexicon));
-        let mut scorer = Scorer::new(&parts, &speller, &context, FeatureSet::All);
+        let mut scorer = PathScorer::new(&parts, &speller, &context, FeatureSet::All);
         (scorer.target, scorer.forces_target) = (Some(&target), true);
         let (mut search, mut dense) = (Search::default(), Weights::ZERO);
         search.update(&scorer, &target.keys);
@@ -307,7 +309,7 @@ fn one_feature_string_is_a_feature_for_each_reading() {
     parts.sparse = SparseTable::new(templates, features.to_vec());
     assert_eq!([hui, kuai].map(|key| parts.sparse.find(key)), [Some(0), Some(1)]);
     let (speller, context) = (exact_speller(), Context::default());
-    let scorer = Scorer::new(&parts, &speller, &context, FeatureSet::All);
+    let scorer = PathScorer::new(&parts, &speller, &context, FeatureSet::All);
     for (keys, expected) in [("xixianhui", '会'), ("xixiankuai", '快')] {
         let (mut search, mut paths, mut path) = <(Search, Paths, Vec<Arc>)>::default();
         search.update(&scorer, keys.as_bytes());

@@ -1,0 +1,1 @@
+//! The `--encoding` option of the commands that read text.

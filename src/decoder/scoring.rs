@@ -1,0 +1,419 @@
+//! The features of a step. Conversion, training and inspection all get them from here.
+
+use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Source, Step, Word, indices};
+use super::{Context, Example};
+use crate::crf::network::{Network, Shape, Window};
+use crate::crf::{Beam, Dense, FeatureSet, Parts, Sink, Weights};
+use crate::lexicon::{LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource};
+use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
+use crate::spelling::{Deviation, Extent, Speller};
+
+/// The log10 probability of a word that nothing is known about.
+const UNSEEN: f32 = -9.0;
+
+/// A rare word may be new to the character n-gram, which then scores it at most this far below
+/// its frequency.
+const CHARACTER_SLACK: f32 = 1.5;
+
+/// The sink that adds up a score.
+pub(super) struct Sum<'a> {
+    weights: &'a Weights,
+    sparse_weights: &'a [f32],
+    pub total: f32,
+}
+
+impl Sink for Sum<'_> {
+    #[inline]
+    fn dense(&mut self, feature: Dense, value: f32) {
+        self.total += self.weights[feature] * value;
+    }
+
+    #[inline]
+    fn sparse(&mut self, id: u32) {
+        self.total += self.sparse_weights[id as usize];
+    }
+}
+
+/// Everything that scores depend on but the keys.
+#[derive(Clone, Copy)]
+pub struct PathScorer<'a> {
+    /// The model.
+    pub parts: &'a Parts,
+    /// The dense weights to use.
+    pub weights: Weights,
+    /// The sparse weights to use, by id. Empty to leave sparse features out.
+    pub sparse_weights: &'a [f32],
+    /// The limits of the search.
+    pub beam: Beam,
+    /// What keys mean.
+    pub speller: &'a Speller,
+    /// The text before the keys.
+    pub context: &'a Context,
+    /// What the user has taught.
+    pub personal: Option<&'a dyn Personal>,
+    /// In training, the right text.
+    pub target: Option<&'a Example>,
+    /// Whether all the paths of the right text are in the lattice, however badly they score.
+    pub forces_target: bool,
+    pub(super) characters: Option<&'a PackedModel>,
+    pub(super) network: Option<&'a Network>,
+}
+
+impl<'a> PathScorer<'a> {
+    /// A scorer with the model's own weights and limits.
+    pub fn new(
+        parts: &'a Parts,
+        speller: &'a Speller,
+        context: &'a Context,
+        features: FeatureSet,
+    ) -> Self {
+        let (mut weights, mut characters) = (parts.weights, parts.characters.as_ref());
+        if features == FeatureSet::Words {
+            characters = None;
+            // The word n-gram takes over the weight of the others, to stay level with spelling.
+            weights[Dense::WordNgram] = weights.language();
+            weights[Dense::WordEnd] += weights[Dense::CharacterEnd];
+            for unused in [Dense::CharacterNgram, Dense::Frequency, Dense::Word, Dense::Character] {
+                weights[unused] = 0.0;
+            }
+        }
+        let sparse_weights = if features == FeatureSet::All { parts.sparse.weights() } else { &[] };
+        let (beam, personal, target) = (parts.beam, None, None);
+        let network = parts.network.as_ref().filter(|_| features != FeatureSet::Words);
+        Self {
+            parts,
+            weights,
+            sparse_weights,
+            beam,
+            speller,
+            context,
+            personal,
+            target,
+            forces_target: false,
+            characters,
+            network,
+        }
+    }
+
+    #[inline]
+    pub(super) fn lexicon(&self) -> &'a Lexicon {
+        &self.parts.lexicon
+    }
+
+    #[inline]
+    pub(super) fn sum(&self) -> Sum<'_> {
+        Sum { weights: &self.weights, sparse_weights: self.sparse_weights, total: 0.0 }
+    }
+
+    /// A trie other than the model's.
+    pub(super) fn source(&self, source: Source) -> Option<&'a dyn WordSource> {
+        match source {
+            Source::Model => None,
+            Source::Context => self.context.phrases.as_ref().map(|list| list as &dyn WordSource),
+            Source::Personal(index) => self.personal?.source(index.into()),
+        }
+    }
+
+    /// The memories that a path can start with.
+    pub(super) fn starts(&self) -> impl Iterator<Item = Memory> {
+        let mut memory = Memory {
+            words: History::EMPTY,
+            characters: History::EMPTY,
+            recent: 0,
+            window: Window::default(),
+            word: self.personal.map(|_| self.context.last_word).unwrap_or_default(),
+            marks: Marks::default(),
+            on_target: if self.target.is_some() { 0 } else { OFF_TARGET },
+        };
+        let fragment = Memory { marks: Marks { initials: 0, last: Last::FragmentStart }, ..memory };
+        self.begin_clause(&mut memory);
+        for &piece in self.context.clause.iter().flatten() {
+            let token = piece.token(self.lexicon()).unwrap_or(UNKNOWN);
+            match piece {
+                PieceKind::Word(entry) => {
+                    self.push_word(&mut memory, token);
+                    memory.window.push(&self.shape(token, self.lexicon().labels_of(entry)));
+                    self.push_labels(&mut memory, self.lexicon().labels_of(entry), &mut self.sum());
+                }
+                _ => self.push_foreign(&mut memory, token, &mut self.sum()),
+            }
+        }
+        let may_be_fragment = self.context.clause.is_none() && self.parts.words.is_some();
+        [memory].into_iter().chain(may_be_fragment.then_some(fragment))
+    }
+
+    fn begin_clause(&self, memory: &mut Memory) {
+        let begin = |ngram: Option<&PackedModel>| ngram.map_or(History::EMPTY, |n| n.after(BEGIN));
+        memory.words = begin(self.parts.words.as_ref());
+        memory.characters = begin(self.characters);
+        memory.recent = 0;
+        memory.window = Window::default();
+        memory.window.push(&self.shape(BEGIN, &[]));
+    }
+
+    /// A word as the network sees it. One with no labels is a marker, or a run of other text.
+    #[inline]
+    pub(super) fn shape(&self, token: Token, labels: &[Label]) -> Shape {
+        let Some(network) = self.network else { return Shape::default() };
+        let characters = labels.iter().map(|&label| self.lexicon().labels().token(label));
+        let word = if token == UNKNOWN && !labels.is_empty() { Token::MAX } else { token };
+        network.ranks.shape(word, characters.chain(labels.is_empty().then_some(token)))
+    }
+
+    /// What the network makes of a word after a state.
+    #[inline]
+    fn fit(&self, lattice: &Lattice, state: u32, shape: &Shape) -> f32 {
+        let Some(network) = self.network else { return 0.0 };
+        let expect = || network.expect(&lattice.states[state as usize].memory.window);
+        network.score(lattice.expectations[state as usize].get_or_init(expect), shape)
+    }
+
+    #[inline]
+    fn push_word(&self, memory: &mut Memory, token: Token) -> f32 {
+        let Some(words) = &self.parts.words else { return 0.0 };
+        let log_prob;
+        (log_prob, memory.words) = words.advance(&memory.words, token);
+        log_prob
+    }
+
+    #[inline]
+    fn push_character(&self, memory: &mut Memory, token: Token) -> f32 {
+        let Some(characters) = self.characters else { return 0.0 };
+        let log_prob;
+        (log_prob, memory.characters) = characters.advance(&memory.characters, token);
+        log_prob
+    }
+
+    /// Fires the labels' sparse features, and returns their log probability as characters.
+    #[inline]
+    fn push_labels(&self, memory: &mut Memory, labels: &[Label], sink: &mut impl Sink) -> f32 {
+        let (table, sparse) = (self.lexicon().labels(), &self.parts.sparse);
+        if !self.sparse_weights.is_empty() {
+            for &label in labels {
+                let fire = |key| sparse.find(key).into_iter().for_each(|id| sink.sparse(id));
+                sparse.templates().push(table, &mut memory.recent, label, fire);
+            }
+            memory.recent &= sparse.templates().memory();
+        }
+        labels.iter().map(|&label| self.push_character(memory, table.token(label))).sum()
+    }
+
+    /// Adds a token that has no label, and means the same to both n-grams.
+    fn push_foreign(&self, memory: &mut Memory, token: Token, sink: &mut impl Sink) {
+        sink.dense(Dense::WordNgram, self.push_word(memory, token));
+        sink.dense(Dense::CharacterNgram, self.push_character(memory, token));
+        self.flush_sparse(memory, sink);
+        memory.recent = 0;
+        memory.window.push(&self.shape(token, &[]));
+    }
+
+    #[inline]
+    fn flush_sparse(&self, memory: &Memory, sink: &mut impl Sink) {
+        let sparse = &self.parts.sparse;
+        if !self.sparse_weights.is_empty() {
+            let fire = |key| sparse.find(key).into_iter().for_each(|id| sink.sparse(id));
+            sparse.templates().finish(self.lexicon().labels(), memory.recent, fire);
+        }
+    }
+
+    /// Sends the features of `step` after `from` to `sink`, and returns the memory after it.
+    #[inline]
+    pub(super) fn step(
+        &self,
+        lattice: &Lattice,
+        state: u32,
+        step: Step,
+        sink: &mut impl Sink,
+    ) -> Memory {
+        let lexicon = self.lexicon();
+        let from = &lattice.states[state as usize].memory;
+        let mut memory = *from;
+        if from.marks.last == Last::FragmentStart {
+            sink.dense(Dense::Fragment, 1.0);
+        }
+        if let Some(target) = self.target.filter(|_| from.on_target != OFF_TARGET) {
+            let mut rest = target.text[from.on_target.into()..].iter();
+            let matches = lattice.text(lexicon, step).all(|found| rest.next() == Some(&found));
+            let spelled = (target.text.len() - rest.len()) as u16;
+            memory.on_target = if matches { spelled } else { OFF_TARGET };
+        }
+        if self.personal.is_some() {
+            memory.word = WordKey::of(lattice.text(lexicon, step));
+        }
+        let mut is_unknown = false;
+        let (labels, token, frequency, minimum) = match step.word {
+            Word::Literal(at) => {
+                self.literal(&mut memory, lattice.keys[usize::from(at)], sink);
+                return memory;
+            }
+            Word::Entry(entry) => {
+                sink.dense(Dense::Reading, lexicon.share(entry));
+                let (labels, token) = (lexicon.labels_of(entry), lexicon.token(entry));
+                (labels, token, lexicon.frequency(entry), f32::NEG_INFINITY)
+            }
+            Word::External(external) => {
+                let external = &lattice.externals[external as usize];
+                if external.is_repeat {
+                    sink.dense(Dense::Repeat, 1.0);
+                }
+                let labels = &lattice.external_labels[indices(&external.glyphs)];
+                let minimum = self.external_score(from, external.key, external.score);
+                match external.entry.filter(|_| !external.is_repeat) {
+                    // The model's own word gains nothing by coming as a external, but for its minimum.
+                    Some(entry) => {
+                        let share = lexicon.share(entry);
+                        sink.dense(Dense::Reading, share);
+                        (
+                            labels,
+                            lexicon.token(entry),
+                            lexicon.frequency(entry),
+                            (minimum - share).min(0.0),
+                        )
+                    }
+                    None => {
+                        is_unknown = true;
+                        (labels, external.token.unwrap_or(UNKNOWN), UNSEEN, minimum)
+                    }
+                }
+            }
+        };
+        self.spelling(lattice, &mut memory.marks, step.prefix, sink);
+
+        let mut log_prob = self.push_word(&mut memory, token);
+        // Kneser-Ney's unigrams count contexts, not uses, so with no history they mislead.
+        if token == UNKNOWN || from.marks.last == Last::FragmentStart {
+            log_prob = frequency;
+        }
+        sink.dense(Dense::WordNgram, log_prob.max(minimum));
+        let bonus = if is_unknown { f32::INFINITY } else { minimum - log_prob };
+        let log_prob = self.push_labels(&mut memory, labels, sink);
+        sink.dense(Dense::CharacterNgram, log_prob.max(minimum).max(frequency - CHARACTER_SLACK));
+        let shape = self.shape(token, labels);
+        // What the network makes of an unknown word is a guess from its characters, so it can only
+        // help. A known word is forgiven as much as its minimum lifts it.
+        let fit = self.fit(lattice, state, &shape);
+        sink.dense(Dense::Network, fit.max((fit + bonus).min(0.0)));
+        memory.window.push(&shape);
+        sink.dense(Dense::Frequency, frequency.max(minimum));
+        sink.dense(Dense::Word, 1.0);
+        sink.dense(Dense::Character, labels.len() as f32);
+        memory
+    }
+
+    /// The log probability that a word from outside the model has at least.
+    #[inline]
+    pub(super) fn external_score(&self, from: &Memory, word: WordKey, score: f32) -> f32 {
+        let personal = self.personal.filter(|_| from.word != WordKey::default());
+        personal.and_then(|it| it.pair(from.word, word)).map_or(score, |pair| pair.max(score))
+    }
+
+    /// Whether `step` would finish a hidden word that the word before it began. The context doesn't
+    /// count, so that the word can still be put together by selection.
+    #[inline]
+    pub(super) fn completes_hidden(&self, lattice: &Lattice, from: &Memory, step: Step) -> bool {
+        self.personal.is_some_and(|personal| {
+            matches!(from.marks.last, Last::Syllable | Last::Initial | Last::SwapOut)
+                && personal.hides(from.word.followed_by(lattice.text(self.lexicon(), step)))
+        })
+    }
+
+    #[inline]
+    fn spelling(&self, lattice: &Lattice, marks: &mut Marks, prefix: u32, sink: &mut impl Sink) {
+        lattice.chain(prefix).for_each(|prefix| prefix.edge.features(sink));
+        let prefix = &lattice.prefixes[prefix as usize];
+        if marks.initials == 0 && prefix.initials > 0 {
+            sink.dense(Dense::FirstInitial, 1.0);
+        }
+        marks.initials = (marks.initials + prefix.initials).min(2);
+        marks.last = match (prefix.edge.spelling.extent, prefix.edge.spelling.deviation) {
+            (_, Deviation::SwapOut) => Last::SwapOut,
+            (Extent::Initial, _) => Last::Initial,
+            _ => Last::Syllable,
+        };
+    }
+
+    fn literal(&self, memory: &mut Memory, key: u8, sink: &mut impl Sink) {
+        let (last, token) = match PieceKind::of(key.into()) {
+            PieceKind::Latin => (Last::Latin, LATIN),
+            PieceKind::Number => (Last::Digit, NUMBER),
+            _ => (Last::Symbol, BEGIN),
+        };
+        let starts_run = memory.marks.last != last;
+        if self.speller.takes(key) {
+            sink.dense(Dense::LatinKey, 1.0);
+            sink.dense(Dense::LatinStart, f32::from(starts_run));
+        } else if starts_run && last == Last::Latin {
+            sink.dense(Dense::Capital, 1.0);
+        }
+        if starts_run && last == Last::Symbol {
+            self.end_clause(memory, sink);
+            self.begin_clause(memory);
+        } else if starts_run {
+            self.push_foreign(memory, token, sink);
+        }
+        memory.marks.last = last;
+        memory.word = WordKey::default();
+    }
+
+    #[inline]
+    fn end_clause(&self, memory: &Memory, sink: &mut impl Sink) {
+        if let Some(words) = &self.parts.words {
+            sink.dense(Dense::WordEnd, words.end(&memory.words));
+        }
+        if let Some(characters) = self.characters {
+            sink.dense(Dense::CharacterEnd, characters.end(&memory.characters));
+        }
+        self.flush_sparse(memory, sink);
+    }
+
+    /// The features of the input ending after `memory`. The next key voids them, so they are
+    /// never stored in the lattice.
+    #[inline]
+    pub(super) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
+        let memory = &lattice.states[state as usize].memory;
+        self.end_spelling(memory, sink);
+        if memory.marks.last != Last::Symbol {
+            self.end_clause(memory, sink);
+        }
+    }
+
+    #[inline]
+    fn end_spelling(&self, memory: &Memory, sink: &mut impl Sink) {
+        if memory.marks.last == Last::Initial {
+            // It may be no abbreviation, only the syllable that is being typed.
+            sink.dense(Dense::LastInitial, 1.0);
+            sink.dense(Dense::Initial, -1.0);
+            sink.dense(Dense::FirstInitial, -f32::from(memory.marks.initials == 1));
+        }
+    }
+
+    /// No less than [`end_score`](Self::end_score), with no look-up in an n-gram.
+    #[inline]
+    pub(super) fn end_bound(&self, memory: &Memory) -> f32 {
+        let mut sum = self.sum();
+        self.end_spelling(memory, &mut sum);
+        self.flush_sparse(memory, &mut sum);
+        let only_costs = self.weights[Dense::WordEnd].min(self.weights[Dense::CharacterEnd]) >= 0.0;
+        if only_costs { sum.total } else { f32::INFINITY }
+    }
+
+    #[inline]
+    pub(super) fn end_score(&self, lattice: &Lattice, state: u32) -> f32 {
+        let mut sum = self.sum();
+        self.end(lattice, state, &mut sum);
+        sum.total
+    }
+
+    /// Sends the features of an arc to `sink`.
+    pub fn arc_features(&self, lattice: &Lattice, arc: &Arc, sink: &mut impl Sink) {
+        self.step(lattice, arc.from, arc.step, sink);
+    }
+
+    /// Sends the features of a whole conversion to `sink`.
+    pub fn path_features(&self, lattice: &Lattice, path: &[Arc], sink: &mut impl Sink) {
+        path.iter().for_each(|arc| self.arc_features(lattice, arc, sink));
+        if let Some(last) = path.last() {
+            self.end(lattice, last.to, sink);
+        }
+    }
+}

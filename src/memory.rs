@@ -1,0 +1,1 @@
+//! Failing with an error, rather than an abort, when memory is short.

@@ -1,0 +1,1 @@
+//! Spreading independent work over the cores.
