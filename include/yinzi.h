@@ -347,6 +347,11 @@ typedef bool (*YinziProgress)(void *data,
 #define YINZI_INTERNAL 14
 
 /**
+ * The work needs more memory than the process can have. The host and its handles are unharmed.
+ */
+#define YINZI_OUT_OF_MEMORY 15
+
+/**
  * The text of one selection.
  */
 #define YINZI_SEGMENT_SELECTED 0
@@ -465,10 +470,26 @@ void yinzi_string_free(char *string);
 /**
  * Opens a model file, or the built-in model if `path` is NULL.
  *
- * The file is mapped: replace it by renaming another over it, never by writing into it.
+ * The file is read into memory, so it may then be replaced or deleted. One that only root can
+ * rewrite is mapped instead, unless the process runs as root.
  * Free the result with yinzi_model_free(). Any thread.
  */
 YinziStatus yinzi_model_open(const char *path, YinziModel **out);
+
+/**
+ * Like yinzi_model_open(), but always maps the file, so that processes share its memory.
+ *
+ * While the model or anything made from it lives, writing into the file (as `cp` does) kills the
+ * process. Renaming another file over it is safe. Any thread.
+ */
+YinziStatus yinzi_model_open_mapped(const char *path, YinziModel **out);
+
+/**
+ * Opens a model from the `length` bytes of a model file.
+ *
+ * The bytes are copied, and need no alignment. Free the result with yinzi_model_free(). Any thread.
+ */
+YinziStatus yinzi_model_open_bytes(const void *bytes, size_t length, YinziModel **out);
 
 /**
  * Frees a model's handle. What was made from it goes on working. Any thread.
@@ -503,7 +524,7 @@ void yinzi_composer_free(YinziComposer *composer);
  *   fuzzy        none, or pairs such as z-zh,l-n,in-ing
  *   typos        on, off
  *   script       simplified, traditional
- *   private      off, on: learn nothing and keep no context
+ *   private      off, on: learn nothing and keep no context. Turning it off drops the input
  *   features     all, dense, words: for measuring what each part of the model adds
  *
  * An unknown name or value gets a message that lists the valid ones. One thread at a time.

@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The progress callback asked to stop.
     Cancelled,
+    /// The work needs more memory than the process can have.
+    OutOfMemory,
 }
 
 /// An error: its kind, and a message for people.
@@ -61,6 +63,7 @@ impl Error {
         let kind = match error.kind() {
             io::ErrorKind::NotFound => ErrorKind::NotFound,
             io::ErrorKind::UnexpectedEof => ErrorKind::Truncated,
+            io::ErrorKind::OutOfMemory => ErrorKind::OutOfMemory,
             _ => ErrorKind::Io,
         };
         Self::new(kind, error.to_string()).in_file(path)

@@ -20,6 +20,8 @@ pub mod error;
 
 mod memory;
 
+mod panics;
+
 pub mod progress;
 
 pub mod parallel;

@@ -1,1 +1,106 @@
-//! Failing with an error, rather than an abort, when memory is short.
+//! Allocations that grow with the input, and fail with an error where Rust's own would abort.
+//!
+//! Grow a large vector with [`reserve`] or [`push`]. Before anything else that grows (a string for
+//! each row, a map, a sort, another crate's work), call [`ensure`] with a generous estimate.
+//! Every success leaves [`HEADROOM`] free, so allocations of a small, fixed size need no check.
+
+use crate::{Error, ErrorKind, Result};
+use std::cell::Cell;
+
+/// What stays free after each check, for the allocations that are not checked.
+const HEADROOM: usize = 8 << 20;
+/// Small requests add up to this before the allocator is asked again.
+const CHECK_INTERVAL: usize = HEADROOM / 16;
+
+thread_local! {
+    /// The bytes granted since this thread last asked the allocator.
+    static UNCHECKED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Fails unless about `bytes` more can be allocated now. It is cheap enough to call for each row.
+pub(crate) fn ensure(bytes: usize) -> Result<()> {
+    let unchecked = UNCHECKED.get().saturating_add(bytes);
+    if unchecked < CHECK_INTERVAL {
+        UNCHECKED.set(unchecked);
+        return Ok(());
+    }
+    let mut trial = Vec::<u8>::new();
+    trial.try_reserve_exact(bytes.saturating_add(HEADROOM)).map_err(|_| shortage(bytes))?;
+    // `black_box` keeps the unused allocation. Shrinking it first keeps glibc from concluding that
+    // blocks of this size are worth holding on to.
+    std::hint::black_box(&mut trial).shrink_to(1);
+    UNCHECKED.set(0);
+    Ok(())
+}
+
+/// Makes room for `additional` more items.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
+    if items.capacity() - items.len() >= additional { Ok(()) } else { grow(items, additional) }
+}
+
+#[cold]
+fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
+    let capacity = items.len().saturating_add(additional).max(items.capacity() / 2 * 3).max(4);
+    let bytes = (capacity - items.capacity()).saturating_mul(size_of::<T>());
+    ensure(bytes)?;
+    items.try_reserve_exact(capacity - items.len()).map_err(|_| shortage(bytes))?;
+    // The allocator may have moved the items, and so taken more than `bytes`.
+    if bytes >= CHECK_INTERVAL { ensure(CHECK_INTERVAL) } else { Ok(()) }
+}
+
+/// Appends `item`. What the item itself owns is the caller's to [`ensure`].
+#[inline]
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(items, 1)?;
+    items.push(item);
+    Ok(())
+}
+
+/// An empty vector with room for `capacity` items.
+pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reserve(&mut items, capacity)?;
+    Ok(items)
+}
+
+/// The items in a vector.
+pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut items = items.into_iter();
+    let mut all = with_capacity(items.size_hint().0)?;
+    items.try_for_each(|item| push(&mut all, item))?;
+    Ok(all)
+}
+
+/// Whether the process has a limit on its memory, as `ulimit -v` and `ulimit -d` set.
+pub(crate) fn is_limited() -> bool {
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    {
+        use rustix::process::{Resource, getrlimit};
+        [Resource::As, Resource::Data].into_iter().any(|limit| getrlimit(limit).current.is_some())
+    }
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    false
+}
+
+#[cold]
+fn shortage(bytes: usize) -> Error {
+    let mebibytes = bytes.saturating_add(HEADROOM).div_ceil(1 << 20);
+    Error::new(ErrorKind::OutOfMemory, format!("out of memory: {mebibytes} MiB more was needed"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_cannot_be_had_is_an_error_and_changes_nothing() {
+        let mut items = collect(1..=3u64).unwrap();
+        for count in [isize::MAX as usize / 16, usize::MAX] {
+            assert_eq!(ensure(count).unwrap_err().kind(), ErrorKind::OutOfMemory);
+            assert_eq!(reserve(&mut items, count).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        }
+        push(&mut items, 4).unwrap();
+        assert_eq!(items, [1, 2, 3, 4]);
+    }
+}

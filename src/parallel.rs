@@ -1,1 +1,169 @@
-//! Spreading independent work over the cores.
+//! Running independent jobs on all cores.
+//!
+//! Results never depend on how many threads there are. A thread that cannot start leaves its share
+//! to the others, and none outlives the call, so a host may fork or unload the library after it.
+
+use crate::progress::Progress;
+use crate::{Error, ErrorKind, Result, memory, panics};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+
+/// How often progress is reported while jobs run.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How many jobs can run at once.
+///
+/// Under a limit on memory that is one. Each thread's allocator would reserve tens of megabytes,
+/// and one thread could take the memory that another has just found free.
+pub fn threads() -> usize {
+    if memory::is_limited() { 1 } else { thread::available_parallelism().map_or(1, usize::from) }
+}
+
+/// Does `work` for each job, on this thread and others.
+///
+/// ```
+/// let mut numbers = [3, 1, 2, 9, 8, 7];
+/// yinzi::parallel::for_each(numbers.chunks_mut(3), |chunk| chunk.sort());
+/// assert_eq!(numbers, [1, 2, 3, 7, 8, 9]);
+/// ```
+pub fn for_each<Job: Send>(jobs: impl IntoIterator<Item = Job>, work: impl Fn(Job) + Sync) {
+    let jobs = Vec::from_iter(jobs);
+    let helpers = if jobs.len() > 1 { threads().min(jobs.len()) - 1 } else { 0 };
+    let queue = Mutex::new(jobs.into_iter());
+    let drain = || std::iter::from_fn(|| next(&queue)).for_each(&work);
+    if helpers == 0 {
+        return drain();
+    }
+    thread::scope(|scope| {
+        start_threads(scope, helpers, drain);
+        drain();
+    });
+}
+
+/// Like [`for_each`], with each job's result, in order.
+///
+/// ```
+/// assert_eq!(yinzi::parallel::map(["ni", "hao"], str::len), [2, 3]);
+/// ```
+pub fn map<Job: Send, Output: Send>(
+    jobs: impl IntoIterator<Item = Job>,
+    work: impl Fn(Job) -> Output + Sync,
+) -> Vec<Output> {
+    let jobs = Vec::from_iter(jobs);
+    let mut outputs = Vec::from_iter(jobs.iter().map(|_| None));
+    for_each(jobs.into_iter().zip(&mut outputs), |(job, output)| *output = Some(work(job)));
+    outputs.into_iter().flatten().collect()
+}
+
+/// What a long job calls now and then. It fails once the job's result is no longer wanted.
+pub type Checkpoint<'a> = &'a dyn Fn() -> Result<()>;
+
+/// Like [`map`], for long jobs that can fail. This thread reports to `progress` meanwhile.
+/// A failure or a cancellation stops the other jobs at their next [`Checkpoint`].
+pub fn map_with_progress<Job: Sync, Output: Send>(
+    stage: &str,
+    jobs: &[Job],
+    progress: &mut dyn Progress,
+    work: impl Fn(&Job, Checkpoint) -> Result<Output> + Sync,
+) -> Result<Vec<Output>> {
+    let mut report = |done: usize| progress.step(stage, done as u64, jobs.len() as u64);
+    report(0)?;
+    let (queue, is_stopped) = (Mutex::new(jobs.iter().enumerate()), AtomicBool::new(false));
+    let checkpoint = || match is_stopped.load(Relaxed) {
+        true => Err(Error::new(ErrorKind::Cancelled, "cancelled")),
+        false => Ok(()),
+    };
+    let workers = if memory::is_limited() { 0 } else { threads().min(jobs.len()) };
+    let mut outputs = Vec::new();
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        let (queue, work, checkpoint) = (&queue, &work, &checkpoint);
+        start_threads(scope, workers, move || {
+            while let Some((index, job)) = next(queue)
+                && sender.send((index, work(job, checkpoint))).is_ok()
+            {}
+        });
+        let mut collect = || loop {
+            match receiver.recv_timeout(REPORT_INTERVAL) {
+                Ok((index, output)) => outputs.push((index, output?)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+            report(outputs.len())?;
+        };
+        collect().inspect_err(|_: &Error| is_stopped.store(true, Relaxed))
+    })?;
+
+    // Jobs are left only if no thread started. Then their checkpoints do the reporting.
+    let reporting = RefCell::new((Instant::now(), report));
+    while let Some((index, job)) = next(&queue) {
+        let checkpoint = || {
+            let (last, report) = &mut *reporting.borrow_mut();
+            if last.elapsed() < REPORT_INTERVAL {
+                return Ok(());
+            }
+            *last = Instant::now();
+            report(index)
+        };
+        outputs.push((index, work(job, &checkpoint)?));
+        reporting.borrow_mut().1(outputs.len())?;
+    }
+    outputs.sort_by_key(|output| output.0);
+    Ok(outputs.into_iter().map(|output| output.1).collect())
+}
+
+/// Like [`map_with_progress`], for one long job.
+pub fn run_with_progress<Output: Send>(
+    stage: &str,
+    progress: &mut dyn Progress,
+    work: impl Fn() -> Result<Output> + Sync,
+) -> Result<Output> {
+    map_with_progress(stage, &[()], progress, |(), _| work()).map(|mut outputs| outputs.remove(0))
+}
+
+fn next<Job>(queue: &Mutex<impl Iterator<Item = Job>>) -> Option<Job> {
+    queue.lock().unwrap_or_else(PoisonError::into_inner).next()
+}
+
+/// Runs `body` on up to `count` new threads.
+fn start_threads<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    count: usize,
+    body: impl FnOnce() + Clone + Send + 'scope,
+) {
+    for _ in 0..count {
+        if thread::Builder::new().spawn_scoped(scope, panics::inherit(body.clone())).is_err() {
+            break;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::progress::Silent;
+
+    #[test]
+    fn results_keep_the_order_of_their_jobs() {
+        let jobs = Vec::from_iter(0..1000);
+        assert_eq!(map(&jobs, |&job| job), jobs);
+        assert_eq!(map_with_progress("", &jobs, &mut Silent, |&job, _| Ok(job)).unwrap(), jobs);
+    }
+
+    #[test]
+    fn a_failure_stops_the_other_jobs() {
+        let outcome = map_with_progress("", &[true, false], &mut Silent, |&fails, checkpoint| {
+            loop {
+                if fails {
+                    return Err::<(), _>(Error::invalid("the first job"));
+                }
+                checkpoint()?;
+            }
+        });
+        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::InvalidArgument);
+    }
+}

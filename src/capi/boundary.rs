@@ -6,16 +6,12 @@
 use super::status::{
     Failure, YINZI_INTERNAL, YINZI_INVALID_UTF8, YINZI_NULL_ARGUMENT, YINZI_OK, YinziStatus,
 };
-use crate::Error;
-use std::cell::Cell;
+pub(super) use super::strings::{Lent, c_string};
+use crate::{Error, panics};
 use std::ffi::{CStr, CString};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{ptr, thread};
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -72,20 +68,21 @@ impl Texts<'_> {
     }
 }
 
-/// A string lent to the host, or NULL.
+/// A buffer argument. Only the host can make one: NULL, or unchanged for the whole call.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Lent(*const libc::c_char);
+pub struct Bytes<'call>(*const libc::c_void, PhantomData<&'call [u8]>);
 
-impl From<&CStr> for Lent {
-    fn from(text: &CStr) -> Self {
-        Self(text.as_ptr())
-    }
-}
-
-impl From<Option<&CStr>> for Lent {
-    fn from(text: Option<&CStr>) -> Self {
-        Self(text.map_or(ptr::null(), CStr::as_ptr))
+impl<'call> Bytes<'call> {
+    /// # Safety
+    /// The buffer holds at least `length` bytes.
+    pub(super) unsafe fn get(self, length: usize, name: &str) -> Outcome<&'call [u8]> {
+        let first = required(Some(self.0).filter(|first| !first.is_null()), name)?;
+        if isize::try_from(length).is_err() {
+            return Err(Error::invalid(format!("the length of {name} is impossible")).into());
+        }
+        // SAFETY: the type's own promise, and the caller's.
+        Ok(unsafe { std::slice::from_raw_parts(first.cast(), length) })
     }
 }
 
@@ -99,56 +96,16 @@ unsafe impl Send for UserData {}
 // SAFETY: as above.
 unsafe impl Sync for UserData {}
 
-/// `text` for C, without any NUL that would cut it short.
-pub(super) fn c_string(text: impl Into<Vec<u8>>) -> CString {
-    let mut bytes = text.into();
-    bytes.retain(|&byte| byte != 0);
-    CString::new(bytes).unwrap_or_default()
-}
-
 pub(super) fn required<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
     pointer.ok_or_else(|| Failure::new(YINZI_NULL_ARGUMENT, format!("{name} is NULL")))
 }
 
-thread_local! {
-    static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
-}
-
-/// How many calls are waiting on worker threads.
-static JOBS: AtomicUsize = AtomicUsize::new(0);
-
-/// Rust's own hook prints a panic's message, which may quote typed text. A host in Rust shares
-/// the hook with us, so its panics go on to the hook that it had.
-fn silence_our_panics() {
-    static HOOK: Once = Once::new();
-    // A thread that is unwinding may not change the hook.
-    if HOOK.is_completed() || thread::panicking() {
-        return;
-    }
-    HOOK.call_once(|| {
-        let hosts_hook = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            let is_worker = match thread::current().name() {
-                Some(name) => name.starts_with("yinzi-"),
-                None => JOBS.load(Ordering::Relaxed) > 0,
-            };
-            if !IS_IN_CALL.get() && !is_worker {
-                hosts_hook(info);
-            }
-        }));
-    });
-}
-
 /// Runs the body of an export. No panic leaves it.
 pub(super) fn guard(body: impl FnOnce() -> Outcome) -> YinziStatus {
-    silence_our_panics();
-    let was_in_call = IS_IN_CALL.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(body));
-    IS_IN_CALL.set(was_in_call);
-    match outcome {
-        Ok(Ok(())) => YINZI_OK,
-        Ok(Err(failure)) => failure.report(),
-        Err(_) => Failure::new(YINZI_INTERNAL, "an internal error; please report it").report(),
+    match panics::catch(body) {
+        Some(Ok(())) => YINZI_OK,
+        Some(Err(failure)) => failure.report(),
+        None => Failure::new(YINZI_INTERNAL, "an internal error; please report it").report(),
     }
 }
 
@@ -161,19 +118,6 @@ pub(super) fn produce<T>(
         required(out, "out")?.write(body()?);
         Ok(())
     })
-}
-
-/// Runs work that is shared out to other threads, whose panics are then ours too.
-pub(super) fn with_workers<T>(work: impl FnOnce() -> T) -> T {
-    struct Job;
-    impl Drop for Job {
-        fn drop(&mut self) {
-            JOBS.fetch_sub(1, Ordering::Relaxed);
-        }
-    }
-    JOBS.fetch_add(1, Ordering::Relaxed);
-    let _job = Job;
-    work()
 }
 
 pub(super) fn free<T>(handle: Option<Box<T>>) {
@@ -213,23 +157,8 @@ pub extern "C" fn yinzi_string_free(string: Given) {
 mod tests {
     use super::*;
 
-    /// The hook belongs to the process, so the test runs itself again in one of its own.
     #[test]
-    fn our_panics_are_caught_in_silence_and_the_hosts_are_not() {
-        if std::env::var_os("YINZI_TEST_PANICS").is_some() {
-            assert_eq!(guard(|| panic!("typed text")), YINZI_INTERNAL);
-            let in_worker = || thread::spawn(|| panic!("typed text")).join().unwrap();
-            assert_eq!(guard(|| with_workers(in_worker)), YINZI_INTERNAL);
-            assert!(panic::catch_unwind(|| panic!("the host's own")).is_err());
-            return;
-        }
-        let output = std::process::Command::new(std::env::current_exe().unwrap())
-            .args(["our_panics_are_caught", "--nocapture"])
-            .env("YINZI_TEST_PANICS", "1")
-            .output()
-            .unwrap();
-        let printed = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{printed}");
-        assert!(printed.contains("the host's own") && !printed.contains("typed text"), "{printed}");
+    fn a_panic_becomes_a_status() {
+        assert_eq!(guard(|| panic!("a bug")), YINZI_INTERNAL);
     }
 }

@@ -124,7 +124,7 @@ pub extern "C" fn yinzi_composer_free(composer: Option<Box<YinziComposer>>) {
 ///   fuzzy        none, or pairs such as z-zh,l-n,in-ing
 ///   typos        on, off
 ///   script       simplified, traditional
-///   private      off, on: learn nothing and keep no context
+///   private      off, on: learn nothing and keep no context. Turning it off drops the input
 ///   features     all, dense, words: for measuring what each part of the model adds
 ///
 /// An unknown name or value gets a message that lists the valid ones. One thread at a time.

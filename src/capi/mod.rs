@@ -3,6 +3,8 @@
 #![allow(unsafe_code)]
 
 // The header follows this order.
+mod strings;
+
 mod status;
 
 mod version;

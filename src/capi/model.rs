@@ -1,6 +1,6 @@
 //! Models, and conversion in one call.
 
-use super::boundary::{Given, Text, free, produce, required};
+use super::boundary::{Bytes, Given, Text, free, produce, required};
 use super::status::YinziStatus;
 use crate::composer::Composer;
 use crate::crf::Model;
@@ -17,7 +17,8 @@ pub(super) fn or_builtin(model: Option<&YinziModel>) -> Option<Model> {
 
 /// Opens a model file, or the built-in model if `path` is NULL.
 ///
-/// The file is mapped: replace it by renaming another over it, never by writing into it.
+/// The file is read into memory, so it may then be replaced or deleted. One that only root can
+/// rewrite is mapped instead, unless the process runs as root.
 /// Free the result with yinzi_model_free(). Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_model_open(
@@ -27,6 +28,34 @@ pub extern "C" fn yinzi_model_open(
     produce(out, || {
         let model = Model::open_or_builtin(path.optional("path")?.map(Path::new));
         Ok(Box::new(YinziModel(model?)))
+    })
+}
+
+/// Like yinzi_model_open(), but always maps the file, so that processes share its memory.
+///
+/// While the model or anything made from it lives, writing into the file (as `cp` does) kills the
+/// process. Renaming another file over it is safe. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_model_open_mapped(
+    path: Text,
+    out: Option<&mut MaybeUninit<Box<YinziModel>>>,
+) -> YinziStatus {
+    produce(out, || Ok(Box::new(YinziModel(Model::open_mapped(path.path("path")?)?))))
+}
+
+/// Opens a model from the `length` bytes of a model file.
+///
+/// The bytes are copied, and need no alignment. Free the result with yinzi_model_free(). Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_model_open_bytes(
+    bytes: Bytes,
+    length: usize,
+    out: Option<&mut MaybeUninit<Box<YinziModel>>>,
+) -> YinziStatus {
+    produce(out, || {
+        // SAFETY: the host passes the buffer's own length.
+        let bytes = unsafe { bytes.get(length, "bytes") }?;
+        Ok(Box::new(YinziModel(Model::from_bytes(bytes)?)))
     })
 }
 

@@ -1,6 +1,6 @@
 //! The sentence scorer.
 
-use super::boundary::{Outcome, Text, free, guard, produce, required, with_workers};
+use super::boundary::{Outcome, Text, free, guard, produce, required};
 use super::model::YinziModel;
 use super::status::YinziStatus;
 use super::words::{YINZI_WORD_END, YINZI_WORD_KNOWN, YINZI_WORD_UNKNOWN, YinziWords};
@@ -59,7 +59,7 @@ fn score(scorer: Option<&YinziScorer>, text: Text, form: Form) -> Outcome<Score>
 }
 
 fn build(make: impl FnOnce() -> crate::Result<Scorer>) -> Outcome<Box<YinziScorer>> {
-    Ok(Box::new(YinziScorer(with_workers(make)?)))
+    Ok(Box::new(YinziScorer(make()?)))
 }
 
 /// Builds a scorer from raw Chinese text.
@@ -126,7 +126,7 @@ pub extern "C" fn yinzi_scorer_load(
 /// else in Yinzi's own form, which is smaller and loads at once. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_scorer_save(scorer: Option<&YinziScorer>, path: Text) -> YinziStatus {
-    guard(|| with_workers(|| Ok(required(scorer, "scorer")?.0.save(path.path("path")?)?)))
+    guard(|| Ok(required(scorer, "scorer")?.0.save(path.path("path")?)?))
 }
 
 /// Frees a scorer. Any thread.

@@ -1,6 +1,6 @@
 //! Status codes and the last error message.
 
-use super::boundary::{Lent, c_string};
+use super::strings::{Lent, c_string};
 use crate::{Error, ErrorKind};
 use std::cell::RefCell;
 use std::ffi::CString;
@@ -38,6 +38,8 @@ pub const YINZI_UNSUPPORTED: YinziStatus = 12;
 pub const YINZI_CANCELLED: YinziStatus = 13;
 /// A bug in Yinzi. A composer that meets one drops its input.
 pub const YINZI_INTERNAL: YinziStatus = 14;
+/// The work needs more memory than the process can have. The host and its handles are unharmed.
+pub const YINZI_OUT_OF_MEMORY: YinziStatus = 15;
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -89,6 +91,7 @@ fn status_of(kind: ErrorKind) -> YinziStatus {
         ErrorKind::LimitExceeded => YINZI_LIMIT_EXCEEDED,
         ErrorKind::Unsupported => YINZI_UNSUPPORTED,
         ErrorKind::Cancelled => YINZI_CANCELLED,
+        ErrorKind::OutOfMemory => YINZI_OUT_OF_MEMORY,
     }
 }
 

@@ -84,9 +84,31 @@ impl Model {
         MODEL.get_or_try_init(open).cloned()
     }
 
-    /// Maps a model file and checks it.
+    /// Reads a model file into memory and checks it. A file that this user cannot rewrite, such as
+    /// one that a package installed, is mapped instead.
     pub fn open(path: &Path) -> Result<Self> {
         Self::from_file(Container::open(path, Kind::Model)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Maps a model file and checks it. Rewriting the file in place then kills the process.
+    pub(crate) fn open_mapped(path: &Path) -> Result<Self> {
+        #[cfg(feature = "mmap")]
+        return Self::from_file(Container::map(path, Kind::Model)?)
+            .map_err(|error| error.in_file(path));
+        #[cfg(not(feature = "mmap"))]
+        Err(Error::new(crate::ErrorKind::Unsupported, "this build cannot map files").in_file(path))
+    }
+
+    /// Copies the bytes of a model file and checks them.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("tests/fixtures/model-v1.yinzi")?;
+    /// let mut composer = yinzi::Composer::new(&yinzi::Model::from_bytes(&bytes)?);
+    /// assert_eq!(composer.convert_line("yinhang")?, "银行");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_file(Container::from_bytes(bytes, Kind::Model)?)
     }
 
     /// The model at `path`, or the built-in one.
@@ -136,7 +158,7 @@ impl Model {
         for (name, ngram) in [("words", &parts.words), ("characters", &parts.characters)] {
             ngram.iter().for_each(|ngram| ngram.write(&mut writer, name));
         }
-        Self::from_file(writer.finish(Kind::Model))
+        Self::from_file(writer.finish(Kind::Model)?)
     }
 
     /// Writes a new file and renames it to `path`, so hosts that have the old one open go on.

@@ -1,9 +1,10 @@
 //! Files: the binary container that models are used from in place, and safe writing.
 
+mod array;
 mod atomic;
 mod container;
-mod mapped;
+mod load;
 
+pub use array::{Aligned, Array, prefetch};
 pub use atomic::{check_output, write_atomically};
 pub use container::{Container, ContainerWriter, Kind};
-pub use mapped::{Aligned, Array, prefetch};

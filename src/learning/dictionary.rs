@@ -85,10 +85,10 @@ impl Dictionary {
         drop(entries);
         let mut writer = ContainerWriter::default();
         list.write(&mut writer);
-        Self::from_container(writer.finish(Kind::Dictionary))
+        Self::from_container(writer.finish(Kind::Dictionary)?)
     }
 
-    /// Maps a file that [`save`](Self::save) wrote.
+    /// Opens a file that [`save`](Self::save) wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let file = Container::open(path, Kind::Dictionary)?;
         Self::from_container(file).map_err(|error| error.in_file(path))

@@ -1,7 +1,8 @@
 //! A back-off n-gram model in plain arrays: the form in which models are built and changed.
 
-use super::parallel;
+use super::chunks;
 use super::search::{LANES, Search, find_all};
+use crate::parallel;
 use std::ops::Range;
 
 /// A word's or a character's id.
@@ -46,7 +47,7 @@ impl Level {
     /// The log probability of each whole n-gram of the next level, from those of this level's
     /// (`chains`) and those of the next level's last tokens.
     pub(super) fn extend_chains(&self, chains: &[f32], log_probs: &[f32]) -> Vec<f32> {
-        parallel::per_continuation(self, |context, longer| {
+        chunks::per_continuation(self, |context, longer| {
             for (longer, row) in longer.iter_mut().zip(self.continuations(context)) {
                 *longer = chains[context] + log_probs[row];
             }
@@ -127,12 +128,12 @@ impl BackoffModel {
         for depth in 2..self.order() {
             let [shorter, contexts, level] = &self.levels[depth - 2..=depth] else { return None };
             // Each row first names the suffix of its context, among whose continuations it looks.
-            let mut found = parallel::per_continuation(contexts, |context, found| {
+            let mut found = chunks::per_continuation(contexts, |context, found| {
                 found.fill(rows[depth - 1][context]);
             });
             let jobs =
-                found.chunks_mut(parallel::JOB_SIZE).zip(level.tokens.chunks(parallel::JOB_SIZE));
-            parallel::run(jobs.collect(), |(found, tokens)| {
+                found.chunks_mut(chunks::JOB_SIZE).zip(level.tokens.chunks(chunks::JOB_SIZE));
+            parallel::for_each(jobs, |(found, tokens)| {
                 let mut searches = Vec::with_capacity(LANES);
                 for (found, tokens) in found.chunks_mut(LANES).zip(tokens.chunks(LANES)) {
                     searches.clear();

@@ -2,7 +2,7 @@
 
 use super::backoff::child_starts;
 use super::key::{Counts, Key, Packing};
-use super::{BEGIN, BackoffModel, Level, Token, UNKNOWN, parallel};
+use super::{BEGIN, BackoffModel, Level, Token, UNKNOWN, chunks};
 use crate::{Error, Result};
 use std::str::FromStr;
 
@@ -88,7 +88,7 @@ pub(super) fn estimate<K: Key>(
         };
     }
     for level in &mut model.levels {
-        parallel::each_item(&mut level.log_probs, |_, value| *value = value.log10().min(0.0));
+        chunks::each_item(&mut level.log_probs, |_, value| *value = value.log10().min(0.0));
     }
     model
 }
@@ -162,15 +162,15 @@ fn interpolate(
     discounts: Discounts,
 ) -> Vec<f32> {
     let mut backoffs = vec![0.0; contexts.tokens.len()];
-    parallel::each_item(&mut backoffs, |context, backoff| {
+    chunks::each_item(&mut backoffs, |context, backoff| {
         let counts = &counts[contexts.continuations(context)];
         if !counts.is_empty() {
             *backoff = (discounts.interpolation(counts).0 as f32).log10();
         }
     });
     contexts.backoffs = backoffs;
-    let mut values = parallel::gather(&contexts.log_probs, suffixes);
-    parallel::each_group(&contexts.children, &mut values, |context, values| {
+    let mut values = chunks::gather(&contexts.log_probs, suffixes);
+    chunks::each_group(&contexts.children, &mut values, |context, values| {
         let counts = &counts[contexts.continuations(context)];
         let (_, probability) = discounts.interpolation(counts);
         for (value, &count) in values.iter_mut().zip(counts) {

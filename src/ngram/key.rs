@@ -1,6 +1,6 @@
 //! N-grams packed into integers, first token highest, so that numeric order is the trie's order.
 
-use super::{Token, parallel};
+use super::{Token, chunks};
 use std::ops::{BitAnd, BitOr, Shl, Shr, Sub};
 
 /// An integer wide enough for a whole n-gram.
@@ -89,7 +89,7 @@ impl Packing {
             sorted[*next as usize] = key;
             *next += 1;
         });
-        parallel::each_group(&starts, &mut sorted, |_, pile| pile.sort_unstable());
+        chunks::each_group(&starts, &mut sorted, |_, pile| pile.sort_unstable());
         sorted
     }
 }

@@ -2,7 +2,7 @@
 
 use super::backoff::{ABSENT, probability};
 use super::union::union;
-use super::{BEGIN, BackoffModel, Level, parallel};
+use super::{BEGIN, BackoffModel, Level, chunks};
 
 /// The log10 claim of a component that finds a history impossible: nothing beside any other
 /// claim, but enough to share by when all are like it.
@@ -55,7 +55,7 @@ pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> BackoffMo
     let logarithm = |probability: f32| probability.log10().min(0.0);
     mixed.levels[0].log_probs = unigrams.into_iter().map(logarithm).collect();
     for (level, mut average) in mixed.levels[1..].iter_mut().zip(averages) {
-        parallel::each_item(&mut average.probabilities, |row, value| {
+        chunks::each_item(&mut average.probabilities, |row, value| {
             *value = logarithm(contested * *value + fixed[level.tokens[row] as usize]);
         });
         level.log_probs = average.probabilities;
@@ -99,8 +99,8 @@ impl Reading {
             let rows = tokens.map(move |&token| rows.next_if(|&row| own.tokens[row] == token));
             Some((own_contexts.backoffs[row], rows))
         };
-        let mut log_probs = parallel::gather(&self.log_probs, suffixes);
-        parallel::each_group(&contexts.children, &mut log_probs, |context, values| {
+        let mut log_probs = chunks::gather(&self.log_probs, suffixes);
+        chunks::each_group(&contexts.children, &mut log_probs, |context, values| {
             let Some((backoff, rows)) = own_context(context) else { return };
             for (value, row) in values.iter_mut().zip(rows) {
                 *value = row.map_or(*value + backoff, |row| component.levels[depth].log_probs[row]);
@@ -109,7 +109,7 @@ impl Reading {
         if levels.len() == 2 {
             return Self { log_probs, chains: Vec::new(), rows: Vec::new() };
         }
-        let rows = parallel::per_continuation(contexts, |context, found| {
+        let rows = chunks::per_continuation(contexts, |context, found| {
             found.fill(ABSENT);
             let Some((_, rows)) = own_context(context) else { return };
             for (found, row) in found.iter_mut().zip(rows) {
@@ -140,8 +140,8 @@ impl Average {
             f64::from(share) * (f64::from(exponent) * std::f64::consts::LOG2_10).exp2()
         };
         let mut claims = vec![0.0; self.claims.len()];
-        parallel::each_item(&mut claims, |context, value| *value = claim(context));
-        parallel::each_group(&contexts.children, &mut self.probabilities, |context, averages| {
+        chunks::each_item(&mut claims, |context, value| *value = claim(context));
+        chunks::each_group(&contexts.children, &mut self.probabilities, |context, averages| {
             let (old, new) = (self.claims[context], claims[context]);
             let (old, new) = ((old / (old + new)) as f32, (new / (old + new)) as f32);
             let log_probs = &log_probs[contexts.continuations(context)];

@@ -3,6 +3,7 @@
 mod arpa;
 mod assemble;
 mod backoff;
+mod chunks;
 mod count;
 mod estimate;
 mod key;
@@ -10,7 +11,6 @@ mod mix;
 mod normalise;
 mod packed;
 mod packed_bits;
-pub(crate) mod parallel;
 mod prune;
 mod search;
 mod spill;

@@ -1,7 +1,7 @@
 //! Back-off weights that make every context's probabilities sum to one.
 
 use super::backoff::probability;
-use super::{BackoffModel, parallel};
+use super::{BackoffModel, chunks};
 
 /// Single-precision logarithms cannot tell a smaller remainder of one from nothing.
 const LEAST_REMAINDER: f64 = 1e-6;
@@ -37,9 +37,9 @@ impl BackoffModel {
         for (depth, suffixes) in suffixes.iter().enumerate().skip(1) {
             let (contexts, level) = (&self.levels[depth - 1], &self.levels[depth]);
             let lower_total = self.total_below(depth);
-            let lower = parallel::gather(&contexts.log_probs, suffixes);
+            let lower = chunks::gather(&contexts.log_probs, suffixes);
             let mut backoffs = vec![0.0; contexts.tokens.len()];
-            parallel::each_item(&mut backoffs, |context, backoff| {
+            chunks::each_item(&mut backoffs, |context, backoff| {
                 let rows = contexts.continuations(context);
                 // Exactly 0 tells a search that it can forget this context.
                 if rows.is_empty() && (lower_total - 1.0).abs() < 1e-4 {

@@ -2,7 +2,7 @@
 
 use super::backoff::probability;
 use super::normalise::Remainders;
-use super::{BEGIN, BackoffModel, END, Level, parallel};
+use super::{BEGIN, BackoffModel, END, Level, chunks};
 
 /// The model with all its unigrams and at most `max_ngrams` longer n-grams, chosen by relative
 /// entropy. An n-gram that stays keeps its prefix and its suffix.
@@ -39,8 +39,8 @@ fn losses(model: &BackoffModel, suffixes: &[Vec<u32>], weights: Option<&[f32]>) 
         let (contexts, level) = (&model.levels[depth - 1], &model.levels[depth]);
         let lower_total = model.total_below(depth);
         // Each value is its n-gram's lower-order log probability until it becomes the loss.
-        let mut values = parallel::gather(&contexts.log_probs, suffixes);
-        parallel::each_group(&contexts.children, &mut values, |context, values| {
+        let mut values = chunks::gather(&contexts.log_probs, suffixes);
+        chunks::each_group(&contexts.children, &mut values, |context, values| {
             let log_probs = &level.log_probs[contexts.continuations(context)];
             let pairs = log_probs.iter().zip(&*values);
             let pairs = pairs.map(|(&own, &lower)| (probability(own), probability(lower)));
@@ -70,7 +70,7 @@ fn protect_parts(model: &BackoffModel, suffixes: Vec<Vec<u32>>, losses: &mut [Ve
     for depth in (2..model.order()).rev() {
         let (lower, upper) = losses.split_at_mut(depth);
         let (lower, upper) = (&mut lower[depth - 1], &upper[0]);
-        parallel::each_item(lower, |context, loss| {
+        chunks::each_item(lower, |context, loss| {
             let longer = &upper[model.levels[depth - 1].continuations(context)];
             *loss = longer.iter().copied().fold(*loss, f32::max);
         });

@@ -1,6 +1,7 @@
 //! The trie of the n-grams that any of several models has.
 
-use super::{BackoffModel, Level, parallel};
+use super::{BackoffModel, Level, chunks};
+use crate::parallel;
 use std::ops::Range;
 
 /// The n-grams of all `models`, which share a vocabulary. The weights are left empty.
@@ -8,7 +9,7 @@ pub(super) fn union(models: &[&BackoffModel]) -> BackoffModel {
     let order = models.iter().map(|model| model.order()).fold(1, usize::max);
     let empty = vec![Level::default(); order];
     let mut parts: Vec<_> = split_vocabulary(models).map(|range| (range, empty.clone())).collect();
-    parallel::run(parts.iter_mut().collect(), |(first_tokens, levels)| {
+    parallel::for_each(&mut parts, |(first_tokens, levels)| {
         let mut sources = vec![Vec::new(); order];
         sources[0].extend(models.iter().map(|model| (&model.levels[..], first_tokens.clone())));
         merge(&mut sources, levels);
@@ -35,7 +36,7 @@ fn split_vocabulary(models: &[&BackoffModel]) -> impl Iterator<Item = Range<usiz
     };
     let mut start = 0;
     (1..=size).filter_map(move |end| {
-        let is_full = end == size || work_before(end) - work_before(start) >= parallel::JOB_SIZE;
+        let is_full = end == size || work_before(end) - work_before(start) >= chunks::JOB_SIZE;
         is_full.then(|| std::mem::replace(&mut start, end)..end)
     })
 }

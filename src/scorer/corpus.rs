@@ -2,9 +2,7 @@
 
 use super::Scorer;
 use super::split::{Form, each_word};
-use crate::ngram::{
-    Counter, MAX_WORD_BYTES, Smoothing, Token, UNKNOWN, VocabularyBuilder, parallel,
-};
+use crate::ngram::{Counter, MAX_WORD_BYTES, Smoothing, Token, UNKNOWN, VocabularyBuilder};
 use crate::progress::Progress;
 use crate::text::Lines;
 use crate::{Error, Result};
@@ -116,9 +114,7 @@ impl<'a> Tally<'a> {
     fn count_batch(&mut self) -> Result<()> {
         let blocks = std::mem::take(&mut self.blocks);
         self.waiting_bytes = 0;
-        let mut splits = vec![Ok(Split::new()); blocks.len()];
-        let jobs = blocks.iter().zip(&mut splits).collect();
-        parallel::run(jobs, |(block, split)| *split = self.split(block));
+        let splits = crate::parallel::map(&blocks, |block| self.split(block));
         // New words get their tokens here, in the text's order, whatever the threads did.
         let mut sentence = Vec::new();
         for split in splits {

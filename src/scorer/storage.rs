@@ -3,16 +3,15 @@
 use super::Scorer;
 use super::words::Words;
 use crate::crf::Model;
-use crate::file::{Array, Container, ContainerWriter, Kind, write_atomically};
+use crate::file::{Container, ContainerWriter, Kind, write_atomically};
 use crate::ngram::{PackedModel, parse_arpa, write_arpa};
 use crate::text::{Lines, compression_of, write_compressed};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 const NGRAMS: &str = "ngrams";
-const MAGIC_BYTES: u64 = 8;
 
 impl Scorer {
     /// Opens a saved scorer, a converter's model, or an ARPA file that may be compressed. The
@@ -21,13 +20,11 @@ impl Scorer {
         let failed = |error| Error::io(path, error);
         let mut file = File::open(path).map_err(failed)?;
         let mut head = Vec::new();
-        file.by_ref().take(MAGIC_BYTES).read_to_end(&mut head).map_err(failed)?;
+        file.by_ref().take(Kind::HEAD_BYTES as u64).read_to_end(&mut head).map_err(failed)?;
         if !Container::recognises(&head) {
             return Self::from_arpa(Lines::new(head.chain(file), path, None)?);
         }
-        // Only what has a model's header gets as far as being found whole or cut short.
-        let as_model = Container::unverified(Array::map(&file).map_err(failed)?, Kind::Model);
-        if as_model.err().is_none_or(|error| error.kind() == ErrorKind::Truncated) {
+        if Kind::of(&head) == Some(Kind::Model) {
             return Self::from_model(&Model::open(path)?).map_err(|error| error.in_file(path));
         }
         let file = Container::open(path, Kind::Scorer)?;
@@ -74,6 +71,6 @@ impl Scorer {
         let mut writer = ContainerWriter::default();
         self.words.write(&mut writer);
         self.ngrams.write(&mut writer, NGRAMS);
-        writer.finish(Kind::Scorer).save(path, false)
+        writer.finish(Kind::Scorer)?.save(path, false)
     }
 }

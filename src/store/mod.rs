@@ -167,7 +167,10 @@ impl UserStore {
             let _ = worker.take().map(JoinHandle::join);
             let queue = Arc::clone(queue);
             let upkeep = move || drop(queue.upkeep(Instant::now() + SHORT_WAIT));
-            *worker = std::thread::Builder::new().name("yinzi-upkeep".into()).spawn(upkeep).ok();
+            *worker = std::thread::Builder::new()
+                .name("yinzi-upkeep".into())
+                .spawn(crate::panics::inherit(upkeep))
+                .ok();
         }
     }
 

@@ -1,7 +1,7 @@
 //! Runs a training job, in a build that can.
 
 use super::{Fit, Job, YinziProgress};
-use crate::capi::boundary::{UserData, c_string, with_workers};
+use crate::capi::boundary::{UserData, c_string};
 use crate::crf::{Model, Templates};
 use crate::file::check_output;
 use crate::progress::Progress;
@@ -16,7 +16,7 @@ impl Job<'_> {
         let spill_folder = check_output(out, &self.inputs())?;
         let stage = CString::default();
         let mut progress = Host { callback, data, stage, done: 0, total: 0, goes_on: true };
-        let model = with_workers(|| self.build(spill_folder, &mut progress))?;
+        let model = self.build(spill_folder, &mut progress)?;
         progress.step("writing the model", 0, 0)?;
         model.save(out)
     }

@@ -1,33 +1,14 @@
-//! Spreading independent pieces of work over the cores. Results never depend on how many there are.
+//! Dividing a level's rows into jobs for all cores.
 
 use super::Level;
-use std::sync::Mutex;
-use std::thread;
+use crate::parallel;
 
 /// About how many n-grams make a job that is worth a thread's while.
 pub(super) const JOB_SIZE: usize = 1 << 16;
 
-/// Does every job, on this thread and as many others as are useful and can be had.
-pub(crate) fn run<Job: Send>(jobs: Vec<Job>, work: impl Fn(Job) + Sync) {
-    let threads = match jobs.len() {
-        0 | 1 => 1,
-        count => thread::available_parallelism().map_or(1, usize::from).min(count),
-    };
-    let queue = Mutex::new(jobs.into_iter());
-    let next = || queue.lock().ok()?.next();
-    let drain = || std::iter::from_fn(next).for_each(&work);
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            // A thread that cannot start leaves its share to the others.
-            let _ = thread::Builder::new().spawn_scoped(scope, drain);
-        }
-        drain();
-    });
-}
-
 /// Visits each item with its index.
 pub(super) fn each_item<T: Send>(items: &mut [T], visit: impl Fn(usize, &mut T) + Sync) {
-    run(items.chunks_mut(JOB_SIZE).enumerate().collect(), |(number, chunk)| {
+    parallel::for_each(items.chunks_mut(JOB_SIZE).enumerate(), |(number, chunk)| {
         for (index, item) in (number * JOB_SIZE..).zip(chunk) {
             visit(index, item);
         }
@@ -50,7 +31,7 @@ pub(super) fn each_group<T: Send>(
         jobs.push((first..end, chunk));
         (first, items) = (end, rest);
     }
-    run(jobs, |(groups, chunk)| {
+    parallel::for_each(jobs, |(groups, chunk)| {
         let base = starts[groups.start];
         for group in groups.filter(|&group| starts[group] < starts[group + 1]) {
             let range = (starts[group] - base) as usize..(starts[group + 1] - base) as usize;

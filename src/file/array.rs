@@ -2,8 +2,6 @@
 #![allow(unsafe_code)]
 
 use bytemuck::Pod;
-use std::fs::File;
-use std::io;
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -79,12 +77,19 @@ impl<T: Pod> Array<T> {
 }
 
 impl Array<u8> {
-    /// Maps a whole file.
-    pub fn map(file: &File) -> io::Result<Self> {
-        // SAFETY: sound while nobody rewrites the file in place. Our tools write a new file and
-        // rename it, and the manual asks the same of others.
+    /// Maps a whole file, which must then not be rewritten in place.
+    #[cfg(feature = "mmap")]
+    pub(super) fn map(file: &std::fs::File) -> std::io::Result<Self> {
+        // SAFETY: sound while nobody rewrites the file. `load` maps only a file that this user
+        // cannot write to, or one that the caller vouches for.
         let owner = Arc::new(unsafe { memmap2::Mmap::map(file)? });
         Ok(Self { items: NonNull::from(&owner[..]), owner })
+    }
+
+    /// The bytes of `buffer` from `start` on.
+    pub(super) fn tail(buffer: Vec<u8>, start: usize) -> Self {
+        let owner = Arc::new(buffer);
+        Self { items: NonNull::from(&owner[start..]), owner }
     }
 
     /// A copy of `bytes`, aligned for any item that files hold.
