@@ -38,9 +38,9 @@ fn the_fuzz_targets_read_their_seeds_and_survive_their_old_failures() {
     }
 }
 
-#[cfg(all(target_os = "linux", feature = "cli"))]
+#[cfg(all(target_os = "linux", feature = "cli", feature = "compression"))]
 mod under_a_memory_cap {
-    use niffler::Format;
+    use ruzstd::encoding::{CompressionLevel, compress_to_vec};
     use std::io::Write;
     use std::process::Command;
 
@@ -60,11 +60,29 @@ mod under_a_memory_cap {
         "adapt input --out output",
     ];
 
+    enum Format {
+        Gzip,
+        Bzip,
+        Lzma,
+        Zstd,
+    }
+
     /// About 4 GiB of `unit`, as compressed members of 1 MiB.
     fn bomb(format: Format, unit: &str) -> Vec<u8> {
-        let mut member = Vec::new();
-        let writer = niffler::get_writer(Box::new(&mut member), format, niffler::Level::One);
-        writer.unwrap().write_all(unit.repeat((1 << 20) / unit.len()).as_bytes()).unwrap();
+        let text = unit.repeat((1 << 20) / unit.len());
+        let (text, mut member) = (text.as_bytes(), Vec::new());
+        match format {
+            Format::Gzip => {
+                flate2::write::GzEncoder::new(&mut member, Default::default()).write_all(text)
+            }
+            Format::Bzip => {
+                bzip2::write::BzEncoder::new(&mut member, Default::default()).write_all(text)
+            }
+            Format::Lzma => lzma_rust2::XzWriter::new(&mut member, Default::default())
+                .and_then(|writer| writer.auto_finish().write_all(text)),
+            Format::Zstd => member.write_all(&compress_to_vec(text, CompressionLevel::Fastest)),
+        }
+        .unwrap();
         member.repeat(4096)
     }
 

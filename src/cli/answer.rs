@@ -2,7 +2,7 @@
 
 use crate::Result;
 use rayon::prelude::*;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Mutex, PoisonError};
@@ -106,13 +106,7 @@ fn next_batch(lines: &Receiver<String>) -> Option<Vec<String>> {
 fn read_in_background() -> (Receiver<String>, std::thread::JoinHandle<Result>) {
     let (sender, receiver) = sync_channel(BATCH_LINES);
     let reader = std::thread::spawn(move || {
-        let mut input = BufReader::new(io::stdin());
-        // `Lines` waits for five bytes to tell the format by. A short first line gets a byte-order
-        // mark to make them up, or whoever sent it would wait too.
-        let head = input.fill_buf()?;
-        let padding = if head.len() < 5 && head.is_ascii() { "\u{feff}" } else { "" };
-        let source = padding.as_bytes().chain(input);
-        let mut lines = Lines::new(source, Path::new("standard input"), None)?;
+        let mut lines = Lines::new(io::stdin(), Path::new("standard input"), None)?;
         while let Some(line) = lines.next_line()? {
             if sender.send(line.to_owned()).is_err() {
                 break;

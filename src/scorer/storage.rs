@@ -5,7 +5,7 @@ use super::words::Words;
 use crate::crf::Model;
 use crate::file::{Container, ContainerWriter, Kind, write_atomically};
 use crate::ngram::{PackedModel, parse_arpa, write_arpa};
-use crate::text::{Lines, compression_of, write_compressed};
+use crate::text::{Compression, Encoding, Lines};
 use crate::{Error, Result};
 use std::fs::File;
 use std::io::Read;
@@ -17,12 +17,17 @@ impl Scorer {
     /// Opens a saved scorer, a converter's model, or an ARPA file that may be compressed. The
     /// content tells which.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_as(path, None)
+    }
+
+    /// Like [`open`](Self::open), where an ARPA file is in `encoding`.
+    pub fn open_as(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
         let failed = |error| Error::io(path, error);
         let mut file = File::open(path).map_err(failed)?;
         let mut head = Vec::new();
         file.by_ref().take(Kind::HEAD_BYTES as u64).read_to_end(&mut head).map_err(failed)?;
         if !Container::recognises(&head) {
-            return Self::from_arpa(Lines::new(head.chain(file), path, None)?);
+            return Self::from_arpa(Lines::new(head.chain(file), path, encoding)?);
         }
         if Kind::of(&head) == Some(Kind::Model) {
             return Self::from_model(&Model::open(path)?).map_err(|error| error.in_file(path));
@@ -47,9 +52,10 @@ impl Scorer {
     }
 
     /// Saves as ARPA if the name ends in `.arpa`, `.gz`, `.bz2`, `.xz` or `.zst`, else as binary.
+    /// Either holds the n-grams of its text, so only its owner can read it.
     pub fn save(&self, path: &Path) -> Result<()> {
         let is_arpa = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("arpa"));
-        if is_arpa || compression_of(path).is_some() {
+        if is_arpa || Compression::of_name(path).is_some() {
             self.save_arpa(path)
         } else {
             self.save_binary(path)
@@ -58,11 +64,16 @@ impl Scorer {
 
     /// Saves as ARPA, compressed if the name ends in `.gz`, `.bz2`, `.xz` or `.zst`.
     pub fn save_arpa(&self, path: &Path) -> Result<()> {
+        let compression = Compression::of_name(path);
+        if compression.is_some() {
+            Compression::check_supported().map_err(|error| error.in_file(path))?;
+        }
         let (vocabulary, model) = (self.words.vocabulary()?, self.ngrams.unpack()?);
-        write_atomically(path, false, |file| {
-            write_compressed(file, compression_of(path), |text| {
-                write_arpa(vocabulary, &model, text)
-            })
+        write_atomically(path, true, |file| match compression {
+            Some(compression) => {
+                compression.write(file, |text| write_arpa(vocabulary, &model, text))
+            }
+            None => write_arpa(vocabulary, &model, file),
         })
     }
 
@@ -71,6 +82,6 @@ impl Scorer {
         let mut writer = ContainerWriter::default();
         self.words.write(&mut writer);
         self.ngrams.write(&mut writer, NGRAMS);
-        writer.finish(Kind::Scorer)?.save(path, false)
+        writer.finish(Kind::Scorer)?.save(path, true)
     }
 }

@@ -16,7 +16,7 @@ use crate::file::{Array, Container, Kind};
 use crate::learning::Record;
 use crate::learning::{Dictionary, Entry, MAX_WORDS};
 use crate::lexicon::Lexicon;
-use crate::text::Lines;
+use crate::text::{ENCODING_ADVICE, Lines};
 use crate::{Error, ErrorKind, Result};
 use rows::Rows;
 use std::fs::File;
@@ -145,7 +145,7 @@ fn read_text(mut lines: Lines, mut format: Option<Format>, rows: &mut Rows) -> R
     let mut reader: Option<Box<dyn LineReader>> = None;
     let mut bytes = 0;
     for number in 1.. {
-        let Some(line) = lines.next_line().map_err(suggest_encoding)? else { break };
+        let Some(line) = lines.next_line()? else { break };
         bytes += line.len() + 1;
         let trimmed = line.trim_start_matches('\u{FEFF}').trim();
         let outcome = if bytes > MAX_BYTES || number > MAX_LINES {
@@ -172,14 +172,4 @@ fn read_text(mut lines: Lines, mut format: Option<Format>, rows: &mut Rows) -> R
     }
     let format = reader.map_or(Ok(format.unwrap_or_default()), |reader| reader.finish());
     format.map_err(|error| lines.error(error.kind(), error.to_string()))
-}
-
-const ENCODING_ADVICE: &str =
-    "if the file is in GBK, set the option `encoding` to gbk (--encoding gbk)";
-
-fn suggest_encoding(error: Error) -> Error {
-    match error.kind() {
-        ErrorKind::InvalidUtf8 => Error::new(error.kind(), format!("{error}; {ENCODING_ADVICE}")),
-        _ => error,
-    }
 }

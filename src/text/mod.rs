@@ -1,0 +1,13 @@
+//! Text files as people save them: compressed or not, in any encoding, with any line endings.
+
+#[cfg(feature = "compression")]
+mod codecs;
+mod compression;
+mod lines;
+mod table;
+
+pub(crate) use compression::Compression;
+pub use encoding_rs::Encoding;
+pub(crate) use lines::ENCODING_ADVICE;
+pub use lines::{Lines, MAX_LINE_BYTES, encoding_named};
+pub use table::{SEPARATORS, Splitter};
