@@ -2,7 +2,9 @@
 
 use super::{Composer, Stale};
 use crate::decoder::Glyph;
-use crate::lexicon::{MAX_WORD_CHARS, Personal, PieceKind, Segmenter, WordKey, WordSource};
+use crate::lexicon::{
+    MAX_WORD_CHARS, NAME_DOT, Personal, PieceKind, Segmenter, WordKey, WordSource,
+};
 use crate::spelling::Syllable;
 use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
 use crate::{Error, ErrorKind, Result};
@@ -209,8 +211,9 @@ impl Composer {
 
     /// `None` for a key that was left as typed.
     fn lesson_word(&self, glyphs: &[Glyph]) -> Option<LessonWord> {
-        let syllables: Vec<_> = glyphs.iter().map(|glyph| glyph.syllable).collect::<Option<_>>()?;
-        Some(self.describe(text_of(glyphs), syllables))
+        let spoken = glyphs.iter().filter(|glyph| glyph.character != NAME_DOT);
+        let syllables: Vec<_> = spoken.map(|glyph| glyph.syllable).collect::<Option<_>>()?;
+        (!syllables.is_empty()).then(|| self.describe(text_of(glyphs), syllables))
     }
 
     fn describe(&self, text: String, syllables: Vec<Syllable>) -> LessonWord {

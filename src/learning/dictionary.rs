@@ -1,7 +1,7 @@
 //! Word lists compiled for the search, and used in place from a file.
 
 use crate::file::{Container, ContainerWriter, Kind};
-use crate::lexicon::{MAX_WORD_CHARS, ROOT, WordList, WordSource};
+use crate::lexicon::{MAX_WORD_CHARS, ROOT, WordList, WordSource, spoken_chars};
 use crate::spelling::Syllable;
 use crate::{Error, ErrorKind, Result};
 use std::path::Path;
@@ -12,7 +12,7 @@ pub const MAX_WORDS: usize = 3_000_000;
 /// A word with one of its readings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// The word, with one character per syllable.
+    /// The word, with one character per syllable. The `·` in a name has none.
     pub text: String,
     /// Its syllables.
     pub reading: Vec<Syllable>,
@@ -31,7 +31,7 @@ impl Entry {
 
     pub(crate) fn check(&self) -> Result<()> {
         check_text(&self.text)?;
-        if self.text.chars().count() != self.reading.len() {
+        if !is_reading_of(&self.reading, &self.text) {
             return Err(Error::invalid("a word needs one syllable for each character"));
         }
         if !(-12.0..=0.0).contains(&self.score) {
@@ -59,7 +59,12 @@ pub(crate) fn spell(reading: &[Syllable]) -> String {
 /// Reads back what [`spell`] wrote for `word`.
 pub(crate) fn parse_spellings(spellings: &str, word: &str) -> Option<Vec<Syllable>> {
     let reading: Vec<_> = spellings.split(' ').map(Syllable::parse).collect::<Option<_>>()?;
-    (reading.len() == word.chars().count() && reading.len() <= MAX_WORD_CHARS).then_some(reading)
+    is_reading_of(&reading, word).then_some(reading)
+}
+
+/// Whether `reading` has a syllable for each character of `word` that is spoken.
+pub(super) fn is_reading_of(reading: &[Syllable], word: &str) -> bool {
+    (1..=MAX_WORD_CHARS).contains(&reading.len()) && spoken_chars(word).count() == reading.len()
 }
 
 /// A read-only set of words that joins the search. Clones share their memory.

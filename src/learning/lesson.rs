@@ -1,8 +1,8 @@
 //! What one commit teaches.
 
+use super::dictionary::{check_text, is_reading_of};
 use super::edit::Editor;
 use super::{Key, Usage};
-use crate::learning::check_text;
 use crate::spelling::Syllable;
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub struct Lesson {
 /// One word of a [`Lesson`].
 #[derive(Clone, Debug, Default)]
 pub struct LessonWord {
-    /// The word, with one character per syllable.
+    /// The word, with one character per syllable. The `·` in a name has none.
     pub text: String,
     /// The reading that was typed.
     pub syllables: Vec<Syllable>,
@@ -37,7 +37,7 @@ pub struct LessonWord {
 
 impl LessonWord {
     fn is_valid(&self) -> bool {
-        check_text(&self.text).is_ok() && self.text.chars().count() == self.syllables.len()
+        check_text(&self.text).is_ok() && is_reading_of(&self.syllables, &self.text)
     }
 
     pub(super) fn key(&self) -> Key {
