@@ -42,6 +42,8 @@ pub mod crf;
 
 pub mod decoder;
 
+mod candidates;
+
 pub mod scorer;
 
 mod learning;

@@ -7,20 +7,18 @@ mod learning;
 mod options;
 mod preedit;
 mod selecting;
-mod text;
 mod written;
 
-pub use candidates::{Candidate, Details};
+pub use crate::candidates::{Candidate, CandidateKind, Details, Text};
 pub use learning::MAX_DICTIONARIES;
 pub use preedit::{Preedit, Segment, SegmentKind};
-pub use text::Text;
 pub use written::{Analysis, Conversion, Conversions};
 
 use crate::Result;
+use crate::candidates::{Candidates, predict};
 use crate::crf::Model;
-use crate::decoder::{Context, PathScorer, Search};
+use crate::decoder::{Context, Marginals, PathScorer, Search};
 use crate::spelling::Punctuator;
-use candidates::Candidates;
 use learning::Learning;
 use options::Options;
 use selecting::Selection;
@@ -53,6 +51,10 @@ pub struct Composer {
     selections: Vec<Selection>,
     search: Search,
     candidates: Candidates,
+    marginals: Marginals,
+    /// Whether `marginals` are those of the present lattice.
+    has_marginals: bool,
+    converts_to_cursor: bool,
     preedit: Preedit,
     predictions: Option<Vec<Text>>,
     committed: Text,
@@ -84,7 +86,7 @@ impl Setting {
         let Self { model, options, context, learning } = self;
         let mut scorer =
             PathScorer::new(model.parts(), &options.speller, context, options.features);
-        scorer.beam = options.sentences.widen(scorer.beam);
+        scorer.beam = options.list.sentences.widen(scorer.beam);
         scorer.personal = learning.personal();
         scorer
     }
@@ -103,6 +105,9 @@ impl Composer {
             selections: Vec::new(),
             search: Search::default(),
             candidates: Candidates::default(),
+            marginals: Marginals::default(),
+            has_marginals: false,
+            converts_to_cursor: false,
             preedit: Preedit::default(),
             predictions: None,
             committed: Text::default(),
@@ -157,7 +162,7 @@ impl Composer {
         self.context_text.clear();
         self.follows_digit = false;
         let text = Context::tail(text);
-        match self.setting.options.is_traditional {
+        match self.setting.options.list.is_traditional {
             true => self.extend_context(&crate::script::to_simplified(text)),
             false => self.extend_context(text),
         }
@@ -220,9 +225,22 @@ impl Composer {
     pub fn predictions(&mut self) -> &[Text] {
         self.convert();
         self.predictions.get_or_insert_with(|| {
-            let words = self.setting.scorer().predict(MAX_PREDICTIONS);
+            let words = predict(&self.setting.scorer(), MAX_PREDICTIONS);
             words.iter().map(|word| self.setting.options.show(word)).collect()
         })
+    }
+
+    /// With `on`, a cursor inside the keys that are not selected limits the candidates to the keys
+    /// before it.
+    pub fn convert_to_cursor(&mut self, on: bool) {
+        self.converts_to_cursor = on;
+        self.invalidate(Stale::Preedit);
+    }
+
+    /// Where the keys that the candidates are for end.
+    pub fn converted_end(&self) -> usize {
+        let stops_early = self.converts_to_cursor && self.cursor > self.selected_keys();
+        if stops_early { self.cursor } else { self.keys.len() }
     }
 
     fn invalidate(&mut self, stale: Stale) {
@@ -241,11 +259,11 @@ impl Composer {
             self.search.reset();
             self.predictions = None;
         }
-        if self.stale >= Stale::Candidates {
-            let offset = self.selected_keys();
-            let scorer = self.setting.scorer();
-            self.search.update(&scorer, &self.keys.as_bytes()[offset..]);
-            self.candidates.start(&scorer, &self.search, &self.setting.options, offset);
+        let keys = &self.keys.as_bytes()[self.selected_keys()..self.converted_end()];
+        if self.stale >= Stale::Candidates || keys.len() != self.search.lattice().keys().len() {
+            self.search.update(&self.setting.scorer(), keys);
+            self.candidates.restart();
+            self.has_marginals = false;
             self.stale = Stale::Preedit;
         }
     }

@@ -1,7 +1,7 @@
 //! A composer's options, by name.
 
-use super::Text;
-use crate::crf::{Beam, FeatureSet};
+use crate::candidates::{ListOptions, SentenceCount, Text};
+use crate::crf::FeatureSet;
 use crate::spelling::{Fuzzy, Layout, Speller, SpellingRules};
 use crate::{Error, Result};
 use once_cell::sync::Lazy;
@@ -16,47 +16,13 @@ const SCRIPTS: [(&str, bool); 2] = [("simplified", false), ("traditional", true)
 const FEATURES: [(&str, FeatureSet); 3] =
     [("all", FeatureSet::All), ("dense", FeatureSet::Dense), ("words", FeatureSet::Words)];
 
-/// How many conversions of the whole input lead the list.
-#[derive(Clone, Copy)]
-pub(super) enum Sentences {
-    /// The best, and a rival or two if they are close.
-    Auto,
-    Exactly(NonZeroU32),
-}
-
-impl Sentences {
-    /// How many to give at most, and how far below the best they may score.
-    pub fn limits(self) -> (u32, f32) {
-        match self {
-            Self::Auto => (3, 1.0),
-            Self::Exactly(NonZeroU32::MIN) => (1, 0.0),
-            Self::Exactly(count) => (count.get(), f32::INFINITY),
-        }
-    }
-
-    /// More sentences need more paths to choose from.
-    #[inline]
-    pub fn widen(self, beam: Beam) -> Beam {
-        match self {
-            Self::Exactly(count) if count.get() > 2 => Beam {
-                states: beam.states.max(4 * count.get()),
-                shortlist: beam.shortlist.max(12 * count.get()),
-                margin: beam.margin + (count.get() as f32).log10() * 2.0,
-                ..beam
-            },
-            _ => beam,
-        }
-    }
-}
-
 pub(super) struct Options {
-    pub sentences: Sentences,
+    pub list: ListOptions,
     pub speller: Arc<Speller>,
     /// A built-in layout's name, `full`, or `custom`.
     layout: String,
     layout_file: String,
     pub features: FeatureSet,
-    pub is_traditional: bool,
     pub is_private: bool,
 }
 
@@ -64,12 +30,11 @@ impl Default for Options {
     fn default() -> Self {
         static SPELLER: Lazy<Arc<Speller>> = Lazy::new(|| Speller::new(Default::default()).into());
         Self {
-            sentences: Sentences::Auto,
+            list: ListOptions::default(),
             speller: SPELLER.clone(),
             layout: "full".to_owned(),
             layout_file: String::new(),
             features: FeatureSet::All,
-            is_traditional: false,
             is_private: false,
         }
     }
@@ -96,13 +61,15 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let rules = self.speller.rules().clone();
         match name {
-            "sentences" if value.eq_ignore_ascii_case("auto") => self.sentences = Sentences::Auto,
+            "sentences" if value.eq_ignore_ascii_case("auto") => {
+                self.list.sentences = SentenceCount::Auto
+            }
             "sentences" => {
                 let count =
                     value.parse().ok().filter(|count: &NonZeroU32| count.get() <= MAX_SENTENCES);
                 let invalid =
                     || Error::invalid(format!("sentences takes auto, or 1 to {MAX_SENTENCES}"));
-                self.sentences = Sentences::Exactly(count.ok_or_else(invalid)?);
+                self.list.sentences = SentenceCount::Exactly(count.ok_or_else(invalid)?);
             }
             "layout" => {
                 let value = value.to_ascii_lowercase();
@@ -126,7 +93,7 @@ impl Options {
                 if is_traditional {
                     crate::script::check_traditional()?;
                 }
-                self.is_traditional = is_traditional;
+                self.list.is_traditional = is_traditional;
             }
             "features" => self.features = choose(name, value, &FEATURES)?,
             "private" => self.is_private = choose(name, value, &SWITCH)?,
@@ -136,14 +103,14 @@ impl Options {
     }
 
     pub fn get(&self, name: &str) -> Result<String> {
-        Ok(match (name, self.sentences) {
-            ("sentences", Sentences::Auto) => "auto".to_owned(),
-            ("sentences", Sentences::Exactly(count)) => count.to_string(),
+        Ok(match (name, self.list.sentences) {
+            ("sentences", SentenceCount::Auto) => "auto".to_owned(),
+            ("sentences", SentenceCount::Exactly(count)) => count.to_string(),
             ("layout", _) => self.layout.clone(),
             ("layout_file", _) => self.layout_file.clone(),
             ("fuzzy", _) => self.speller.rules().fuzzy.to_string(),
             ("typos", _) => name_of(self.speller.rules().typos, &SWITCH),
-            ("script", _) => name_of(self.is_traditional, &SCRIPTS),
+            ("script", _) => name_of(self.list.is_traditional, &SCRIPTS),
             ("features", _) => name_of(self.features, &FEATURES),
             ("private", _) => name_of(self.is_private, &SWITCH),
             _ => return Err(unknown_option()),
@@ -158,7 +125,7 @@ impl Options {
 
     /// Simplified text in the script that the user reads.
     pub fn show(&self, text: &str) -> Text {
-        if self.is_traditional { crate::script::to_traditional(text) } else { text.to_owned() }
+        if self.list.is_traditional { crate::script::to_traditional(text) } else { text.to_owned() }
             .into()
     }
 }

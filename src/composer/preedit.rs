@@ -73,7 +73,7 @@ impl Composer {
             let start = segments.last().map_or(0, |last| last.keys.end);
             segments.push(segment(SegmentKind::Selected, start..selection.end));
         }
-        for step in self.candidates.best_steps() {
+        for step in self.candidates.listed().iter().take(1).flat_map(super::Candidate::steps) {
             let first = segments.len();
             match segments.last_mut() {
                 _ if !lattice.is_literal(step) => {

@@ -12,9 +12,9 @@ const REPEAT_CHARS: std::ops::RangeInclusive<usize> = 2..=6;
 #[derive(Clone, Default)]
 pub struct Context {
     /// The pieces of the last clause, which may be empty; `None` if there is no context at all.
-    pub(super) clause: Option<Vec<PieceKind>>,
-    pub(super) last_word: WordKey,
-    pub(super) phrases: Option<WordList>,
+    pub(crate) clause: Option<Vec<PieceKind>>,
+    pub(crate) last_word: WordKey,
+    pub(crate) phrases: Option<WordList>,
 }
 
 impl Context {

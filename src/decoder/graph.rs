@@ -11,7 +11,7 @@ pub fn is_separator(key: u8) -> bool {
 
 /// Some keys read as a syllable.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub start: u16,
     pub end: u16,
     pub spelling: Spelling,
@@ -39,7 +39,7 @@ impl Edge {
 
 /// Visits the edges that end with the last of `keys`.
 #[inline]
-pub(super) fn edges_ending(speller: &Speller, keys: &[u8], mut visit: impl FnMut(Edge)) {
+pub(crate) fn edges_ending(speller: &Speller, keys: &[u8], mut visit: impl FnMut(Edge)) {
     let end = keys.len();
     let run = keys.iter().rev().take(8).take_while(|&&key| !is_separator(key)).count();
     let latest = crate::spelling::pack_keys(&keys[end - run..]);

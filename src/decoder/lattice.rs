@@ -3,7 +3,7 @@
 use super::graph::Edge;
 use crate::crf::Recent;
 use crate::crf::network::{Expectation, Window};
-use crate::lexicon::{Entry, Label, Lexicon, WordKey};
+use crate::lexicon::{Entry, Label, Lexicon, NAME_DOT, WordKey};
 use crate::ngram::{History, Lookahead, Token};
 use crate::spelling::{Deviation, Syllable};
 use rustc_hash::FxBuildHasher;
@@ -11,12 +11,12 @@ use std::cell::OnceCell;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-pub(super) const NONE: u32 = u32::MAX;
-pub(super) const OFF_TARGET: u16 = u16::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
+pub(crate) const OFF_TARGET: u16 = u16::MAX;
 
 /// What the features need to know about a path's spelling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Marks {
+pub(crate) struct Marks {
     /// Syllables typed as initials, counted up to 2.
     pub initials: u8,
     pub last: Last,
@@ -24,7 +24,7 @@ pub(super) struct Marks {
 
 /// How a path ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Last {
+pub(crate) enum Last {
     /// Nothing yet.
     #[default]
     Start,
@@ -41,7 +41,7 @@ pub(super) enum Last {
 
 /// All that the features of later words can depend on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     pub words: History,
     pub characters: History,
     pub recent: Recent,
@@ -65,7 +65,7 @@ impl Memory {
 
 /// The paths that end at one key with one memory.
 #[derive(Clone, Debug)]
-pub(super) struct State {
+pub(crate) struct State {
     /// Of the best of them.
     pub score: f32,
     pub memory: Memory,
@@ -75,7 +75,7 @@ pub(super) struct State {
 
 /// What an arc adds to the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Word {
+pub(crate) enum Word {
     Entry(Entry),
     External(u32),
     /// The key at this position, as typed.
@@ -85,16 +85,16 @@ pub(super) enum Word {
 /// A word with the keys that spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
-    pub(super) word: Word,
+    pub(crate) word: Word,
     /// The prefix of its last syllable.
-    pub(super) prefix: u32,
+    pub(crate) prefix: u32,
 }
 
 /// A step from one state to another.
 #[derive(Clone, Copy, Debug)]
 pub struct Arc {
-    pub(super) from: u32,
-    pub(super) to: u32,
+    pub(crate) from: u32,
+    pub(crate) to: u32,
     /// The word.
     pub step: Step,
     /// The weighted sum of its features.
@@ -103,7 +103,7 @@ pub struct Arc {
 
 /// Which trie a prefix walks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
+pub(crate) enum Trie {
     Model,
     Context,
     Personal(u8),
@@ -111,8 +111,8 @@ pub(super) enum Source {
 
 /// Some keys read as the beginning, or the whole, of words: neighbouring nodes of a trie.
 #[derive(Clone, Debug)]
-pub(super) struct Prefix {
-    pub source: Source,
+pub(crate) struct Prefix {
+    pub trie: Trie,
     pub nodes: Range<u32>,
     /// The prefix of the syllable before.
     pub parent: u32,
@@ -131,10 +131,12 @@ pub(super) struct Prefix {
     pub going_on: f32,
 }
 
-/// A word from outside the model.
+/// A word from outside the model: the user's, a dictionary's or the left context's.
 #[derive(Clone, Debug)]
-pub(super) struct External {
-    pub glyphs: Range<u32>,
+pub(crate) struct External {
+    /// Where its characters are in the lattice, and the labels of those that have a syllable.
+    pub characters: Range<u32>,
+    pub labels: Range<u32>,
     pub key: WordKey,
     pub score: f32,
     pub is_repeat: bool,
@@ -145,17 +147,18 @@ pub(super) struct External {
 
 /// The length of each array.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Lengths {
+pub(crate) struct Lengths {
     states: u32,
     arcs: u32,
     prefixes: u32,
     externals: u32,
-    glyphs: u32,
+    external_characters: u32,
+    external_labels: u32,
 }
 
 /// What ends after a given key. The column of a separator repeats the one before.
 #[derive(Clone, Debug)]
-pub(super) struct Column {
+pub(crate) struct Column {
     /// Best first.
     pub states: Range<u32>,
     pub prefixes: Range<u32>,
@@ -171,7 +174,7 @@ pub(super) struct Column {
 pub struct Glyph {
     /// The character.
     pub character: char,
-    /// Its reading; `None` for a key left as typed.
+    /// Its reading; `None` for a key left as typed, and for the dot of a name, which has no keys.
     pub syllable: Option<Syllable>,
     /// The keys that spell it.
     pub keys: Range<usize>,
@@ -179,27 +182,34 @@ pub struct Glyph {
     pub is_corrected: bool,
 }
 
+impl Glyph {
+    /// A character that has no reading.
+    pub(crate) fn unread(character: char, keys: Range<usize>) -> Self {
+        Self { character, syllable: None, keys, is_corrected: false }
+    }
+}
+
 /// The lattice of one input.
 #[derive(Default)]
 pub struct Lattice {
-    pub(super) keys: Vec<u8>,
+    pub(crate) keys: Vec<u8>,
     /// One more than there are keys.
-    pub(super) columns: Vec<Column>,
+    pub(crate) columns: Vec<Column>,
     /// States whose last syllable is unfinished. They last until the next key.
-    pub(super) tail: Option<Column>,
-    pub(super) states: Vec<State>,
+    pub(crate) tail: Option<Column>,
+    pub(crate) states: Vec<State>,
     /// For each state, once a word has followed it.
-    pub(super) expectations: Vec<OnceCell<Expectation>>,
-    pub(super) lookaheads: Vec<OnceCell<Lookahead>>,
-    pub(super) arcs: Vec<Arc>,
-    pub(super) prefixes: Vec<Prefix>,
-    pub(super) externals: Vec<External>,
-    pub(super) external_characters: Vec<char>,
-    pub(super) external_labels: Vec<Label>,
+    pub(crate) expectations: Vec<OnceCell<Expectation>>,
+    pub(crate) lookaheads: Vec<OnceCell<Lookahead>>,
+    pub(crate) arcs: Vec<Arc>,
+    pub(crate) prefixes: Vec<Prefix>,
+    pub(crate) externals: Vec<External>,
+    pub(crate) external_characters: Vec<char>,
+    pub(crate) external_labels: Vec<Label>,
 }
 
 #[inline]
-pub(super) fn indices(range: &Range<u32>) -> Range<usize> {
+pub(crate) fn indices(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
@@ -209,18 +219,19 @@ impl Lattice {
         &self.keys
     }
 
-    pub(super) fn lengths(&self) -> Lengths {
+    pub(crate) fn lengths(&self) -> Lengths {
         Lengths {
             states: self.states.len() as u32,
             arcs: self.arcs.len() as u32,
             prefixes: self.prefixes.len() as u32,
             externals: self.externals.len() as u32,
-            glyphs: self.external_labels.len() as u32,
+            external_characters: self.external_characters.len() as u32,
+            external_labels: self.external_labels.len() as u32,
         }
     }
 
     /// Keeps the first `columns` columns, and drops the tail.
-    pub(super) fn truncate(&mut self, columns: usize) {
+    pub(crate) fn truncate(&mut self, columns: usize) {
         self.columns.truncate(columns);
         self.keys.truncate(columns.saturating_sub(1));
         self.tail = None;
@@ -231,12 +242,12 @@ impl Lattice {
         self.arcs.truncate(lengths.arcs as usize);
         self.prefixes.truncate(lengths.prefixes as usize);
         self.externals.truncate(lengths.externals as usize);
-        self.external_characters.truncate(lengths.glyphs as usize);
-        self.external_labels.truncate(lengths.glyphs as usize);
+        self.external_characters.truncate(lengths.external_characters as usize);
+        self.external_labels.truncate(lengths.external_labels as usize);
     }
 
     /// The states where a conversion of all the keys can end.
-    pub(super) fn final_states(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn final_states(&self) -> impl Iterator<Item = u32> {
         let columns = self.columns.last().into_iter().chain(&self.tail);
         let states = columns.flat_map(|column| column.states.clone());
         states.filter(|&state| self.states[state as usize].memory.marks.last != Last::SwapOut)
@@ -249,7 +260,7 @@ impl Lattice {
 
     /// The prefixes of a word's syllables, last first.
     #[inline]
-    pub(super) fn chain(&self, prefix: u32) -> impl Iterator<Item = &Prefix> {
+    pub(crate) fn chain(&self, prefix: u32) -> impl Iterator<Item = &Prefix> {
         let get = |prefix: u32| self.prefixes.get(prefix as usize);
         std::iter::successors(get(prefix), move |prefix| get(prefix.parent))
     }
@@ -265,7 +276,7 @@ impl Lattice {
             Word::Entry(entry) => (lexicon.labels_of(entry), &[], &[]),
             Word::External(external) => (
                 &[],
-                &self.external_characters[indices(&self.externals[external as usize].glyphs)],
+                &self.external_characters[indices(&self.externals[external as usize].characters)],
                 &[],
             ),
             Word::Literal(at) => (&[], &[], &self.keys[self.literal_keys(at)]),
@@ -303,12 +314,18 @@ impl Lattice {
         matches!(step.word, Word::Literal(_))
     }
 
+    /// Whether a step corrects a typo.
+    #[inline]
+    pub fn corrects_typo(&self, step: Step) -> bool {
+        self.prefixes.get(step.prefix as usize).is_some_and(|prefix| prefix.has_typo)
+    }
+
     /// Whether a step corrects a typo, or gives up on reading a small letter.
     #[inline]
-    pub fn is_strained(&self, step: Step) -> bool {
+    pub fn is_irregular(&self, step: Step) -> bool {
         match step.word {
             Word::Literal(at) => self.keys[usize::from(at)].is_ascii_lowercase(),
-            _ => self.prefixes[step.prefix as usize].has_typo,
+            _ => self.corrects_typo(step),
         }
     }
 
@@ -320,19 +337,20 @@ impl Lattice {
 
     /// Appends the characters of a step, with their readings and keys.
     pub fn push_glyphs(&self, lexicon: &Lexicon, step: Step, glyphs: &mut Vec<Glyph>) {
-        let first = glyphs.len();
-        let keys = self.keys_of(step);
-        glyphs.extend(self.text(lexicon, step).zip(keys.start..).map(|(character, at)| Glyph {
-            character,
-            syllable: None,
-            keys: at..at + 1,
-            is_corrected: false,
-        }));
+        let (first, keys) = (glyphs.len(), self.keys_of(step));
+        let text = self.text(lexicon, step).zip(keys.start..);
+        glyphs.extend(text.map(|(character, at)| Glyph::unread(character, at..at + 1)));
         let glyphs = &mut glyphs[first..];
-        for (glyph, Prefix { edge, .. }) in glyphs.iter_mut().rev().zip(self.chain(step.prefix)) {
-            glyph.syllable = Some(edge.spelling.syllables.first);
-            glyph.keys = edge.start.into()..edge.end.into();
-            glyph.is_corrected = Deviation::is_typo(edge.spelling.deviation);
+        let (mut syllables, mut next_key) = (self.chain(step.prefix), keys.end);
+        for glyph in glyphs.iter_mut().rev() {
+            if glyph.character == NAME_DOT {
+                glyph.keys = next_key..next_key;
+            } else if let Some(Prefix { edge, .. }) = syllables.next() {
+                glyph.syllable = Some(edge.spelling.syllables.first);
+                glyph.keys = edge.start.into()..edge.end.into();
+                glyph.is_corrected = Deviation::is_typo(edge.spelling.deviation);
+                next_key = glyph.keys.start;
+            }
         }
         if let Word::Entry(entry) = step.word {
             for (glyph, syllable) in glyphs.iter_mut().zip(lexicon.reading(entry)) {

@@ -1,13 +1,11 @@
 //! The search: a word lattice that grows key by key, its best paths and its posteriors.
 
-mod beginnings;
 mod context;
 mod example;
 mod graph;
 mod lattice;
 mod paths;
 mod posterior;
-mod prediction;
 mod prefetch;
 mod prefixes;
 mod scoring;
@@ -16,12 +14,15 @@ mod shortlist;
 #[cfg(test)]
 mod tests;
 
-pub use beginnings::Beginnings;
 pub use context::Context;
 pub use example::Example;
+pub(crate) use graph::Edge;
 pub use graph::is_separator;
 pub use lattice::{Arc, Glyph, Lattice, Step};
+pub(crate) use lattice::{Prefix, Trie, Word, indices};
 pub use paths::Paths;
+pub(crate) use paths::Ranked;
 pub use posterior::Marginals;
 pub use scoring::PathScorer;
 pub use search::Search;
+pub(crate) use shortlist::origins;

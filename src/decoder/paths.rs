@@ -14,7 +14,7 @@ const MAX_LINKS: usize = 200_000;
 
 /// An item of a max-heap, ordered by its score.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ranked<T>(pub f32, pub T);
+pub(crate) struct Ranked<T>(pub f32, pub T);
 
 impl<T> Ord for Ranked<T> {
     fn cmp(&self, other: &Self) -> Ordering {

@@ -10,7 +10,7 @@ use crate::lexicon::FIRST_ENTRY;
 impl PathScorer<'_> {
     /// Before hypotheses get their features.
     #[inline]
-    pub(super) fn prefetch_steps(&self, lattice: &Lattice, hypotheses: &[Hypothesis]) {
+    pub(crate) fn prefetch_steps(&self, lattice: &Lattice, hypotheses: &[Hypothesis]) {
         let (Some(words), Some(network)) = (&self.parts.words, self.network) else { return };
         let lexicon = self.lexicon();
         let entries = hypotheses.iter().filter_map(|hypothesis| match hypothesis.step.word {
@@ -34,7 +34,7 @@ impl PathScorer<'_> {
 
     /// Before new states are ended, or words follow them.
     #[inline]
-    pub(super) fn prefetch_states(&self, states: &[State]) {
+    pub(crate) fn prefetch_states(&self, states: &[State]) {
         let (Some(words), Some(characters)) = (&self.parts.words, self.characters) else { return };
         for State { memory, .. } in states {
             words.prefetch_contexts(&memory.words);

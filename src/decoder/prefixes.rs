@@ -2,8 +2,7 @@
 
 use super::PathScorer;
 use super::graph::Edge;
-use super::lattice::{Lattice, NONE, Prefix, Source, indices};
-use crate::crf::Dense;
+use super::lattice::{Lattice, NONE, Prefix, Trie, indices};
 use crate::lexicon::{MAX_WORD_CHARS, ROOT};
 use crate::spelling::{Deviation, Extent};
 
@@ -12,7 +11,7 @@ const FIRST_WORD_READINGS: usize = 128;
 
 impl Prefix {
     #[inline]
-    fn promise(&self) -> f32 {
+    fn estimate(&self) -> f32 {
         self.ending.max(self.going_on)
     }
 
@@ -25,15 +24,10 @@ impl Prefix {
 
     /// The prefix for `edge` after `parent`, with no nodes yet.
     #[inline]
-    pub fn following(
-        parent: Option<(u32, &Prefix)>,
-        source: Source,
-        edge: Edge,
-        cost: f32,
-    ) -> Self {
+    pub fn following(parent: Option<(u32, &Prefix)>, trie: Trie, edge: Edge, cost: f32) -> Self {
         let deviation = edge.spelling.deviation;
         let mut prefix = Self {
-            source,
+            trie,
             nodes: ROOT..ROOT + 1,
             parent: NONE,
             edge,
@@ -62,16 +56,16 @@ impl Prefix {
 
 /// Finds the prefixes of one column.
 #[derive(Default)]
-pub(super) struct Walker {
+pub(crate) struct Walker {
     found: Vec<Prefix>,
-    /// Each found prefix's promise and index.
+    /// Each found prefix's estimate and index.
     ranked: Vec<(f32, u32)>,
     threshold: f32,
 }
 
 impl Walker {
     /// Moves the prefixes and the tries' roots along `edges`, which come with their scores, and
-    /// appends the most promising results to the lattice, best first.
+    /// appends the most likely results to the lattice, best first.
     pub fn walk(
         &mut self,
         scorer: &PathScorer,
@@ -86,10 +80,10 @@ impl Walker {
             let deviation = edge.spelling.deviation;
             let completes_swap = deviation == Deviation::SwapIn;
             if !completes_swap || column.has_swap_out {
-                let personal = (0..=u8::MAX).map(Source::Personal);
-                let others = personal.take_while(|&source| scorer.source(source).is_some());
-                for source in [Source::Model, Source::Context].into_iter().chain(others) {
-                    self.descend(scorer, lattice, Prefix::following(None, source, edge, cost));
+                let personal = (0..=u8::MAX).map(Trie::Personal);
+                let others = personal.take_while(|&trie| scorer.other_trie(trie).is_some());
+                for trie in [Trie::Model, Trie::Context].into_iter().chain(others) {
+                    self.descend(scorer, lattice, Prefix::following(None, trie, edge, cost));
                 }
             }
             let parents = column.prefixes.clone().zip(&lattice.prefixes[indices(&column.prefixes)]);
@@ -101,8 +95,7 @@ impl Walker {
                     && (completes_swap || !(parent.has_typo && deviation.is_typo()))
                     && usize::from(parent.depth) < MAX_WORD_CHARS;
                 if can_follow {
-                    let prefix =
-                        Prefix::following(Some((index, parent)), parent.source, edge, cost);
+                    let prefix = Prefix::following(Some((index, parent)), parent.trie, edge, cost);
                     self.descend(scorer, lattice, prefix);
                 }
             }
@@ -113,20 +106,17 @@ impl Walker {
     /// Replaces the prefix's nodes by their children along its edge.
     #[inline]
     fn descend(&mut self, scorer: &PathScorer, lattice: &Lattice, prefix: Prefix) {
-        let weights = &scorer.weights;
-        let language = weights.language();
+        let language = scorer.weights.language();
         let column = &lattice.columns[usize::from(prefix.start)];
-        let abbreviates = prefix.initials > 0;
-        let never_has = lattice.states[column.states.start as usize].memory.marks.initials == 0;
-        let first_initial = f32::from(abbreviates && never_has) * weights[Dense::FirstInitial];
-        let base = column.best + prefix.cost + first_initial;
+        let marks = lattice.states[column.states.start as usize].memory.marks;
+        let base = column.best + prefix.cost + scorer.first_initial_score(marks, prefix.initials);
         let margin = scorer.beam.reading_margin;
         let syllables = prefix.edge.spelling.syllables;
         let threshold_applies = !prefix.is_exact();
         if threshold_applies && base < self.threshold {
             return;
         }
-        if prefix.source == Source::Model {
+        if prefix.trie == Trie::Model {
             let trie = scorer.lexicon().trie();
             for node in prefix.nodes.clone() {
                 if threshold_applies
@@ -141,7 +131,7 @@ impl Walker {
                     self.offer(Prefix { nodes, ending, going_on, ..prefix }, margin);
                 }
             }
-        } else if let Some(source) = scorer.source(prefix.source) {
+        } else if let Some(source) = scorer.other_trie(prefix.trie) {
             source.children(prefix.nodes.start, syllables, &mut |syllable, node, best| {
                 let (ending, going_on) = (base + language * best, base + language * best);
                 let mut child = Prefix { nodes: node..node + 1, ending, going_on, ..prefix };
@@ -153,9 +143,9 @@ impl Walker {
 
     #[inline]
     fn offer(&mut self, prefix: Prefix, margin: f32) {
-        if prefix.promise() >= self.threshold || prefix.is_exact() {
+        if prefix.estimate() >= self.threshold || prefix.is_exact() {
             // Other tries don't tell whether their best word ends here.
-            if prefix.source == Source::Model {
+            if prefix.trie == Trie::Model {
                 self.threshold = self.threshold.max(prefix.ending - margin);
             }
             self.found.push(prefix);
@@ -165,8 +155,8 @@ impl Walker {
     fn keep_best(&mut self, scorer: &PathScorer, lattice: &mut Lattice) {
         self.ranked.clear();
         for (index, prefix) in (0..).zip(&self.found) {
-            if prefix.promise() >= self.threshold || prefix.is_exact() {
-                self.ranked.push((prefix.promise(), index));
+            if prefix.estimate() >= self.threshold || prefix.is_exact() {
+                self.ranked.push((prefix.estimate(), index));
             }
         }
         self.ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));

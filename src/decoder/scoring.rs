@@ -1,10 +1,12 @@
 //! The features of a step. Conversion, training and inspection all get them from here.
 
-use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Source, Step, Word, indices};
+use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Step, Trie, Word, indices};
 use super::{Context, Example};
 use crate::crf::network::{Network, Shape, Window};
 use crate::crf::{Beam, Dense, FeatureSet, Parts, Sink, Weights};
-use crate::lexicon::{LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource};
+use crate::lexicon::{
+    Entry, LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource,
+};
 use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
 use crate::spelling::{Deviation, Extent, Speller};
 
@@ -16,7 +18,7 @@ const UNSEEN: f32 = -9.0;
 const CHARACTER_SLACK: f32 = 1.5;
 
 /// The sink that adds up a score.
-pub(super) struct Sum<'a> {
+pub(crate) struct Sum<'a> {
     weights: &'a Weights,
     sparse_weights: &'a [f32],
     pub total: f32,
@@ -55,8 +57,58 @@ pub struct PathScorer<'a> {
     pub target: Option<&'a Example>,
     /// Whether all the paths of the right text are in the lattice, however badly they score.
     pub forces_target: bool,
-    pub(super) characters: Option<&'a PackedModel>,
-    pub(super) network: Option<&'a Network>,
+    pub(crate) characters: Option<&'a PackedModel>,
+    pub(crate) network: Option<&'a Network>,
+}
+
+#[inline]
+fn length(characters: usize, sink: &mut impl Sink) {
+    sink.dense(Dense::Word, 1.0);
+    sink.dense(Dense::Character, characters as f32);
+}
+
+#[inline]
+fn first_initial(before: Marks, initials: u8, sink: &mut impl Sink) {
+    if before.initials == 0 && initials > 0 {
+        sink.dense(Dense::FirstInitial, 1.0);
+    }
+}
+
+#[inline]
+fn repeat(is_repeat: bool, sink: &mut impl Sink) {
+    if is_repeat {
+        sink.dense(Dense::Repeat, 1.0);
+    }
+}
+
+/// The features that pruning knows before it scores a whole step, weighted.
+impl PathScorer<'_> {
+    #[inline]
+    fn plus(&self, total: f32, features: impl FnOnce(&mut Sum)) -> f32 {
+        let mut sum = Sum { total, ..self.sum() };
+        features(&mut sum);
+        sum.total
+    }
+
+    #[inline]
+    pub(crate) fn plus_length_score(&self, score: f32, characters: u8) -> f32 {
+        self.plus(score, |sum| length(characters.into(), sum))
+    }
+
+    #[inline]
+    pub(crate) fn first_initial_score(&self, before: Marks, initials: u8) -> f32 {
+        self.plus(0.0, |sum| first_initial(before, initials, sum))
+    }
+
+    #[inline]
+    pub(crate) fn repeat_score(&self, is_repeat: bool) -> f32 {
+        self.plus(0.0, |sum| repeat(is_repeat, sum))
+    }
+
+    #[inline]
+    pub(crate) fn reading_score(&self, entry: Entry) -> f32 {
+        self.plus(0.0, |sum| self.reading(entry, sum))
+    }
 }
 
 impl<'a> PathScorer<'a> {
@@ -96,26 +148,26 @@ impl<'a> PathScorer<'a> {
     }
 
     #[inline]
-    pub(super) fn lexicon(&self) -> &'a Lexicon {
+    pub(crate) fn lexicon(&self) -> &'a Lexicon {
         &self.parts.lexicon
     }
 
     #[inline]
-    pub(super) fn sum(&self) -> Sum<'_> {
+    pub(crate) fn sum(&self) -> Sum<'_> {
         Sum { weights: &self.weights, sparse_weights: self.sparse_weights, total: 0.0 }
     }
 
     /// A trie other than the model's.
-    pub(super) fn source(&self, source: Source) -> Option<&'a dyn WordSource> {
-        match source {
-            Source::Model => None,
-            Source::Context => self.context.phrases.as_ref().map(|list| list as &dyn WordSource),
-            Source::Personal(index) => self.personal?.source(index.into()),
+    pub(crate) fn other_trie(&self, trie: Trie) -> Option<&'a dyn WordSource> {
+        match trie {
+            Trie::Model => None,
+            Trie::Context => self.context.phrases.as_ref().map(|list| list as &dyn WordSource),
+            Trie::Personal(index) => self.personal?.source(index.into()),
         }
     }
 
     /// The memories that a path can start with.
-    pub(super) fn starts(&self) -> impl Iterator<Item = Memory> {
+    pub(crate) fn starts(&self) -> impl Iterator<Item = Memory> {
         let mut memory = Memory {
             words: History::EMPTY,
             characters: History::EMPTY,
@@ -153,7 +205,7 @@ impl<'a> PathScorer<'a> {
 
     /// A word as the network sees it. One with no labels is a marker, or a run of other text.
     #[inline]
-    pub(super) fn shape(&self, token: Token, labels: &[Label]) -> Shape {
+    pub(crate) fn shape(&self, token: Token, labels: &[Label]) -> Shape {
         let Some(network) = self.network else { return Shape::default() };
         let characters = labels.iter().map(|&label| self.lexicon().labels().token(label));
         let word = if token == UNKNOWN && !labels.is_empty() { Token::MAX } else { token };
@@ -218,7 +270,7 @@ impl<'a> PathScorer<'a> {
 
     /// Sends the features of `step` after `from` to `sink`, and returns the memory after it.
     #[inline]
-    pub(super) fn step(
+    pub(crate) fn step(
         &self,
         lattice: &Lattice,
         state: u32,
@@ -247,22 +299,20 @@ impl<'a> PathScorer<'a> {
                 return memory;
             }
             Word::Entry(entry) => {
-                sink.dense(Dense::Reading, lexicon.share(entry));
+                self.reading(entry, sink);
                 let (labels, token) = (lexicon.labels_of(entry), lexicon.token(entry));
                 (labels, token, lexicon.frequency(entry), f32::NEG_INFINITY)
             }
             Word::External(external) => {
                 let external = &lattice.externals[external as usize];
-                if external.is_repeat {
-                    sink.dense(Dense::Repeat, 1.0);
-                }
-                let labels = &lattice.external_labels[indices(&external.glyphs)];
+                repeat(external.is_repeat, sink);
+                let labels = &lattice.external_labels[indices(&external.labels)];
                 let minimum = self.external_score(from, external.key, external.score);
                 match external.entry.filter(|_| !external.is_repeat) {
-                    // The model's own word gains nothing by coming as a external, but for its minimum.
+                    // A word that the model also has keeps the model's scores, if they are higher.
                     Some(entry) => {
                         let share = lexicon.share(entry);
-                        sink.dense(Dense::Reading, share);
+                        self.reading(entry, sink);
                         (
                             labels,
                             lexicon.token(entry),
@@ -290,19 +340,23 @@ impl<'a> PathScorer<'a> {
         sink.dense(Dense::CharacterNgram, log_prob.max(minimum).max(frequency - CHARACTER_SLACK));
         let shape = self.shape(token, labels);
         // What the network makes of an unknown word is a guess from its characters, so it can only
-        // help. A known word is forgiven as much as its minimum lifts it.
+        // help. A known word's penalty shrinks by as much as its minimum raised the n-gram's score.
         let fit = self.fit(lattice, state, &shape);
         sink.dense(Dense::Network, fit.max((fit + bonus).min(0.0)));
         memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(minimum));
-        sink.dense(Dense::Word, 1.0);
-        sink.dense(Dense::Character, labels.len() as f32);
+        length(labels.len(), sink);
         memory
+    }
+
+    #[inline]
+    fn reading(&self, entry: Entry, sink: &mut impl Sink) {
+        sink.dense(Dense::Reading, self.lexicon().share(entry));
     }
 
     /// The log probability that a word from outside the model has at least.
     #[inline]
-    pub(super) fn external_score(&self, from: &Memory, word: WordKey, score: f32) -> f32 {
+    pub(crate) fn external_score(&self, from: &Memory, word: WordKey, score: f32) -> f32 {
         let personal = self.personal.filter(|_| from.word != WordKey::default());
         personal.and_then(|it| it.pair(from.word, word)).map_or(score, |pair| pair.max(score))
     }
@@ -310,7 +364,7 @@ impl<'a> PathScorer<'a> {
     /// Whether `step` would finish a hidden word that the word before it began. The context doesn't
     /// count, so that the word can still be put together by selection.
     #[inline]
-    pub(super) fn completes_hidden(&self, lattice: &Lattice, from: &Memory, step: Step) -> bool {
+    pub(crate) fn completes_hidden(&self, lattice: &Lattice, from: &Memory, step: Step) -> bool {
         self.personal.is_some_and(|personal| {
             matches!(from.marks.last, Last::Syllable | Last::Initial | Last::SwapOut)
                 && personal.hides(from.word.followed_by(lattice.text(self.lexicon(), step)))
@@ -321,9 +375,7 @@ impl<'a> PathScorer<'a> {
     fn spelling(&self, lattice: &Lattice, marks: &mut Marks, prefix: u32, sink: &mut impl Sink) {
         lattice.chain(prefix).for_each(|prefix| prefix.edge.features(sink));
         let prefix = &lattice.prefixes[prefix as usize];
-        if marks.initials == 0 && prefix.initials > 0 {
-            sink.dense(Dense::FirstInitial, 1.0);
-        }
+        first_initial(*marks, prefix.initials, sink);
         marks.initials = (marks.initials + prefix.initials).min(2);
         marks.last = match (prefix.edge.spelling.extent, prefix.edge.spelling.deviation) {
             (_, Deviation::SwapOut) => Last::SwapOut,
@@ -369,7 +421,7 @@ impl<'a> PathScorer<'a> {
     /// The features of the input ending after `memory`. The next key voids them, so they are
     /// never stored in the lattice.
     #[inline]
-    pub(super) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
+    pub(crate) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
         let memory = &lattice.states[state as usize].memory;
         self.end_spelling(memory, sink);
         if memory.marks.last != Last::Symbol {
@@ -389,7 +441,7 @@ impl<'a> PathScorer<'a> {
 
     /// No less than [`end_score`](Self::end_score), with no look-up in an n-gram.
     #[inline]
-    pub(super) fn end_bound(&self, memory: &Memory) -> f32 {
+    pub(crate) fn end_bound(&self, memory: &Memory) -> f32 {
         let mut sum = self.sum();
         self.end_spelling(memory, &mut sum);
         self.flush_sparse(memory, &mut sum);
@@ -398,7 +450,7 @@ impl<'a> PathScorer<'a> {
     }
 
     #[inline]
-    pub(super) fn end_score(&self, lattice: &Lattice, state: u32) -> f32 {
+    pub(crate) fn end_score(&self, lattice: &Lattice, state: u32) -> f32 {
         let mut sum = self.sum();
         self.end(lattice, state, &mut sum);
         sum.total

@@ -2,7 +2,7 @@
 
 use super::graph::{Edge, edges_ending, is_separator};
 use super::lattice::{
-    Arc, Column, Last, Lattice, NONE, OFF_TARGET, Prefix, Source, State, Step, Word, indices,
+    Arc, Column, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word, indices,
 };
 use super::prefixes::Walker;
 use super::shortlist::{Hypothesis, Shortlist, origins};
@@ -18,7 +18,7 @@ const LINEAR_MERGE_LIMIT: usize = 64;
 /// A lattice, and the buffers that extending it needs.
 #[derive(Default)]
 pub struct Search {
-    pub(super) lattice: Lattice,
+    pub(crate) lattice: Lattice,
     edges: Vec<(Edge, f32)>,
     walker: Walker,
     shortlist: Shortlist,
@@ -90,8 +90,8 @@ impl Search {
         });
         // The likeliest go first, so that the threshold rises early.
         let columns = &self.lattice.columns;
-        let promise = |(edge, cost): &(Edge, f32)| columns[usize::from(edge.start)].best + cost;
-        self.edges.sort_unstable_by(|a, b| promise(b).total_cmp(&promise(a)));
+        let estimate = |(edge, cost): &(Edge, f32)| columns[usize::from(edge.start)].best + cost;
+        self.edges.sort_unstable_by(|a, b| estimate(b).total_cmp(&estimate(a)));
 
         let first_prefix = self.lattice.prefixes.len() as u32;
         self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
@@ -198,7 +198,7 @@ impl Search {
             let mut prefix = NONE;
             for &(edge, cost) in self.target_edges[first..].iter().flatten() {
                 let parent = lattice.prefixes.get(prefix as usize).map(|parent| (prefix, parent));
-                let next = Prefix::following(parent, Source::Model, edge, cost);
+                let next = Prefix::following(parent, Trie::Model, edge, cost);
                 prefix = lattice.prefixes.len() as u32;
                 lattice.prefixes.push(next);
             }

@@ -2,27 +2,26 @@
 //! alone finds promising.
 
 use super::PathScorer;
-use super::lattice::{External, Last, Lattice, Prefix, Source, State, Step, Word, indices};
-use crate::crf::Dense;
-use crate::lexicon::{Entry, FIRST_ENTRY, Label, WordKey};
+use super::lattice::{External, Last, Lattice, Prefix, State, Step, Trie, Word, indices};
+use crate::lexicon::{Entry, FIRST_ENTRY, Label, NAME_DOT, WordKey, spoken_chars};
 use crate::spelling::Deviation;
 use std::ops::Range;
 
-/// How far, in log10 units, context is assumed to bonus a word above its frequency at most.
+/// How far, in log10 units, context is assumed to raise a word above its frequency at most.
 const CONTEXT_GAIN: f32 = 3.0;
 /// How many homophones are taken from one node of a trie outside the model.
 const EXTERNALS_PER_NODE: usize = 16;
 
 /// A step that may follow a state.
 #[derive(Clone, Copy)]
-pub(super) struct Hypothesis {
+pub(crate) struct Hypothesis {
     pub estimate: f32,
     pub from: u32,
     pub step: Step,
 }
 
 #[derive(Default)]
-pub(super) struct Shortlist {
+pub(crate) struct Shortlist {
     pub hypotheses: Vec<Hypothesis>,
     threshold: f32,
     limit: usize,
@@ -52,8 +51,8 @@ impl Shortlist {
             if prefix.ending == f32::NEG_INFINITY || prefix.ending + gain < self.threshold {
                 continue;
             }
-            match prefix.source {
-                Source::Model => self.add_entries(scorer, lattice, index),
+            match prefix.trie {
+                Trie::Model => self.add_entries(scorer, lattice, index),
                 _ => self.add_externals(scorer, lattice, index),
             }
         }
@@ -71,9 +70,9 @@ impl Shortlist {
     ) {
         let Some(personal) = scorer.personal else { return };
         for index in prefixes {
-            let Prefix { source, start, has_typo, .. } = lattice.prefixes[index as usize];
+            let Prefix { trie, start, has_typo, .. } = lattice.prefixes[index as usize];
             let is_first = lattice.columns[usize::from(start)].states.start == 0;
-            if !is_first || has_typo || !matches!(source, Source::Personal(_)) {
+            if !is_first || has_typo || !matches!(trie, Trie::Personal(_)) {
                 continue;
             }
             for number in lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE) {
@@ -114,16 +113,15 @@ impl Shortlist {
     }
 
     fn add_entries(&mut self, scorer: &PathScorer, lattice: &Lattice, index: u32) {
-        let (lexicon, weights) = (scorer.lexicon(), &scorer.weights);
-        let (trie, language) = (lexicon.trie(), weights.language());
+        let lexicon = scorer.lexicon();
+        let (trie, language) = (lexicon.trie(), scorer.weights.language());
         let prefix = &lattice.prefixes[index as usize];
         let entries = trie.words(prefix.nodes.clone());
         let best = trie.best(prefix.nodes.clone()).0;
         let mut aliases = std::mem::take(&mut self.aliases);
         aliases.clear();
         for &[entry, main] in lexicon.aliases(entries.clone()) {
-            let (score, reading) =
-                (trie.score(entry), weights[Dense::Reading] * lexicon.share(entry));
+            let (score, reading) = (trie.score(entry), scorer.reading_score(entry));
             if prefix.ending + language * (score - best + CONTEXT_GAIN) > self.threshold {
                 aliases.push((entry, main, score, reading));
             }
@@ -143,7 +141,7 @@ impl Shortlist {
                     let (entry, estimate) = (token - FIRST_ENTRY, base + language * log_prob);
                     self.seen.push(entry);
                     if estimate > self.threshold {
-                        let reading = weights[Dense::Reading] * lexicon.share(entry);
+                        let reading = scorer.reading_score(entry);
                         self.offer(estimate + reading, from, Word::Entry(entry), index);
                     }
                 });
@@ -182,7 +180,7 @@ impl Shortlist {
     fn add_externals(&mut self, scorer: &PathScorer, lattice: &mut Lattice, index: u32) {
         let externals = lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE);
         let prefix = &lattice.prefixes[index as usize];
-        let repeat = f32::from(prefix.source == Source::Context) * scorer.weights[Dense::Repeat];
+        let repeat = scorer.repeat_score(prefix.trie == Trie::Context);
         for number in externals {
             let external = &lattice.externals[number as usize];
             for (from, state, base) in origins(scorer, lattice, prefix) {
@@ -196,15 +194,13 @@ impl Shortlist {
 
 /// The states that a prefix's words can follow, each with its score plus the words' spelling.
 #[inline]
-pub(super) fn origins<'a>(
-    scorer: &PathScorer,
+pub(crate) fn origins<'a>(
+    scorer: &'a PathScorer,
     lattice: &'a Lattice,
     prefix: &Prefix,
 ) -> impl Iterator<Item = (u32, &'a State, f32)> {
-    let weights = &scorer.weights;
-    let cost =
-        prefix.cost + weights[Dense::Word] + weights[Dense::Character] * f32::from(prefix.depth);
-    let first_initial = f32::from(prefix.initials > 0) * weights[Dense::FirstInitial];
+    let cost = scorer.plus_length_score(prefix.cost, prefix.depth);
+    let initials = prefix.initials;
     let (completes_swap, states) =
         (prefix.completes_swap, &lattice.columns[usize::from(prefix.start)].states);
     let states = states.clone().zip(&lattice.states[indices(states)]);
@@ -214,32 +210,34 @@ pub(super) fn origins<'a>(
         (
             index,
             state,
-            state.score + cost + f32::from(state.memory.marks.initials == 0) * first_initial,
+            state.score + cost + scorer.first_initial_score(state.memory.marks, initials),
         )
     })
 }
 
 impl Lattice {
     /// Copies in up to `limit` words of a prefix outside the model.
-    pub(super) fn admit_externals(
+    pub(crate) fn admit_externals(
         &mut self,
         scorer: &PathScorer,
         prefix: u32,
         limit: usize,
     ) -> Range<u32> {
-        let Prefix { source, ref nodes, depth, .. } = self.prefixes[prefix as usize];
+        let Prefix { trie, ref nodes, depth, .. } = self.prefixes[prefix as usize];
         let first = self.externals.len();
-        let Some(trie) = scorer.source(source) else { return 0..0 };
-        trie.words(nodes.start, &mut |text, score| {
-            if text.chars().count() == usize::from(depth) && !text.contains('\0') {
+        let Some(source) = scorer.other_trie(trie) else { return 0..0 };
+        source.words(nodes.start, &mut |text, score| {
+            if spoken_chars(text).count() == usize::from(depth) && !text.contains('\0') {
                 let start = self.external_characters.len() as u32;
                 self.external_characters.extend(text.chars());
-                self.external_labels.resize(self.external_characters.len(), Label::NONE);
+                let first_label = self.external_labels.len() as u32;
+                self.external_labels.extend(std::iter::repeat_n(Label::NONE, depth.into()));
                 self.externals.push(External {
-                    glyphs: start..start + u32::from(depth),
+                    characters: start..self.external_characters.len() as u32,
+                    labels: first_label..first_label + u32::from(depth),
                     key: WordKey::of(text.chars()),
                     score,
-                    is_repeat: source == Source::Context,
+                    is_repeat: trie == Trie::Context,
                     token: None,
                     entry: None,
                 });
@@ -251,7 +249,7 @@ impl Lattice {
 
     /// Gets a step ready to be scored, and tells whether it is allowed at all.
     #[inline]
-    pub(super) fn prepare(&mut self, scorer: &PathScorer, step: Step) -> bool {
+    pub(crate) fn prepare(&mut self, scorer: &PathScorer, step: Step) -> bool {
         let lexicon = scorer.lexicon();
         let Some(prefix) = self.prefixes.get(step.prefix as usize) else { return true };
         let is_erhua = prefix.edge.spelling.deviation == Deviation::Erhua;
@@ -261,17 +259,17 @@ impl Lattice {
         if let Word::External(number) = step.word
             && self.externals[number as usize].token.is_none()
         {
-            let glyphs = indices(&self.externals[number as usize].glyphs);
+            let External { characters, labels, .. } = &self.externals[number as usize];
+            let spoken =
+                self.external_characters[indices(characters)].iter().filter(|&&it| it != NAME_DOT);
+            let labels = &mut self.external_labels[indices(labels)];
             let mut prefix = step.prefix;
-            for at in glyphs.clone().rev() {
+            for (label, &character) in labels.iter_mut().rev().zip(spoken.rev()) {
                 let Prefix { edge, parent, .. } = self.prefixes[prefix as usize];
-                let label = lexicon
-                    .labels()
-                    .find(self.external_characters[at], edge.spelling.syllables.first);
-                self.external_labels[at] = label.unwrap_or_default();
-                prefix = parent;
+                let found = lexicon.labels().find(character, edge.spelling.syllables.first);
+                (*label, prefix) = (found.unwrap_or_default(), parent);
             }
-            let entry = lexicon.find(&self.external_labels[glyphs]);
+            let entry = lexicon.find(labels);
             let token = entry.map_or(crate::ngram::UNKNOWN, |entry| lexicon.token(entry));
             let external = &mut self.externals[number as usize];
             (external.token, external.entry) = (Some(token), entry);

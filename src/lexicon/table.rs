@@ -211,14 +211,14 @@ impl Lexicon {
     }
 
     /// How `text` is read, word by word: a syllable for each character, Latin letters included.
-    /// `None` if it has anything else.
+    /// `None` if it has anything else but a name's dot.
     pub fn read_text(&self, text: &str) -> Option<Vec<Syllable>> {
         let mut reading = Vec::new();
         for piece in Segmenter::new(self).split(text) {
             match piece.kind {
                 PieceKind::Word(entry) => reading.extend(self.reading(entry)),
                 _ => {
-                    for letter in text[piece.bytes.clone()].chars() {
+                    for letter in super::spoken_chars(&text[piece.bytes.clone()]) {
                         reading.push(Syllable::of_letter(letter)?);
                     }
                 }

@@ -1,9 +1,12 @@
 //! A fixed list of words that is independent of any model.
 
-use super::{ROOT, SyllableTrie, WordSource};
+use super::{NAME_DOT, ROOT, SyllableTrie, WordSource, spoken_chars};
 use crate::file::{Array, Container, ContainerWriter};
 use crate::spelling::{Syllable, SyllableRange};
 use crate::{Error, Result};
+
+/// Marks a stored character that a name's dot follows, so that each syllable has one item.
+const DOT_FOLLOWS: u32 = 1 << 31;
 
 /// Words with readings and scores, in memory or used in place from a file.
 #[derive(Clone)]
@@ -19,12 +22,23 @@ impl WordList {
     ) -> Result<Self> {
         let (texts, readings): (Vec<_>, Vec<_>) =
             words.into_iter().map(|(text, reading, score)| (text, (reading, score))).unzip();
-        if texts.iter().zip(&readings).any(|(text, word)| text.chars().count() != word.0.len()) {
+        if texts
+            .iter()
+            .zip(&readings)
+            .any(|(text, word)| spoken_chars(text).count() != word.0.len())
+        {
             return Err(Error::invalid("a word needs one syllable for each character"));
         }
         let (trie, order) = SyllableTrie::build(&readings)?;
-        let characters = order.iter().flat_map(|&index| texts[index as usize].chars());
-        Ok(Self { trie, characters: Vec::from_iter(characters.map(u32::from)).into() })
+        let mut characters = Vec::with_capacity(readings.iter().map(|word| word.0.len()).sum());
+        for text in order.iter().map(|&index| texts[index as usize]) {
+            let mut rest = text.chars().peekable();
+            while let Some(character) = rest.find(|&character| character != NAME_DOT) {
+                let flag = if rest.peek() == Some(&NAME_DOT) { DOT_FOLLOWS } else { 0 };
+                characters.push(u32::from(character) | flag);
+            }
+        }
+        Ok(Self { trie, characters: characters.into() })
     }
 
     /// Adds the list to a file.
@@ -48,7 +62,10 @@ impl WordList {
     /// The text of the word that the trie numbers `word`.
     pub fn text(&self, word: u32) -> impl Iterator<Item = char> {
         let characters = &self.characters[self.trie.span(word)];
-        characters.iter().map(|&code| super::to_char(code))
+        characters.iter().flat_map(|&code| {
+            let dot = (code & DOT_FOLLOWS != 0).then_some(NAME_DOT);
+            std::iter::once(super::to_char(code & !DOT_FOLLOWS)).chain(dot)
+        })
     }
 
     /// The score of `text` read as `reading`.
@@ -69,7 +86,7 @@ impl WordSource for WordList {
     }
 
     fn words(&self, node: u32, visit: &mut dyn FnMut(&str, f32) -> bool) {
-        let mut buffer = [0; 4 * super::MAX_WORD_CHARS];
+        let mut buffer = [0; (char::MAX.len_utf8() + NAME_DOT.len_utf8()) * super::MAX_WORD_CHARS];
         for word in self.trie.words(node..node + 1) {
             let length = self.text(word).fold(0, |length, character| {
                 length + character.encode_utf8(&mut buffer[length..]).len()

@@ -1,14 +1,13 @@
 //! Words for the beginning of the input, best first, found one at a time.
 
-use super::graph::Edge;
-use super::lattice::{Lattice, Prefix, Source, Step, Word, indices};
-use super::paths::Ranked;
-use super::shortlist::origins;
-use super::{PathScorer, Search, is_separator};
+use super::{Candidate, Query, Source};
+use crate::decoder::{
+    Edge, Lattice, PathScorer, Prefix, Ranked, Step, Trie, Word, indices, is_separator, origins,
+};
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use std::collections::BinaryHeap;
 
-/// People would rather pick a longer word, so each key and each syllable lifts a word's rank.
+/// People would rather pick a longer word, so each key and each syllable raises a word's rank.
 const KEY_BONUS: f32 = 0.5;
 const SYLLABLE_BONUS: f32 = 1.0;
 /// A word that leaves keys which are hard to read as pinyin drops by this much of their cost.
@@ -17,8 +16,9 @@ const LEFTOVER_WEIGHT: f32 = 2.0;
 const UNREADABLE: f32 = -6.0;
 /// For a word that ends inside a syllable of the best conversion, or that corrects keys
 /// which need no correction, or only part of the input.
-const STRAY: f32 = -3.0;
-const PLAIN: f32 = 1000.0;
+const UNLIKELY_SPLIT: f32 = -3.0;
+/// Puts the first word of a lone syllable ahead of all others.
+const LONE_SYLLABLE_BONUS: f32 = 1000.0;
 const MAX_EXTERNALS_PER_NODE: usize = 1000;
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ enum Item {
     /// A prefix whose words have not been listed.
     Prefix(u32),
     /// A prefix that is the whole input as one syllable. However rare that is, its first word leads.
-    Plain(u32),
+    LoneSyllable(u32),
     /// The next of a node's entries, up to `end`, ranked by frequency.
     Entries { prefix: u32, entry: u32, end: u32 },
     /// A word with its true score.
@@ -35,7 +35,8 @@ enum Item {
 
 /// The enumeration of one lattice's first words.
 #[derive(Default)]
-pub struct Beginnings {
+pub(super) struct Beginnings {
+    has_started: bool,
     /// Items come with what their prefix adds to a score to make a rank.
     queue: BinaryHeap<Ranked<(Item, f32)>>,
     /// For each position, the best spelling score of the keys that come soon after.
@@ -44,18 +45,32 @@ pub struct Beginnings {
     is_boundary: Vec<bool>,
 }
 
+impl Source for Beginnings {
+    fn restart(&mut self) {
+        self.has_started = false;
+    }
+
+    fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
+        if !std::mem::replace(&mut self.has_started, true) {
+            self.start(query.search.lattice(), listed.iter().take(1).flat_map(Candidate::steps));
+        }
+        let found = self.next(&query.scorer, &mut query.search.lattice);
+        found.map(|(step, score)| draft.set_word(query, step, score)).is_some()
+    }
+}
+
 impl Beginnings {
     /// Starts over, given the steps of the best conversion.
-    pub fn start(&mut self, lattice: &Lattice, best: impl Iterator<Item = Step>) {
+    fn start(&mut self, lattice: &Lattice, best: impl Iterator<Item = Step>) {
         self.queue.clear();
         let first = lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
         let reach = lattice.first_word_reach(first);
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
         self.is_boundary.clear();
         self.is_boundary.resize(reach + 1, false);
-        let mut best_is_strained = false;
+        let mut best_is_irregular = false;
         for step in best.take_while(|&step| lattice.keys_of(step).start < reach) {
-            best_is_strained |= lattice.is_strained(step);
+            best_is_irregular |= lattice.is_irregular(step);
             let ends =
                 lattice.syllable_keys(step).chain([lattice.keys_of(step)]).map(|keys| keys.end);
             ends.filter(|&end| end <= reach).for_each(|end| self.is_boundary[end] = true);
@@ -78,18 +93,21 @@ impl Beginnings {
                 let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(prefix.depth);
                 let leftover = LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
                 let is_aligned = self.is_boundary.get(end).is_none_or(|&is_boundary| is_boundary);
-                let is_corrected = prefix.has_typo && (tail.is_none() || !best_is_strained);
-                Some(length + leftover - best + f32::from(!is_aligned || is_corrected) * STRAY)
+                let is_corrected = prefix.has_typo && (tail.is_none() || !best_is_irregular);
+                Some(
+                    length + leftover - best
+                        + f32::from(!is_aligned || is_corrected) * UNLIKELY_SPLIT,
+                )
             };
             for prefix in column.prefixes.clone() {
                 let found = &lattice.prefixes[prefix as usize];
                 // Listing all that the keys might have been meant as would bury their own rare
-                // words. Of such guesses, only those that the search kept are offered.
-                let is_guess = found.edge.spelling.extent == Extent::Longer
-                    || (found.has_typo && !best_is_strained);
-                if !is_guess && let Some(bonus) = bonus(prefix) {
+                // words. Of such readings, only those that the search kept are offered.
+                let is_speculative = found.edge.spelling.extent == Extent::Longer
+                    || (found.has_typo && !best_is_irregular);
+                if !is_speculative && let Some(bonus) = bonus(prefix) {
                     if found.is_plain_syllable() && ends_input(found.edge.end.into()) {
-                        self.queue.push(Ranked(f32::MAX, (Item::Plain(prefix), bonus)));
+                        self.queue.push(Ranked(f32::MAX, (Item::LoneSyllable(prefix), bonus)));
                     }
                     let estimate = found.ending;
                     self.queue.push(Ranked(estimate + bonus, (Item::Prefix(prefix), bonus)));
@@ -136,20 +154,22 @@ impl Beginnings {
     }
 
     /// The next word and its score. A word can come more than once.
-    pub fn next(&mut self, scorer: &PathScorer, search: &mut Search) -> Option<(Step, f32)> {
-        let lattice = &mut search.lattice;
+    fn next(&mut self, scorer: &PathScorer, lattice: &mut Lattice) -> Option<(Step, f32)> {
         let (trie, language) = (scorer.lexicon().trie(), scorer.weights.language());
         loop {
             let Ranked(rank, (item, bonus)) = self.queue.pop()?;
             match item {
                 Item::Scored(step, score) => return Some((step, score)),
-                Item::Plain(prefix) => {
+                Item::LoneSyllable(prefix) => {
                     let entry = trie.words(lattice.prefixes[prefix as usize].nodes.clone()).start;
-                    self.score(scorer, lattice, Step { word: Word::Entry(entry), prefix }, PLAIN);
+                    self.score(
+                        scorer,
+                        lattice,
+                        Step { word: Word::Entry(entry), prefix },
+                        LONE_SYLLABLE_BONUS,
+                    );
                 }
-                Item::Prefix(prefix)
-                    if lattice.prefixes[prefix as usize].source == Source::Model =>
-                {
+                Item::Prefix(prefix) if lattice.prefixes[prefix as usize].trie == Trie::Model => {
                     let nodes = lattice.prefixes[prefix as usize].nodes.clone();
                     let best = trie.best(nodes.clone()).0;
                     for entries in nodes.map(|node| trie.words(node..node + 1)) {
@@ -203,7 +223,7 @@ impl Prefix {
         let Edge { start, end, spelling, .. } = self.edge;
         // A lone `m` or `n` is an initial far more often than a hum.
         let is_hum = spelling.deviation == Deviation::Interjection && end - start > 1;
-        (self.source, self.depth, spelling.extent) == (Source::Model, 1, Extent::Whole)
+        (self.trie, self.depth, spelling.extent) == (Trie::Model, 1, Extent::Whole)
             && (spelling.deviation == Deviation::None || is_hum)
     }
 }

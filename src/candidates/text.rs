@@ -21,13 +21,13 @@ impl Text {
         CStr::from_bytes_until_nul(self.0.as_bytes()).unwrap_or_default()
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
     /// Replaces the text by what `write` puts in an empty string, reusing the memory.
     #[inline]
-    pub(super) fn rewrite(&mut self, write: impl FnOnce(&mut String)) {
+    pub(crate) fn rewrite(&mut self, write: impl FnOnce(&mut String)) {
         self.0.clear();
         write(&mut self.0);
         self.0.push('\0');

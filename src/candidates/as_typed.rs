@@ -1,0 +1,30 @@
+//! The keys as typed. If they are no clean pinyin, they may be a name or an English word.
+
+use super::{Candidate, Query, Source};
+
+/// They have no score of their own, and get that of the candidate before them, less this.
+const PENALTY: f32 = 1.0;
+
+#[derive(Default)]
+pub(super) struct AsTyped {
+    was_asked: bool,
+}
+
+impl Source for AsTyped {
+    fn restart(&mut self) {
+        self.was_asked = false;
+    }
+
+    fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
+        if std::mem::replace(&mut self.was_asked, true) {
+            return false;
+        }
+        let lattice = query.search.lattice();
+        let is_unclean = |best: &Candidate| best.steps().any(|step| lattice.is_irregular(step));
+        let is_wanted = listed.first().is_none_or(is_unclean);
+        if is_wanted {
+            draft.set_keys(query, listed.last().map_or(0.0, |last| last.score() - PENALTY));
+        }
+        is_wanted
+    }
+}

@@ -1,0 +1,172 @@
+//! One entry of the candidate list.
+
+use super::{Query, Text};
+use crate::decoder::{Arc, Glyph, Lattice, Step, is_separator};
+use crate::lexicon::Lexicon;
+use std::ops::Range;
+
+/// Where a candidate comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CandidateKind {
+    /// A conversion of all the keys.
+    Sentence,
+    /// A word for the first keys, or for all of them.
+    Word,
+    /// All the keys, as typed.
+    #[default]
+    Keys,
+}
+
+/// One way to convert the keys that are not selected, or the first of them.
+///
+/// ```
+/// # #[cfg(feature = "builtin-model")] {
+/// let mut composer = yinzi::Composer::new(&yinzi::Model::builtin()?);
+/// composer.type_keys("zhognguo")?;
+/// let first = composer.candidate(0).expect("any keys have a candidate");
+/// assert_eq!((first.text().as_str(), first.keys()), ("中国", 0..8));
+/// assert_eq!(first.comment().map(|comment| comment.as_str()), Some("zhong guo"));
+/// # }
+/// # Ok::<(), yinzi::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Candidate {
+    pub(super) text: Text,
+    /// Empty if there is none.
+    pub(super) comment: Text,
+    pub(super) kind: CandidateKind,
+    score: f32,
+    keys: Range<usize>,
+    /// A sentence's path through the lattice.
+    pub(super) arcs: Vec<Arc>,
+    /// A word's step.
+    word: Option<Step>,
+    details: Option<Details>,
+}
+
+/// How a candidate reads the keys.
+pub struct Details {
+    /// Its full, corrected pinyin, with spaces between syllables.
+    pub pinyin: Text,
+    /// Whether it corrects a typing mistake.
+    pub is_correction: bool,
+    /// Its words, with Simplified characters. A key left as typed is a word of its own.
+    pub words: Vec<Vec<Glyph>>,
+}
+
+impl Candidate {
+    /// The text.
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    /// Where it comes from.
+    pub fn kind(&self) -> CandidateKind {
+        self.kind
+    }
+
+    /// A hint to show beside the text, such as the corrected pinyin. It is never committed.
+    pub fn comment(&self) -> Option<&Text> {
+        Some(&self.comment).filter(|comment| !comment.is_empty())
+    }
+
+    /// The model's score, in log10 units. It compares only candidates for the same keys.
+    pub fn score(&self) -> f32 {
+        self.score
+    }
+
+    /// The keys that it consumes, as offsets in [`Composer::keys`](crate::Composer::keys).
+    pub fn keys(&self) -> Range<usize> {
+        self.keys.clone()
+    }
+
+    /// The path of a sentence; empty for other kinds.
+    pub(crate) fn arcs(&self) -> &[Arc] {
+        &self.arcs
+    }
+
+    /// Its words in the lattice.
+    #[inline]
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = Step> + Clone {
+        self.arcs.iter().map(|arc| arc.step).chain(self.word)
+    }
+
+    /// Becomes the conversion whose path is in `arcs`.
+    pub(super) fn set_sentence(&mut self, query: &Query, score: f32) {
+        let kind = if self.arcs.is_empty() { CandidateKind::Keys } else { CandidateKind::Sentence };
+        self.word = None;
+        self.write_steps(query, kind, score);
+    }
+
+    /// Becomes a word for the beginning.
+    pub(super) fn set_word(&mut self, query: &Query, step: Step, score: f32) {
+        self.arcs.clear();
+        self.word = Some(step);
+        self.write_steps(query, CandidateKind::Word, score);
+    }
+
+    /// Becomes the keys as typed.
+    pub(super) fn set_keys(&mut self, query: &Query, score: f32) {
+        self.arcs.clear();
+        self.set_sentence(query, score);
+    }
+
+    fn write_steps(&mut self, query: &Query, kind: CandidateKind, score: f32) {
+        let (lattice, lexicon) = (query.search.lattice(), query.scorer.lexicon());
+        let (keys, last) = (lattice.keys(), self.steps().next_back());
+        let read = last.map_or(0, |step| lattice.keys_of(step).end);
+        let end = match kind {
+            CandidateKind::Word => {
+                read + keys[read..].iter().take_while(|&&key| is_separator(key)).count()
+            }
+            _ => keys.len(),
+        };
+        let mut text = std::mem::take(&mut self.text);
+        text.rewrite(|text| {
+            self.steps().for_each(|step| lattice.push_text(lexicon, step, text));
+            // After letters left as typed, a separator splits no syllables, so it is text too.
+            if last.is_none_or(|step| lattice.is_literal(step)) {
+                text.extend(keys[read..end].iter().map(|&key| char::from(key)));
+            }
+        });
+        self.comment.clear();
+        (self.text, self.kind, self.score, self.details) = (text, kind, score, None);
+        self.keys = query.offset..query.offset + end;
+    }
+
+    /// How it reads the keys of `lattice`, which it was made from.
+    pub(crate) fn details(&mut self, lexicon: &Lexicon, lattice: &Lattice) -> &Details {
+        let details = self.details.take().unwrap_or_else(|| self.describe(lexicon, lattice));
+        self.details.insert(details)
+    }
+
+    fn describe(&self, lexicon: &Lexicon, lattice: &Lattice) -> Details {
+        let mut words = Vec::from_iter(self.steps().map(|step| {
+            let mut glyphs = Vec::new();
+            lattice.push_glyphs(lexicon, step, &mut glyphs);
+            glyphs
+        }));
+        if self.kind == CandidateKind::Keys {
+            let typed = lattice.keys().iter().zip(0..);
+            words.extend(typed.map(|(&key, at)| vec![Glyph::unread(key.into(), at..at + 1)]));
+        }
+        let (offset, mut pinyin, mut after_syllable) = (self.keys.start, String::new(), false);
+        for glyph in words.iter_mut().flatten() {
+            glyph.keys = glyph.keys.start + offset..glyph.keys.end + offset;
+            if glyph.keys.is_empty() {
+                continue;
+            }
+            if !pinyin.is_empty() && (after_syllable || glyph.syllable.is_some()) {
+                pinyin.push(' ');
+            }
+            after_syllable = glyph.syllable.is_some();
+            match glyph.syllable {
+                Some(syllable) => pinyin.push_str(syllable.as_str()),
+                None => pinyin.push(glyph.character),
+            }
+        }
+        let is_correction = words.iter().flatten().any(|glyph| glyph.is_corrected);
+        Details { pinyin: pinyin.into(), is_correction, words }
+    }
+}

@@ -1,0 +1,104 @@
+//! The candidate list. Sources propose candidates, one rule merges them, and filters drop or change
+//! them. Each is made only when it is asked for.
+
+mod as_typed;
+mod beginnings;
+mod candidate;
+mod filters;
+mod prediction;
+mod sentences;
+mod text;
+
+pub use candidate::{Candidate, CandidateKind, Details};
+pub(crate) use prediction::predict;
+pub(crate) use sentences::SentenceCount;
+pub use text::Text;
+
+use crate::decoder::{PathScorer, Search};
+use filters::Filter;
+
+/// The options that shape the list.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ListOptions {
+    pub sentences: SentenceCount,
+    pub is_traditional: bool,
+}
+
+/// What candidates are made from.
+pub(crate) struct Query<'a> {
+    pub scorer: PathScorer<'a>,
+    pub search: &'a mut Search,
+    pub options: ListOptions,
+    /// How many of the composer's keys come before the lattice's.
+    pub offset: usize,
+}
+
+/// One kind of candidate.
+trait Source: Send {
+    /// Forgets the last input.
+    fn restart(&mut self);
+
+    /// Fills `draft` with a candidate for the place after `listed`, or returns `false` to pass.
+    /// If a filter drops it, the source is asked again.
+    fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool;
+}
+
+/// The rule of merging: each place goes to the first of these that proposes a candidate for it.
+fn sources() -> Vec<Box<dyn Source>> {
+    vec![
+        Box::<sentences::Sentences>::default(),
+        Box::<as_typed::AsTyped>::default(),
+        Box::<beginnings::Beginnings>::default(),
+    ]
+}
+
+/// The candidates of one input.
+pub(crate) struct Candidates {
+    sources: Vec<Box<dyn Source>>,
+    filters: Vec<Box<dyn Filter>>,
+    /// The first `count` are current. The rest are kept for their memory.
+    items: Vec<Candidate>,
+    count: usize,
+}
+
+impl Default for Candidates {
+    fn default() -> Self {
+        Self { sources: sources(), filters: filters::all(), items: Vec::new(), count: 0 }
+    }
+}
+
+impl Candidates {
+    /// Empties the list, for a new lattice.
+    pub fn restart(&mut self) {
+        self.count = 0;
+        self.sources.iter_mut().for_each(|source| source.restart());
+        self.filters.iter_mut().for_each(|filter| filter.restart());
+    }
+
+    /// The candidates made so far.
+    #[inline]
+    pub fn listed(&self) -> &[Candidate] {
+        &self.items[..self.count]
+    }
+
+    /// See [`listed`](Self::listed).
+    pub fn listed_mut(&mut self) -> &mut [Candidate] {
+        &mut self.items[..self.count]
+    }
+
+    /// Makes candidates until there are `count`, or no more.
+    pub fn extend_to(&mut self, query: &mut Query, count: usize) {
+        while self.count < count {
+            if self.items.len() == self.count {
+                self.items.push(Candidate::default());
+            }
+            let (listed, [draft, ..]) = self.items.split_at_mut(self.count) else { return };
+            if !self.sources.iter_mut().any(|source| source.propose(query, listed, draft)) {
+                return;
+            }
+            if self.filters.iter_mut().all(|filter| filter.pass(query, draft)) {
+                self.count += 1;
+            }
+        }
+    }
+}
