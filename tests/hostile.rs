@@ -25,6 +25,11 @@ fn the_fuzz_targets_read_their_seeds_and_survive_their_old_failures() {
         ("rime-user", "tests/fixtures/dictionaries/rime.userdb.txt"),
         ("libime", "tests/fixtures/dictionaries/libime.txt"),
         ("libpinyin", "tests/fixtures/dictionaries/libpinyin.txt"),
+        ("rime-phrases", "tests/fixtures/dictionaries/rime-phrases.txt"),
+        ("qq", "tests/fixtures/dictionaries/qq.txt"),
+        ("jiajia", "tests/fixtures/dictionaries/jiajia.txt"),
+        ("gboard", "tests/fixtures/dictionaries/gboard.txt"),
+        ("zip", "fuzz/seeds/zip/gboard.zip"),
     ] {
         readers::run(target, &fs::read(in_project(seed)).unwrap()).unwrap();
     }

@@ -18,10 +18,9 @@ pub fn run(target: &str, data: &[u8]) -> Result<()> {
         "arpa" => use_scorer(&Scorer::from_arpa(Lines::new(data, Path::new("arpa"), None)?)?),
         "dictionary" => use_dictionary(&Dictionary::from_container(container(Kind::Dictionary)?)?),
         "export" => use_export(data),
-        "plain" => use_dictionary(&import(data, "auto")?.into_dictionary()?.0),
-        "rime" | "rime-user" | "libime" | "libpinyin" | "scel" => {
-            use_dictionary(&import(data, target)?.into_dictionary()?.0)
-        }
+        "plain" | "zip" => use_dictionary(&import(data, "auto")?.into_dictionary()?.0),
+        "rime" | "rime-user" | "rime-phrases" | "libime" | "libpinyin" | "scel" | "qq"
+        | "jiajia" | "gboard" => use_dictionary(&import(data, target)?.into_dictionary()?.0),
         _ => panic!("there is no target {target}"),
     }
 }

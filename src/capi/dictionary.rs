@@ -37,11 +37,13 @@ fn import_options(text: Text) -> Outcome<ImportOptions> {
 
 /// Adds the words of a file to the store, all or none. Taking no row is an error.
 ///
-/// It reads Rime, libime, libpinyin, Sogou and plain lists, and yinzi_user_export()'s files.
+/// It reads plain lists, those of Rime, libime, libpinyin, Sogou, QQ Pinyin, Pinyin Jiajia and
+/// Gboard, and yinzi_user_export()'s files. Text may be compressed, and any list zipped.
 /// `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
 /// or settings such as "encoding=gbk,format=plain":
 ///
-///   format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
+///   format    auto, plain, rime, rime-user, rime-phrases, libime, libpinyin, scel, qq, jiajia,
+///             gboard, yinzi
 ///   encoding  utf-8, gbk, big5, ...
 ///   simplify  auto, on, off
 ///

@@ -2,11 +2,11 @@
 
 use crate::Result;
 use rayon::prelude::*;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Mutex, PoisonError};
-use yinzi::text::Lines;
+use yinzi::text::{Encoding, Lines};
 
 /// Whatever has arrived is answered at once, up to this much: a file in large batches, and a
 /// program that waits for each answer line by line.
@@ -21,6 +21,7 @@ const LINES_PER_TASK: usize = 32;
 /// lines are still answered, and the whole then fails.
 pub fn answer_lines<State: Send>(
     arguments: &[String],
+    encoding: Option<&'static Encoding>,
     new_state: impl Fn() -> yinzi::Result<State> + Sync,
     answer: impl Fn(&mut State, &str, &mut String) -> yinzi::Result<()> + Sync,
 ) -> Result {
@@ -55,7 +56,7 @@ pub fn answer_lines<State: Send>(
         Ok(io::stdout().write_all(text.as_bytes())?)
     };
     if arguments.is_empty() {
-        let (lines, reader) = read_in_background();
+        let (lines, reader) = read_in_background(encoding);
         while let Some(batch) = next_batch(&lines) {
             answer_batch(&batch)?;
         }
@@ -103,10 +104,14 @@ fn next_batch(lines: &Receiver<String>) -> Option<Vec<String>> {
     Some(batch)
 }
 
-fn read_in_background() -> (Receiver<String>, std::thread::JoinHandle<Result>) {
+fn read_in_background(
+    encoding: Option<&'static Encoding>,
+) -> (Receiver<String>, std::thread::JoinHandle<Result>) {
     let (sender, receiver) = sync_channel(BATCH_LINES);
     let reader = std::thread::spawn(move || {
-        let mut lines = Lines::new(io::stdin(), Path::new("standard input"), None)?;
+        // Someone who names the encoding of a file still types in that of the terminal.
+        let encoding = encoding.filter(|_| !io::stdin().is_terminal());
+        let mut lines = Lines::new(io::stdin(), Path::new("standard input"), encoding)?;
         while let Some(line) = lines.next_line()? {
             if sender.send(line.to_owned()).is_err() {
                 break;

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> crate::Result {
         }
         Ok(())
     };
-    answer_lines(&args.lines, || engine.composer(), answer)
+    answer_lines(&args.lines, engine.encoding, || engine.composer(), answer)
 }
 
 fn to_json(input: &str, Conversions { keys, candidates }: &Conversions) -> Value {

@@ -1,7 +1,9 @@
 //! The options of every command that types into a composer.
 
+use crate::encoding::EncodingArgs;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use yinzi::text::Encoding;
 use yinzi::user::{Dictionary, Health, ImportOptions, UserStore};
 use yinzi::{Composer, Error, Model};
 
@@ -19,6 +21,8 @@ pub struct EngineArgs {
     /// Attach a dictionary or a word list
     #[arg(long = "dictionary", value_name = "FILE")]
     dictionaries: Vec<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArgs,
 }
 
 fn parse_setting(setting: &str) -> Result<(String, String), &'static str> {
@@ -29,6 +33,8 @@ fn parse_setting(setting: &str) -> Result<(String, String), &'static str> {
 /// Makes composers that are all set up alike.
 pub struct Engine {
     pub model: Model,
+    /// That of all the text that the command reads.
+    pub encoding: Option<&'static Encoding>,
     settings: Vec<(String, String)>,
     user: Option<UserStore>,
     dictionaries: Vec<Dictionary>,
@@ -51,16 +57,19 @@ impl EngineArgs {
         {
             writeln!(io::stderr(), "yinzi: {}", status.message)?;
         }
+        let (encoding, mut options) = (self.text.encoding, ImportOptions::default());
+        if let Some(encoding) = encoding {
+            options.set("encoding", encoding.name())?;
+        }
         let mut dictionaries = Vec::new();
         for path in &self.dictionaries {
-            let (dictionary, report) =
-                Dictionary::load(path, &ImportOptions::default(), Some(model.lexicon()))?;
+            let (dictionary, report) = Dictionary::load(path, &options, Some(model.lexicon()))?;
             for row in report.skipped {
                 writeln!(io::stderr(), "{}:{}: skipped: {}", path.display(), row.line, row.reason)?;
             }
             dictionaries.push(dictionary);
         }
-        Ok(Engine { model, settings: self.settings, user, dictionaries })
+        Ok(Engine { model, encoding, settings: self.settings, user, dictionaries })
     }
 }
 

@@ -14,6 +14,7 @@ mod score;
 mod test_set;
 mod train;
 mod try_it;
+mod typing;
 mod user;
 
 use clap::{Parser, Subcommand};

@@ -2,8 +2,8 @@
 
 use crate::accuracy::Accuracy;
 use crate::engine::Engine;
-use crate::eval::Typing;
 use crate::test_set::{Clause, TestSet};
+use crate::typing::Typing;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -24,7 +24,9 @@ pub fn run(
     others: &[PathBuf],
     as_json: bool,
 ) -> crate::Result {
-    let read = |path: &Path| TestSet::read(path, engine.model.lexicon()).map(|set| set.clauses);
+    let read = |path: &Path| {
+        TestSet::read(path, engine.encoding, engine.model.lexicon()).map(|set| set.clauses)
+    };
     let clauses = read(text)?;
     if clauses.len() < 2 {
         return Err(format!("{}: a replay needs at least two clauses", text.display()).into());

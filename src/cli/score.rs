@@ -1,6 +1,7 @@
 //! `yinzi score`.
 
 use crate::answer::answer_lines;
+use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
 use serde_json::{Value, json};
 use std::fmt::Write as _;
@@ -23,6 +24,8 @@ pub struct Args {
     /// Build the scorer from this text
     #[arg(long, value_name = "FILE")]
     corpus: Option<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArgs,
     /// The longest n-gram to count [default: 2]
     #[arg(long, value_name = "N", requires = "corpus", conflicts_with = "model")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_ORDER as i64))]
@@ -80,7 +83,7 @@ pub fn run(args: Args) -> crate::Result {
         }
         Ok(())
     };
-    answer_lines(&args.sentences, || Ok(()), answer)?;
+    answer_lines(&args.sentences, args.text.encoding, || Ok(()), answer)?;
     if args.total {
         writeln!(io::stdout(), "{}", describe_total(*total(), args.json))?;
     }
@@ -90,7 +93,7 @@ pub fn run(args: Args) -> crate::Result {
 fn open(args: &Args, form: Form) -> crate::Result<Scorer> {
     let corpus = match (&args.corpus, &args.model) {
         (Some(corpus), _) => corpus,
-        (None, Some(path)) => return Ok(Scorer::open(path)?),
+        (None, Some(path)) => return Ok(Scorer::open_as(path, args.text.encoding)?),
         (None, None) => return Ok(Scorer::from_model(&Model::builtin()?)?),
     };
     let defaults = CorpusOptions::default();
@@ -98,6 +101,7 @@ fn open(args: &Args, form: Form) -> crate::Result<Scorer> {
         order: args.order.map_or(defaults.order, usize::from),
         smoothing: args.smoothing.unwrap_or(defaults.smoothing),
         form,
+        encoding: args.text.encoding,
         memory_budget: args
             .memory
             .map_or(defaults.memory_budget, |mib| mib.saturating_mul(1 << 20)),

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 use yinzi::decoder::Context;
-use yinzi::lexicon::{Lexicon, is_han};
+use yinzi::lexicon::{Lexicon, is_han, spoken_chars};
 use yinzi::spelling::{Syllable, parse_reading, parse_reading_of};
-use yinzi::text::Lines;
+use yinzi::text::{Encoding, Lines, SEPARATORS, Splitter};
 use yinzi::{Error, ErrorKind, Result};
 
 /// A test file is held in memory.
 const MAX_BYTES: usize = 64 << 20;
 /// Longer stretches of plain text are cut, so that their keys fit in a composer.
 const MAX_CLAUSE_CHARS: usize = 64;
-const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 
 /// What is typed in one go.
 pub struct Clause {
@@ -30,8 +29,12 @@ pub struct TestSet {
 }
 
 impl TestSet {
-    pub fn read(path: &Path, lexicon: &Lexicon) -> Result<Self> {
-        let (mut lines, mut rows, mut bytes) = (Lines::open(path)?, Vec::new(), 0);
+    pub fn read(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        lexicon: &Lexicon,
+    ) -> Result<Self> {
+        let (mut lines, mut rows, mut bytes) = (Lines::open_as(path, encoding)?, Vec::new(), 0);
         while let Some(line) = lines.next_line()? {
             bytes += line.len() + 1;
             let row = line.contains(char::is_alphanumeric).then(|| line.to_owned());
@@ -41,16 +44,18 @@ impl TestSet {
             }
             rows.extend(row.map(|row| (lines.number(), row)));
         }
-        let is_table = |&delimiter: &char| {
+        let mut splitter = Splitter::default();
+        let is_table = |&separator: &char| {
             let has_pinyin = |(_, row): &&(usize, String)| {
-                columns(row, delimiter).is_some_and(|row| parse_reading(row.pinyin, None).is_some())
+                columns(&mut splitter, row, separator)
+                    .is_some_and(|row| parse_reading(row.pinyin, None).is_some())
             };
             // Prose has commas too, but not often after pinyin.
             let count = rows.iter().filter(has_pinyin).count();
             count > 0 && 4 * count >= rows.len()
         };
-        let set = match DELIMITERS.into_iter().find(is_table) {
-            Some(delimiter) => Self::of_table(&rows, delimiter, path, lexicon)?,
+        let set = match SEPARATORS.into_iter().find(is_table) {
+            Some(separator) => Self::of_table(&rows, separator, path, lexicon)?,
             None => Self::of_text(&rows, lexicon),
         };
         if set.clauses.is_empty() {
@@ -62,24 +67,31 @@ impl TestSet {
 
     fn of_table(
         rows: &[(usize, String)],
-        delimiter: char,
+        separator: char,
         path: &Path,
         lexicon: &Lexicon,
     ) -> Result<Self> {
-        let mut clauses = Vec::new();
+        let (mut clauses, mut splitter) = (Vec::new(), Splitter::default());
         let is_known = |character, syllable| lexicon.labels().find(character, syllable).is_some();
         for (line, row) in rows.iter().filter(|(_, row)| !row.starts_with('#')) {
             let fault = |message| Error::new(ErrorKind::Parse, message).at_line(path, *line);
-            let Some(Columns { pinyin, text, context }) = columns(row, delimiter) else {
+            let Some(Columns { pinyin, text, context }) = columns(&mut splitter, row, separator)
+            else {
                 // A title or a header.
                 if clauses.is_empty() {
                     continue;
                 }
                 return Err(fault("expected a column of pinyin beside one of Chinese text"));
             };
-            let reading = parse_reading_of(text, pinyin, is_known)
-                .ok_or_else(|| fault("the pinyin must have one syllable for each character"))?;
-            clauses.push(Clause { line: *line, reading, text: text.to_owned(), context });
+            let reading =
+                parse_reading_of(&String::from_iter(spoken_chars(text)), pinyin, is_known)
+                    .ok_or_else(|| fault("the pinyin must have one syllable for each character"))?;
+            clauses.push(Clause {
+                line: *line,
+                reading,
+                text: text.to_owned(),
+                context: context.to_owned(),
+            });
         }
         Ok(Self { clauses, unreadable: 0 })
     }
@@ -107,29 +119,20 @@ impl TestSet {
 struct Columns<'a> {
     pinyin: &'a str,
     text: &'a str,
-    context: String,
+    context: &'a str,
 }
 
 /// The first column of Latin letters that has one of Chinese beside it, and the column after both.
-fn columns(row: &str, delimiter: char) -> Option<Columns<'_>> {
-    let fields: Vec<_> = row.split(delimiter).collect();
-    let is_latin = |field: &str| field.contains(char::is_alphabetic) && !field.contains(is_han);
-    (1..fields.len()).find_map(|index| {
-        let [left, right] = [index - 1, index].map(|index| fields[index].trim().trim_matches('"'));
+fn columns<'a>(splitter: &'a mut Splitter, row: &str, separator: char) -> Option<Columns<'a>> {
+    if !row.contains(separator) {
+        return None;
+    }
+    let cells = splitter.split_untrimmed(row, separator);
+    let is_latin = |cell: &str| cell.contains(char::is_alphabetic) && !cell.contains(is_han);
+    (1..cells.len()).find_map(|index| {
+        let [left, right] = [index - 1, index].map(|index| cells[index].trim().trim_matches('"'));
         let (pinyin, text) = if is_latin(left) { (left, right) } else { (right, left) };
-        (is_latin(pinyin) && text.contains(is_han)).then(|| {
-            let rest = &fields[index + 1..];
-            let rest = match rest.first() {
-                // A quoted field may hold the delimiter.
-                Some(first) if delimiter != '\t' && first.starts_with('"') => {
-                    rest.join(&delimiter.to_string())
-                }
-                first => first.copied().unwrap_or_default().to_owned(),
-            };
-            let quoted = rest.trim_end_matches(delimiter).strip_prefix('"');
-            let quoted = quoted.and_then(|inner| inner.strip_suffix('"'));
-            let context = quoted.map(|inner| inner.replace("\"\"", "\"")).unwrap_or(rest);
-            Columns { pinyin, text, context }
-        })
+        let context = cells.get(index + 1).copied().unwrap_or_default();
+        (is_latin(pinyin) && text.contains(is_han)).then_some(Columns { pinyin, text, context })
     })
 }

@@ -4,7 +4,7 @@ use super::Scorer;
 use super::split::{Form, each_word};
 use crate::ngram::{Counter, MAX_WORD_BYTES, Smoothing, Token, UNKNOWN, VocabularyBuilder};
 use crate::progress::Progress;
-use crate::text::Lines;
+use crate::text::{Encoding, Lines};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,8 @@ pub struct CorpusOptions {
     pub smoothing: Smoothing,
     /// How the corpus is divided. The default is raw text.
     pub form: Form,
+    /// A corpus file's encoding. The default is UTF-8, or UTF-16 with a byte-order mark.
+    pub encoding: Option<&'static Encoding>,
     /// The bytes that counting may use, by default 1 GiB. The model itself comes on top.
     pub memory_budget: usize,
     /// Where counts past the budget go. Without a folder, the default, they stay in memory.
@@ -33,6 +35,7 @@ impl Default for CorpusOptions {
             order: 2,
             smoothing: Smoothing::default(),
             form: Form::default(),
+            encoding: None,
             memory_budget: 1 << 30,
             spill_folder: None,
         }
@@ -54,7 +57,7 @@ impl Scorer {
         progress: &mut dyn Progress,
     ) -> Result<Self> {
         let mut tally = Tally::new(options, path)?;
-        let mut lines = Lines::open(path)?;
+        let mut lines = Lines::open_as(path, options.encoding)?;
         while let Some(line) = lines.next_line()? {
             tally.add_line(line)?;
             if tally.blocks.is_empty() {
@@ -150,6 +153,6 @@ impl<'a> Tally<'a> {
             return Err(Error::invalid("there are no words to count").in_file(self.path));
         }
         let model = self.counter.estimate(self.vocabulary.size(), self.options.smoothing)?;
-        Ok(Scorer::pack(self.vocabulary.finish(), &model))
+        Scorer::pack(self.vocabulary.finish(), &model)
     }
 }

@@ -5,7 +5,7 @@ use super::words::Words;
 use crate::crf::Model;
 use crate::file::{Container, ContainerWriter, Kind, write_atomically};
 use crate::ngram::{PackedModel, parse_arpa, write_arpa};
-use crate::text::{Compression, Encoding, Lines};
+use crate::text::{Compression, Encoding, Lines, check_compression, compress};
 use crate::{Error, Result};
 use std::fs::File;
 use std::io::Read;
@@ -39,7 +39,7 @@ impl Scorer {
     /// Reads the lines of an ARPA file.
     pub fn from_arpa(lines: Lines) -> Result<Self> {
         let (vocabulary, model) = parse_arpa(lines)?;
-        Ok(Self::pack(vocabulary, &model))
+        Self::pack(vocabulary, &model)
     }
 
     /// Uses a saved scorer in place.
@@ -66,12 +66,12 @@ impl Scorer {
     pub fn save_arpa(&self, path: &Path) -> Result<()> {
         let compression = Compression::of_name(path);
         if compression.is_some() {
-            Compression::check_supported().map_err(|error| error.in_file(path))?;
+            check_compression().map_err(|error| error.in_file(path))?;
         }
         let (vocabulary, model) = (self.words.vocabulary()?, self.ngrams.unpack()?);
         write_atomically(path, true, |file| match compression {
             Some(compression) => {
-                compression.write(file, |text| write_arpa(vocabulary, &model, text))
+                compress(compression, file, |text| write_arpa(vocabulary, &model, text))
             }
             None => write_arpa(vocabulary, &model, file),
         })

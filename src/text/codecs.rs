@@ -1,6 +1,7 @@
 //! The four compressors, each read to the end of its last stream and in bounded memory.
 
 use super::compression::{Compression, Source};
+use crate::{Result, memory};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
@@ -10,20 +11,33 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 const MAX_XZ_MEMORY_KIB: u32 = 128 << 10;
 const LEVEL: u32 = 3;
 const ZSTD_FRAME_BYTES: usize = 1 << 20;
+const ZSTD_BLOCK_BYTES: usize = 128 << 10;
+/// What a decoder takes beside its window, and what an encoder takes at `LEVEL`.
+const DECODER_BYTES: usize = 4 << 20;
+const ENCODER_BYTES: usize = 40 << 20;
 
-pub fn decoder(compression: Compression, source: Source) -> Source {
+/// Fails in a build that has no compressors.
+pub fn check_compression() -> Result<()> {
+    Ok(())
+}
+
+pub fn decompress(compression: Compression, source: Source) -> Result<Source> {
+    memory::ensure(DECODER_BYTES)?;
     let source = BufReader::new(source);
-    match compression {
+    Ok(match compression {
         Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(source)),
         Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(source)),
         Compression::Xz => {
             Box::new(lzma_rust2::XzReader::new_mem_limit(source, true, MAX_XZ_MEMORY_KIB))
         }
-        Compression::Zstd => Box::new(ZstdReader { source, frame: FrameDecoder::new() }),
-    }
+        Compression::Zstd => {
+            Box::new(ZstdReader { source, frame: FrameDecoder::new(), is_window_full: false })
+        }
+    })
 }
 
-pub fn encode(
+/// Compresses what `write` writes into `output`.
+pub fn compress(
     compression: Compression,
     output: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -36,6 +50,7 @@ pub fn encode(
         write(&mut buffered)?;
         Ok(buffered.into_inner()?)
     }
+    ensure(ENCODER_BYTES)?;
     match compression {
         Compression::Gzip => {
             let encoder = flate2::write::GzEncoder::new(output, flate2::Compression::new(LEVEL));
@@ -53,10 +68,16 @@ pub fn encode(
     }
 }
 
+fn ensure(bytes: usize) -> io::Result<()> {
+    memory::ensure(bytes).map_err(|error| io::Error::new(io::ErrorKind::OutOfMemory, error))
+}
+
 /// `ruzstd`'s own reader stops after one frame, and leaves the checksum unchecked.
 struct ZstdReader<R> {
     source: R,
     frame: FrameDecoder,
+    /// Until the frame gives out its first bytes, it keeps them all, in a buffer that doubles.
+    is_window_full: bool,
 }
 
 impl<R: BufRead> ZstdReader<R> {
@@ -86,6 +107,9 @@ impl<R: BufRead> Read for ZstdReader<R> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         while self.frame.can_collect() == 0 {
             if !self.frame.is_finished() {
+                if !self.is_window_full {
+                    ensure(2 * (self.frame.blocks_decoded() + 1) * ZSTD_BLOCK_BYTES)?;
+                }
                 let one_block = BlockDecodingStrategy::UptoBlocks(1);
                 let decoded = self.frame.decode_blocks(&mut self.source, one_block);
                 decoded.map_err(|error| self.failure(error))?;
@@ -96,9 +120,11 @@ impl<R: BufRead> Read for ZstdReader<R> {
             } else if self.source.fill_buf()?.is_empty() {
                 return Ok(0);
             } else {
+                self.is_window_full = false;
                 self.begin_frame()?;
             }
         }
+        self.is_window_full = true;
         self.frame.read(bytes)
     }
 }
@@ -124,12 +150,12 @@ mod tests {
 
     fn encoded(compression: Compression, text: &str) -> Vec<u8> {
         let mut bytes = Vec::new();
-        encode(compression, &mut bytes, |output| output.write_all(text.as_bytes())).unwrap();
+        compress(compression, &mut bytes, |output| output.write_all(text.as_bytes())).unwrap();
         bytes
     }
 
     fn decoded(compression: Compression, bytes: &[u8]) -> io::Result<String> {
-        io::read_to_string(decoder(compression, Box::new(bytes)))
+        io::read_to_string(decompress(compression, Box::new(bytes)).unwrap())
     }
 
     #[test]
@@ -157,7 +183,7 @@ mod tests {
     fn a_failure_to_write_the_last_block_is_reported() {
         for compression in [Gzip, Bzip2, Xz, Zstd] {
             let mut short = &mut encoded(compression, "text")[1..];
-            assert!(encode(compression, &mut short, |text| text.write_all(b"text")).is_err());
+            assert!(compress(compression, &mut short, |text| text.write_all(b"text")).is_err());
         }
     }
 }

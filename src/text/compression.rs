@@ -1,7 +1,7 @@
 //! Tells compressed files by their first bytes, or by the names that they are to have.
 
 use crate::{Error, Result};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 pub(super) type Source<'a> = Box<dyn Read + Send + 'a>;
@@ -36,34 +36,13 @@ impl Compression {
             _ => None,
         }
     }
-
-    /// Fails in a build that has no compressors.
-    pub fn check_supported() -> Result<()> {
-        if cfg!(feature = "compression") {
-            return Ok(());
-        }
-        let message = "compressed files need the `compression` feature, which this build lacks";
-        Err(Error::new(crate::ErrorKind::Unsupported, message))
-    }
-
-    /// Compresses what `write` writes into `output`.
-    pub fn write(
-        self,
-        output: &mut dyn Write,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
-        cfg_select! {
-            feature = "compression" => super::codecs::encode(self, output, write),
-            _ => {
-                let _ = (output, write);
-                Err(io::ErrorKind::Unsupported.into())
-            }
-        }
-    }
 }
 
-/// The contents of `source`, whether it is compressed or not.
-pub(super) fn decompress<'a>(mut source: Source<'a>, path: &Path) -> Result<Source<'a>> {
+/// How `source` is compressed, if at all, and `source` again from its start.
+pub(super) fn sniff<'a>(
+    mut source: Source<'a>,
+    path: &Path,
+) -> Result<(Option<Compression>, Source<'a>)> {
     // Reading goes on only while this may be a signature: a pipe's other end may await an answer.
     let mut head = Vec::new();
     let is_unfinished =
@@ -78,14 +57,5 @@ pub(super) fn decompress<'a>(mut source: Source<'a>, path: &Path) -> Result<Sour
         }
     }
     let compression = SIGNATURES.iter().find(|it| head.starts_with(it.0)).map(|it| it.1);
-    let whole = Box::new(io::Cursor::new(head).chain(source));
-    match compression {
-        None => Ok(whole),
-        #[cfg(feature = "compression")]
-        Some(compression) => Ok(super::codecs::decoder(compression, whole)),
-        #[cfg(not(feature = "compression"))]
-        Some(_) => {
-            Compression::check_supported().map(|()| whole as _).map_err(|it| it.in_file(path))
-        }
-    }
+    Ok((compression, Box::new(io::Cursor::new(head).chain(source))))
 }

@@ -1,6 +1,7 @@
 //! Decodes a text file and divides it into lines.
 
-use super::compression::{Source, decompress};
+use super::codecs::decompress;
+use super::compression::{Source, sniff};
 use crate::{Error, ErrorKind, Result, memory};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::fs::File;
@@ -61,8 +62,12 @@ impl<'a> Lines<'a> {
         path: &Path,
         encoding: Option<&'static Encoding>,
     ) -> Result<Self> {
+        let bytes = match sniff(Box::new(source), path)? {
+            (Some(kind), bytes) => decompress(kind, bytes).map_err(|error| error.in_file(path))?,
+            (None, bytes) => bytes,
+        };
         Ok(Self {
-            reader: BufReader::with_capacity(CHUNK_BYTES, decompress(Box::new(source), path)?),
+            reader: BufReader::with_capacity(CHUNK_BYTES, bytes),
             decoder: encoding.unwrap_or(UTF_8).new_decoder(),
             path: path.to_owned(),
             text: String::new(),

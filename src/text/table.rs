@@ -38,6 +38,13 @@ impl Splitter {
 
     /// The cells of `row`, unquoted and trimmed. Empty ones are kept.
     pub fn split(&mut self, row: &str, separator: char) -> Vec<&str> {
+        let mut cells = self.split_untrimmed(row, separator);
+        cells.iter_mut().for_each(|cell| *cell = trim(cell));
+        cells
+    }
+
+    /// Like [`split`](Self::split), for cells whose spaces mean something.
+    pub fn split_untrimmed(&mut self, row: &str, separator: char) -> Vec<&str> {
         // The parser's delimiter is one byte, so a tab stands in for a full-width separator.
         let delimiter = if separator.is_ascii() { separator as u8 } else { b'\t' };
         let dialect = Dialect { delimiter, has_quoting: has_quoting(row, separator) };
@@ -56,7 +63,7 @@ impl Splitter {
         // Valid text in memory cannot fail to be read.
         let rewound = parser.seek_raw(SeekFrom::Start(0), Position::new());
         match rewound.and_then(|()| parser.read_record(&mut self.record)) {
-            Ok(true) => self.record.iter().map(trim).collect(),
+            Ok(true) => self.record.iter().collect(),
             _ => vec![""],
         }
     }

@@ -1,7 +1,7 @@
 //! Yinzi's own export: everything in a store, as tab-separated rows.
 
-use super::rows::Rows;
-use super::{Format, LineReader};
+use super::options::Format;
+use super::rows::{LineReader, Rows};
 use crate::learning::{Entry, Snapshot};
 use crate::learning::{Key, Record, Usage};
 use crate::learning::{check_text, parse_spellings, spell};
@@ -51,16 +51,15 @@ impl LineReader for Reader {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let fields: Vec<_> = line.trim().split('\t').collect();
         if let Some(entry) = entry(&fields) {
-            rows.take_entry(number, entry);
+            rows.take_entry(number, entry)
         } else if let Some(record) = record(&fields) {
-            rows.take_record(record);
+            rows.take_record(record)
         } else {
-            rows.skip(number, "the row is not as Yinzi exports it");
+            rows.skip(number, "the row is not as Yinzi exports it")
         }
-        Ok(())
     }
 
-    fn finish(&self) -> Result<Format> {
+    fn finish(&mut self, _: &mut Rows) -> Result<Format> {
         Ok(Format::Yinzi)
     }
 }

@@ -1,7 +1,7 @@
 //! How a word list is to be read.
 
+use crate::text::{Encoding, encoding_named};
 use crate::{Error, Result, script};
-use encoding_rs::Encoding;
 
 /// A kind of word list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,23 +13,35 @@ pub enum Format {
     Rime,
     /// Rime's user dictionary, as exported or as synced.
     RimeUser,
+    /// Rime's `custom_phrase.txt`, whose codes are shortcuts.
+    RimePhrases,
     /// libime's (fcitx5's) text form, whose weights are log10 offsets.
     Libime,
     /// libpinyin's (ibus-libpinyin's) text form, whose weights are counts.
     Libpinyin,
     /// Sogou's cell dictionary.
     Scel,
+    /// QQ Pinyin's text export, from a desktop or a phone.
+    Qq,
+    /// Pinyin Jiajia's export, with pinyin after its characters.
+    Jiajia,
+    /// Gboard's personal dictionary, whose codes are shortcuts.
+    Gboard,
     /// Yinzi's own export or compiled dictionary.
     Yinzi,
 }
 
-const FORMATS: [(Format, &str); 7] = [
+const FORMATS: [(Format, &str); 11] = [
     (Format::Plain, "plain"),
     (Format::Rime, "rime"),
     (Format::RimeUser, "rime-user"),
+    (Format::RimePhrases, "rime-phrases"),
     (Format::Libime, "libime"),
     (Format::Libpinyin, "libpinyin"),
     (Format::Scel, "scel"),
+    (Format::Qq, "qq"),
+    (Format::Jiajia, "jiajia"),
+    (Format::Gboard, "gboard"),
     (Format::Yinzi, "yinzi"),
 ];
 
@@ -53,7 +65,7 @@ impl ImportOptions {
     ///
     /// - `format`: `auto`, or the [name](Format::name) of a format.
     /// - `encoding`: `utf-8`, `gbk`, `big5`, or another label of the Encoding Standard.
-    /// - `simplify`: `auto` (Rime's files, if they are in Traditional characters), `on` or `off`.
+    /// - `simplify`: `auto` (Rime's files, if they are all in Traditional characters), `on` or `off`.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let refuse = |valid: &str| Error::invalid(format!("`{name}` is one of: {valid}"));
         match (name, value.to_ascii_lowercase().as_str()) {
@@ -63,12 +75,7 @@ impl ImportOptions {
                 let names = || format!("auto, {}", FORMATS.map(|(_, name)| name).join(", "));
                 self.format = Some(found.ok_or_else(|| refuse(&names()))?.0);
             }
-            ("encoding", label) => {
-                let found = Encoding::for_label_no_replacement(label.as_bytes());
-                let found = found.ok_or_else(|| refuse("utf-8, gbk, gb18030, big5, utf-16le"))?;
-                // UTF-8 is checked, not decoded, so that a wrong byte is an error.
-                self.encoding = Some(found).filter(|&found| found != encoding_rs::UTF_8);
-            }
+            ("encoding", label) => self.encoding = Some(encoding_named(label)?),
             ("simplify", "auto") => self.simplify = None,
             ("simplify", "off") => self.simplify = Some(false),
             ("simplify", "on") => {

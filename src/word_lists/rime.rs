@@ -1,27 +1,39 @@
-//! Rime's `.dict.yaml`, and its user dictionary as exported and as synced.
+//! Rime's `.dict.yaml`, its `custom_phrase.txt`, and its user dictionary as exported and as synced.
 
-use super::rows::Rows;
-use super::table::{Columns, separator_of, split};
-use super::{Format, LineReader};
+use super::cells::{Columns, without_note};
+use super::options::Format;
+use super::rows::{LineReader, Rows};
 use crate::lexicon::is_han;
+use crate::text::Splitter;
 use crate::{Error, ErrorKind, Result};
+use std::path::Path;
 
 const MAX_COLUMNS: usize = 64;
 
 /// The format that a comment at the top of a file names.
 pub fn announced(comment: &str) -> Option<Format> {
-    let is_user = comment.starts_with("# Rime user dictionary")
-        || comment.starts_with("#@/db_type") && comment.ends_with("userdb");
-    is_user.then_some(Format::RimeUser)
+    let kind = comment.strip_prefix("#@/db_type").map(str::trim);
+    if comment.starts_with("# Rime user dictionary") || kind == Some("userdb") {
+        return Some(Format::RimeUser);
+    }
+    (comment == "# Rime table" || kind == Some("tabledb")).then_some(Format::RimePhrases)
+}
+
+/// The format that a file's name stands for. Rime needs no header in `custom_phrase.txt`.
+pub fn named(path: &Path) -> Option<Format> {
+    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+    if name.contains(".userdb.") {
+        return Some(Format::RimeUser);
+    }
+    name.starts_with("custom_phrase").then_some(Format::RimePhrases)
 }
 
 pub fn begins_header(line: &str) -> bool {
     let starts = ["%YAML", "name:", "version:", "sort:", "columns:", "import_tables:"];
-    line == "---" || starts.iter().any(|start| line.starts_with(start))
+    without_note(line) == "---" || starts.iter().any(|start| line.starts_with(start))
 }
 
-/// A YAML header, of which only two lists matter here, then `...` and rows of tab-separated
-/// fields.
+/// A YAML header, of which only two lists matter here, then rows of tab-separated fields.
 #[derive(Default)]
 pub struct Table {
     /// The header's top-level key that is being read.
@@ -29,11 +41,21 @@ pub struct Table {
     labels: Vec<String>,
     /// Known once the header has ended.
     columns: Option<Columns>,
+    splitter: Splitter,
 }
 
 impl Table {
-    fn read_header(&mut self, line: &str, number: usize, rows: &mut Rows) {
+    fn read_header(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let mut value = line.split('#').next().unwrap_or_default();
+        // Rime's own files end the header with `...`, and some generated ones with a second `---`.
+        if value.trim() == "..." || value.trim() == "---" && !self.key.is_empty() {
+            let find = |label| self.labels.iter().position(|found| found == label);
+            self.columns = Some(Columns(match self.labels.is_empty() {
+                true => [0, 1, 2].map(Some),
+                false => ["text", "code", "weight"].map(find),
+            }));
+            return Ok(());
+        }
         if !line.starts_with([' ', '\t', '-'])
             && let Some((key, rest)) = value.split_once(':')
         {
@@ -45,58 +67,68 @@ impl Table {
             match self.key.as_str() {
                 "columns" if self.labels.len() < MAX_COLUMNS => self.labels.push(item.to_owned()),
                 "import_tables" => {
-                    rows.skip(number, "the header names another table; import that file too")
+                    rows.skip(number, "the header names another table; import that file too")?;
                 }
                 _ => {}
             }
         }
+        Ok(())
     }
 }
 
 impl LineReader for Table {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
-        if let Some(columns) = self.columns {
-            columns.take(&line.split('\t').collect::<Vec<_>>(), number, rows);
-        } else if line.trim() != "..." {
-            self.read_header(line, number, rows);
-        } else if self.labels.is_empty() {
-            self.columns = Some(Columns([0, 1, 2].map(Some)));
-        } else {
-            let find = |label| self.labels.iter().position(|found| found == label);
-            self.columns = Some(Columns(["text", "code", "weight"].map(find)));
-        }
-        Ok(())
+        let Some(columns) = self.columns else { return self.read_header(line, number, rows) };
+        let [text, code, weight] = columns.of(&self.splitter.split(without_note(line), '\t'));
+        // Rime gives no weight to a row with text in that column.
+        let is_note = !weight.starts_with(|it: char| it.is_numeric() || "+-.".contains(it));
+        rows.take(number, text, code, if is_note { "" } else { weight })
     }
 
-    fn finish(&self) -> Result<Format> {
+    fn finish(&mut self, _: &mut Rows) -> Result<Format> {
         let unended =
             || Error::new(ErrorKind::Parse, "the YAML header has no `...` line to end it");
         self.columns.map(|_| Format::Rime).ok_or_else(unended)
     }
 }
 
-/// An export has the word, its code and its commits. A sync file has the code, the word and
-/// `c=commits d=... t=...`. Negative commits mark a deleted word.
-pub struct UserWords;
+/// Whether `line` is a row of a synced user dictionary, which needs no header to be known by.
+pub fn is_synced_row(line: &str) -> bool {
+    line.split_once("c=").is_some_and(|(_, rest)| rest.contains(" d=") && rest.contains(" t="))
+}
+
+/// An export or a list of phrases has the word, its code and its commits or rank. A sync file has
+/// the code, the word and `c=commits d=... t=...`. Negative commits mark a deleted word.
+pub struct UserWords {
+    format: Format,
+    splitter: Splitter,
+}
+
+impl UserWords {
+    pub fn new(format: Format) -> Self {
+        Self { format, splitter: Splitter::default() }
+    }
+}
 
 impl LineReader for UserWords {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
-        let mut fields = split(line.trim(), separator_of(line).unwrap_or('\t')).into_iter();
-        let [mut text, mut code, value] =
-            std::array::from_fn(|_| fields.next().unwrap_or_default());
-        if code.contains(is_han) {
+        let cells = self.splitter.cells(without_note(line).trim());
+        let [mut text, mut code, value] = Columns([0, 1, 2].map(Some)).of(&cells);
+        if !text.contains(is_han) && code.contains(is_han) {
             std::mem::swap(&mut text, &mut code);
         }
         let commits = value.split(' ').find_map(|item| item.strip_prefix("c=")).unwrap_or(value);
         if commits.starts_with('-') {
-            rows.skip(number, "the word was deleted in Rime");
+            rows.skip(number, "the word was deleted in Rime")
+        } else if self.format == Format::RimePhrases {
+            // A rank only orders the phrases that share a shortcut.
+            rows.take_with(number, text, "", |readings, word| readings.of_shortcut(word, code))
         } else {
-            rows.take(number, text, code, commits);
+            rows.take(number, text, code, commits)
         }
-        Ok(())
     }
 
-    fn finish(&self) -> Result<Format> {
-        Ok(Format::RimeUser)
+    fn finish(&mut self, _: &mut Rows) -> Result<Format> {
+        Ok(self.format)
     }
 }

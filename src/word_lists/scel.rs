@@ -1,15 +1,22 @@
-//! Sogou's `.scel`: a header, a table of syllables, groups of homophones, and phrases.
+//! Sogou's `.scel` and QQ's `.qcel`: a header, a table of syllables, groups of homophones, and phrases.
 //!
 //! Numbers are little-endian and text is UTF-16. A word's trailing bytes have no agreed meaning, so
 //! all words weigh the same. The list of banned words that may end the file is not read.
 
 use super::rows::Rows;
 use crate::lexicon::MAX_WORD_CHARS;
+use crate::spelling::Syllable;
 use crate::{Error, ErrorKind, Result};
 
 const PHRASE_COUNT: usize = 0x5C;
 const GROUP_COUNT: usize = 0x120;
 const SYLLABLE_TABLE: usize = 0x1540;
+/// The place that stands for a sign, such as the dot in a name.
+const SIGN: usize = 482;
+const MAX_SPELLING_BYTES: usize = 16;
+/// Our syllables that Sogou's usual table lacks.
+const UNLISTED: [&str; 12] =
+    ["bia", "biang", "cei", "din", "hm", "hng", "len", "m", "n", "ng", "nia", "sei"];
 
 pub fn recognises(head: &[u8]) -> bool {
     matches!(head, [0x40, 0x15, 0, 0, _, _, b'S', 1, ..])
@@ -53,28 +60,42 @@ impl Syllables {
         for _ in 0..count {
             cursor.number(2)?;
             let spelling = cursor.text()?;
-            if spelling.len() > 16 || spellings.len() > usize::from(u16::MAX) {
+            if spelling.len() > MAX_SPELLING_BYTES || spellings.len() > usize::from(u16::MAX) {
                 return Err(Error::corrupt("the syllable table"));
             }
             spellings.push(spelling);
         }
+        if count == 0 {
+            spellings = usual_table();
+        }
         // The places after the table stand for the Latin letters.
-        if count > 0 && !spellings.iter().any(|spelling| spelling == "Z") {
+        if !spellings.iter().any(|spelling| spelling == "Z") {
             spellings.extend(('A'..='Z').map(String::from));
         }
         Ok(Self(spellings))
     }
 
-    /// A file without a table gives no pinyin, and the model reads its words.
     fn spell(&self, places: &[u8]) -> Option<String> {
-        if self.0.is_empty() || places.len() > 2 * MAX_WORD_CHARS {
-            return self.0.is_empty().then(String::new);
+        if places.len() > 2 * MAX_WORD_CHARS {
+            return None;
         }
         let places = places.as_chunks().0.iter().map(|&pair| usize::from(u16::from_le_bytes(pair)));
-        let spellings: Option<Vec<_>> =
-            places.map(|at| self.0.get(at).map(String::as_str)).collect();
+        let spellings: Option<Vec<_>> = places
+            .filter(|&at| at != SIGN || at < self.0.len())
+            .map(|at| self.0.get(at).map(String::as_str))
+            .collect();
         Some(spellings?.join(" "))
     }
+}
+
+/// The table that files from Sogou's phone keyboard leave out: the syllables in alphabetical order,
+/// with `ue` for üe.
+fn usual_table() -> Vec<String> {
+    let syllables = (0..Syllable::COUNT).filter_map(Syllable::from_id);
+    let listed = syllables.filter(|it| !it.is_letter() && !UNLISTED.contains(&it.as_str()));
+    let mut spellings = Vec::from_iter(listed.map(|it| it.as_str().replace("ve", "ue")));
+    spellings.sort_unstable();
+    spellings
 }
 
 pub fn read(bytes: &[u8], rows: &mut Rows) -> Result<()> {
@@ -88,7 +109,6 @@ pub fn read(bytes: &[u8], rows: &mut Rows) -> Result<()> {
             Some(pinyin) => rows.take(number, text, pinyin, ""),
             None => rows.skip(number, "the word's code is not pinyin"),
         }
-        rows.check_size()
     };
     let mut cursor = Cursor::at(bytes, SYLLABLE_TABLE)?;
     let syllables = Syllables::read(&mut cursor)?;
@@ -109,4 +129,16 @@ pub fn read(bytes: &[u8], rows: &mut Rows) -> Result<()> {
         take(&cursor.text()?, pinyin.as_deref())?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    /// Every place would shift if a syllable that Sogou lacks were added to ours and not unlisted.
+    #[test]
+    fn the_usual_table_has_sogous_numbering() {
+        let table = super::usual_table();
+        assert_eq!(table.len(), 413);
+        let places = [19, 90, 179, 182, 215, 218, 412].map(|place| table[place].as_str());
+        assert_eq!(places, ["bo", "fiao", "lue", "lv", "nue", "nv", "zuo"]);
+    }
 }

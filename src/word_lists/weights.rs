@@ -1,44 +1,89 @@
 //! Puts each format's weights on the scale of the model's word frequencies.
 
-use super::Format;
-use super::rows::{Row, Weight};
+use super::options::Format;
 use crate::learning::Entry;
+use crate::{Result, memory};
+use unicode_normalization::UnicodeNormalization;
 
 /// No imported word counts as more common than this, so a list cannot unseat everyday words.
 const HIGHEST: f32 = -3.5;
 const LOWEST: f32 = -10.0;
 /// A word that is frequent in some field's corpus need not be so for this user.
-const MAX_LIFT: f32 = 1.2;
+const MAX_BONUS: f32 = 1.2;
+/// How much of a ratio between counts carries over to this user, on the log scale.
+const DAMPING: f32 = 0.6;
+/// A dictionary keeps scores to a twentieth.
+const STEPS_PER_UNIT: f32 = 20.0;
 /// What libpinyin gives a phrase that has no count.
 const LIBPINYIN_COUNT: f32 = 5.0;
 
-pub fn score(rows: &mut [Row], format: Format) {
+/// A weight as the file gives it. What it means depends on the format.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weight {
+    Absent,
+    Number(f32),
+    /// The share of a word's uses that have this reading.
+    Share(f32),
+}
+
+impl Weight {
+    pub fn parse(field: &str) -> Option<Self> {
+        if field.starts_with(char::is_alphabetic) {
+            return None;
+        }
+        let field = ungrouped(field.nfkc().collect());
+        let number = |text: &str| text.parse().ok().filter(|number: &f32| number.is_finite());
+        match field.strip_suffix('%') {
+            _ if field.is_empty() => Some(Self::Absent),
+            Some(percent) => number(percent).map(|percent| Self::Share(percent / 100.0)),
+            None => number(&field).map(Self::Number),
+        }
+    }
+}
+
+/// Takes the separators out of a count such as `1,250`.
+fn ungrouped(number: String) -> String {
+    let groups = || number.split([',', ' ']);
+    let is_count = !number.starts_with('0') && groups().all(|it| it.parse::<u16>().is_ok());
+    if is_count && groups().skip(1).all(|it| it.len() == 3) { groups().collect() } else { number }
+}
+
+/// A word that was taken.
+pub struct Row {
+    pub line: usize,
+    pub weight: Weight,
+    pub entry: Entry,
+}
+
+pub fn score(rows: &mut [Row], format: Format) -> Result<()> {
     // The longer the list, the less likely any one of its words.
-    let typical = Entry::DEFAULT_SCORE - 0.6 * (rows.len() as f32).log10();
+    let typical = Entry::DEFAULT_SCORE - DAMPING * (rows.len() as f32).log10();
     let count = |row: &Row| match row.weight {
         Weight::Number(count) if count > 0.0 => Some(count),
         _ => None,
     };
-    let mut counts: Vec<f32> = rows.iter().filter_map(count).collect();
+    let mut counts = memory::collect(rows.iter().filter_map(count))?;
     counts.sort_unstable_by(f32::total_cmp);
     let (least, median) = counts.first().map_or((0.5, 0.5), |&it| (it, counts[counts.len() / 2]));
     // Counts come from corpora of any size, so only their ratios mean anything.
     let relative = |count: f32| {
-        if counts.is_empty() { 0.0 } else { 0.6 * (count.max(least / 2.0) / median).log10() }
+        if counts.is_empty() { 0.0 } else { DAMPING * (count.max(least / 2.0) / median).log10() }
     };
     for row in rows {
         let offset = match (format, row.weight) {
             (Format::Yinzi, _) => continue,
             (Format::Libime, Weight::Number(offset)) => offset,
             // These count the user's own commits.
-            (Format::RimeUser, Weight::Number(commits)) => 0.6 * commits.max(0.5).log10(),
+            (Format::RimeUser, Weight::Number(commits)) => DAMPING * commits.max(0.5).log10(),
             (Format::Libpinyin, Weight::Absent | Weight::Number(..0.0)) => {
                 relative(LIBPINYIN_COUNT)
             }
-            (_, Weight::Number(count)) => relative(count).min(MAX_LIFT),
+            (_, Weight::Number(count)) => relative(count).min(MAX_BONUS),
             (_, Weight::Share(share)) => share.clamp(1e-4, 1.0).log10(),
             (_, Weight::Absent) => 0.0,
         };
-        row.entry.score = ((typical + offset).clamp(LOWEST, HIGHEST) * 20.0).round() / 20.0;
+        row.entry.score =
+            ((typical + offset).clamp(LOWEST, HIGHEST) * STEPS_PER_UNIT).round() / STEPS_PER_UNIT;
     }
+    Ok(())
 }

@@ -191,15 +191,181 @@ fn scel_has_homophones_letters_and_phrases() {
 }
 
 #[test]
-fn a_compiled_dictionary_is_mapped_or_imported() {
+fn a_scel_with_no_table_has_the_usual_numbering() {
+    let mut bytes = scel()[..0x1540].to_vec();
+    bytes[0x5C..0x64].fill(0);
+    bytes[0x120] = 1;
+    let (code, word) = ([6, 38, 413, 31], [6, '重' as u16, 'A' as u16, '单' as u16]);
+    let numbers = [&[0, 0, 1][..], &code, &word, &[0]].concat();
+    bytes.extend(numbers.iter().flat_map(|it| it.to_le_bytes()));
+    assert_eq!(read(bytes).0, ["重A单 chong A chan -4"]);
+}
+
+/// The words and their readings in order, as the built-in model helps to read them.
+fn read_named(name: &str, bytes: impl AsRef<[u8]>) -> Result<(Vec<String>, ImportReport)> {
+    let (model, options) = (yinzi::Model::builtin()?, ImportOptions::default());
+    let import = Import::read(bytes.as_ref(), Path::new(name), &options, Some(model.lexicon()))?;
+    let (words, report) = import.into_dictionary()?;
+    Ok((words.entries().map(|it| format!("{} {}", it.text, it.pinyin())).collect(), report))
+}
+
+fn words_of(text: &str) -> Vec<String> {
+    read_named("list", text).unwrap().0
+}
+
+const EXPORTED: [&str; 4] = [
+    "重山镇 chong shan zhen",
+    "量子比特 liang zi bi te",
+    "单小禾 shan xiao he",
+    "张梓涵 zhang zi han",
+];
+
+#[test]
+fn the_exports_of_other_keyboards_give_the_same_words() {
+    for (format, skipped_lines) in [
+        (Format::Qq, vec![]),
+        (Format::Jiajia, vec![]),
+        (Format::Gboard, vec![7]),
+        (Format::RimePhrases, vec![9]),
+    ] {
+        let text = String::from_utf8(sample(&format!("{}.txt", format.name()))).unwrap();
+        let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+        for bytes in
+            [text.into(), Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes))]
+        {
+            let (words, report) = read_named("list", bytes).unwrap();
+            assert_eq!(words, EXPORTED, "{format:?}");
+            assert_eq!((report.format, &skipped(&report)), (format, &skipped_lines));
+        }
+    }
+    let headerless = read_named("custom_phrase.txt", "重山镇\tcsz\n").unwrap();
+    assert_eq!(headerless.0, EXPORTED[..1]);
+    assert_eq!(words_of("重山镇(chong|shan|zhen) 20\n"), EXPORTED[..1]);
+}
+
+#[test]
+fn letters_in_a_word_are_not_taken_for_jiajias_pinyin() {
+    assert_eq!(words_of("维生素e\n很man\n"), ["很man hen M A N", "维生素e wei sheng su E"]);
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(contents).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zip_gives_its_one_list_or_says_what_it_holds() {
+    let (gboard, qq) = (sample("gboard.txt"), sample("qq.txt"));
+    let read = |files: &[(&str, &[u8])]| read_named("a.zip", zipped(files)).map(|it| it.0);
+    assert_eq!(read(&[("README", b"hello"), ("dictionary.txt", &gboard)]).unwrap(), EXPORTED);
+    assert_eq!(read(&[("a/qq.txt", &qq), ("__MACOSX/a/._qq.txt", b"\0")]).unwrap(), EXPORTED);
+    assert_eq!(read(&[("a.scel", &scel())]).unwrap().len(), 4);
+    let refusal = |files: &[(&str, &[u8])]| read(files).unwrap_err().to_string();
+    assert!(refusal(&[("a", &qq), ("b", &qq)]).contains("has 2 files"));
+    assert!(refusal(&[("[Content_Types].xml", b""), ("xl/a.xml", b"")]).contains("save it as CSV"));
+    assert!(refusal(&[("b.zip", &zipped(&[("a", &qq)]))]).contains("unpack"));
+    let whole = zipped(&[("a", &qq)]);
+    assert!((4..whole.len()).all(|end| read_named("a.zip", &whole[..end]).is_err()));
+}
+
+#[test]
+fn a_binary_dictionary_that_is_not_read_is_named() {
+    for (name, start, maker) in [
+        ("a", &b"mschxudp"[..], "Microsoft"),
+        ("a", b"\x55\xAA\x88\x81", "Microsoft"),
+        ("a", b"SGPU", "Sogou"),
+        ("a", b"biptbdsw", "Baidu"),
+        ("a", b"\x09\xA6\x1E\x7D", "QQ"),
+        ("a", b"Rime::Table/4.0", ".dict.yaml"),
+        ("a.UWL", b"\x94\x19", "Ziguang"),
+        ("a", b"\xF1\n\x02", "binary"),
+    ] {
+        let message = read_named(name, [start, &[0; 99]].concat()).unwrap_err().to_string();
+        assert!(message.contains(maker) && !message.contains("gbk"), "{message}");
+    }
+}
+
+#[test]
+fn rimes_other_forms_give_the_same_word() {
+    for text in [
+        "---\nname: a\n...\n重山镇\tchóng;pl;qt; shān;ss; zhèn;jv\t3\n",
+        "---\nname: a\nversion: '1'\n---\n重山镇\tchong shan zhen\t3\n",
+        "name: a\n... # rows follow\n重山镇\tchong shan zhen\t小镇\n",
+        "chong shan zhen \t重山镇\tc=3 d=0.5 t=9\nzi han \t梓涵\tc=-1 d=0 t=9\n",
+        "chóng;pl shān;ss zhèn;jv \t重山镇\tc=3 d=0.5 t=9\n",
+    ] {
+        let (words, report) = read_named("list", text).unwrap();
+        assert_eq!(words, EXPORTED[..1], "{text}");
+        assert_eq!(
+            report.format,
+            if text.contains("c=") { Format::RimeUser } else { Format::Rime }
+        );
+    }
+}
+
+#[test]
+fn codes_that_only_happen_to_be_pinyin_are_not_readings() {
+    let wubi = "---\nname: wubi\n...\n工\ta\n有\te\n我\tq\n你好\twqvb\n中国\tkhlg\n";
+    assert_eq!(read_named("list", wubi).unwrap_err().kind(), ErrorKind::Parse);
+}
+
+#[test]
+fn notes_after_a_row_are_left_out() {
+    for header in ["", "---\nname: a\n...\n", "word\tpinyin\tweight\n"] {
+        for note in [" # 小镇; 3", "\t# 小镇", "\t3 // a town", "\t3\t小镇 2", "\t3\ta town\t2"]
+        {
+            let text = format!("{header}重山镇\tchong shan zhen{note}\n");
+            assert_eq!(words_of(&text), EXPORTED[..1], "{text}");
+        }
+    }
+    for text in [
+        "重山镇 chong shan zhen （小镇）",
+        "重山镇,chongshanzhen,a town",
+        "word,note,pinyin\n重山镇,\"小镇\n山下\n河边\",chong shan zhen",
+    ] {
+        assert_eq!(words_of(text), EXPORTED[..1], "{text}");
+    }
+    assert_eq!(words_of("量子比特 3 physics"), EXPORTED[1..2]);
+    assert_eq!(words_of("梓涵,zi han,\"a stray quote\n量子比特\n").len(), 2);
+    assert!(read_named("list", "梓涵 zi han 量子 liang zi").is_err());
+}
+
+#[test]
+fn the_dot_in_a_name_has_no_syllable() {
+    for text in ["洛岚·汐泊\tluo lan xi bo", "洛岚•汐泊 Luòlán·Xībó", "洛岚・汐泊bo"]
+    {
+        assert_eq!(words_of(text), ["洛岚·汐泊 luo lan xi bo"], "{text}");
+    }
+    assert_eq!(words_of("马克·林"), ["马克·林 ma ke lin"]);
+    assert!(read_named("list", "·洛岚 luo lan").is_err());
+}
+
+#[cfg(feature = "traditional")]
+#[test]
+fn a_table_that_lists_both_scripts_keeps_both() {
+    let table = |rows: &str| words_of(&format!("---\nname: a\n...\n{rows}"));
+    assert_eq!(table("雲閣\tyun ge\n龍橋\tlong qiao\n听涛\tting tao\n")[0], "龍橋 long qiao");
+    let traditional =
+        String::from_iter("一二三四五六七八九十".chars().map(|it| format!("龍{it}\tlong yi\n")));
+    let words = table(&format!("{traditional}雲閣\tyun ge\n云阁\tyun ge\n"));
+    assert!(words[0].starts_with('龙'));
+    assert_eq!(words[10..], ["云阁 yun ge", "雲閣 yun ge"]);
+}
+
+#[test]
+fn a_compiled_dictionary_is_opened_or_imported() {
     let place = Place::new();
     let options = ImportOptions::default();
     let (compiled, _) =
         Dictionary::load(&fixture("dictionaries/plain.txt"), &options, None).unwrap();
     compiled.save(&place.path).unwrap();
-    let (mapped, report) = Dictionary::load(&place.path, &options, None).unwrap();
+    let (opened, report) = Dictionary::load(&place.path, &options, None).unwrap();
     assert_eq!((report.format, report.taken), (Format::Yinzi, 5));
-    assert!(mapped.entries().eq(compiled.entries()));
+    assert!(opened.entries().eq(compiled.entries()));
     assert_eq!(read(std::fs::read(&place.path).unwrap()).0, read(sample("plain.txt")).0);
 }
 

@@ -6,7 +6,7 @@ use crate::ngram::{
     Vocabulary, VocabularyBuilder,
 };
 use crate::text::Lines;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, memory};
 use std::path::Path;
 
 /// The most n-grams in an ARPA file.
@@ -15,6 +15,8 @@ pub const MAX_ARPA_NGRAMS: usize = 200_000_000;
 const MAX_IDLE_LINES: usize = 10_000;
 /// Some toolkits round a probability of one upwards.
 const ROUNDING: f32 = 1e-3;
+/// Only these part fields. Any other white space, such as a form feed, can be a word.
+const SEPARATORS: [char; 2] = [' ', '\t'];
 
 /// Reads an ARPA file, plain or compressed: each token's word, and the model.
 ///
@@ -28,22 +30,25 @@ pub fn read_arpa(path: &Path) -> Result<(Vec<String>, BackoffModel)> {
 
 /// Like [`read_arpa`], from any lines.
 pub fn parse_arpa(mut lines: Lines) -> Result<(Vocabulary, BackoffModel)> {
-    let (part, vocabulary) = (Part::Preamble, VocabularyBuilder::new());
-    let mut parser = Parser { part, declared: Vec::new(), lists: Vec::new(), vocabulary };
+    if lines.is_binary()? {
+        let message = "not a language model: this is a binary file, but not Yinzi's. For a model \
+                       of KenLM, SRILM or IRSTLM, give its ARPA file; for UTF-16 with no \
+                       byte-order mark, name that (--encoding utf-16le)";
+        return Err(lines.error(ErrorKind::Corrupt, message));
+    }
+    let mut parser = Parser {
+        part: Part::Preamble,
+        declared: Vec::new(),
+        lists: Vec::new(),
+        vocabulary: VocabularyBuilder::new(),
+        is_intermediate: false,
+        lower_orders: None,
+    };
     let mut idle_lines = 0;
     while parser.part != Part::End {
-        let line = match lines.next_line() {
-            Ok(line) => line.map(str::trim_ascii),
-            Err(error)
-                if error.kind() == ErrorKind::InvalidUtf8 && parser.part == Part::Preamble =>
-            {
-                None
-            }
-            Err(error) => return Err(error),
-        };
-        let outcome = match line {
+        let outcome = match lines.next_line()?.map(|line| line.trim_matches(SEPARATORS)) {
             None => Err(parser.stopped(ErrorKind::Truncated, "the file ends before \\end\\")),
-            Some(line) if line.is_empty() || parser.is_preamble(line) => {
+            Some(line) if line.trim_ascii().is_empty() || parser.is_preamble(line) => {
                 idle_lines += 1;
                 if idle_lines <= MAX_IDLE_LINES {
                     continue;
@@ -62,8 +67,15 @@ pub fn parse_arpa(mut lines: Lines) -> Result<(Vocabulary, BackoffModel)> {
     {
         lists.pop();
     }
-    let model = BackoffModel::from_ngrams(vocabulary.size(), lists)?;
+    let model = assemble(vocabulary.size(), lists)?;
     Ok((vocabulary.finish(), model))
+}
+
+fn assemble(vocabulary_size: usize, lists: Vec<Vec<Ngram>>) -> Result<BackoffModel> {
+    // The model, and on the way a list of the longer n-grams' prefixes.
+    let ngrams = vocabulary_size + lists.iter().map(Vec::len).sum::<usize>();
+    memory::ensure(2 * ngrams * size_of::<Ngram>())?;
+    BackoffModel::from_ngrams(vocabulary_size, lists)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,6 +91,10 @@ struct Parser {
     declared: Vec<usize>,
     lists: Vec<Vec<Ngram>>,
     vocabulary: VocabularyBuilder,
+    /// Whether this is IRSTLM's iARPA, whose probabilities lack the share that backing off adds.
+    is_intermediate: bool,
+    /// For iARPA, the model of the sections before the present one.
+    lower_orders: Option<BackoffModel>,
 }
 
 fn malformed(message: impl Into<String>) -> Error {
@@ -91,7 +107,10 @@ fn too_many(limit: usize, what: &str) -> Error {
 
 impl Parser {
     fn is_preamble(&self, line: &str) -> bool {
-        self.part == Part::Preamble && !line.eq_ignore_ascii_case("\\data\\")
+        let first_word = line.split(SEPARATORS).next().unwrap_or_default();
+        let matters =
+            line.eq_ignore_ascii_case("\\data\\") || line == "iARPA" || first_word == "qARPA";
+        self.part == Part::Preamble && !matters
     }
 
     fn stopped(&self, kind: ErrorKind, message: &str) -> Error {
@@ -106,6 +125,12 @@ impl Parser {
 
     fn read(&mut self, line: &str) -> Result<()> {
         match self.part {
+            Part::Preamble if line == "iARPA" => self.is_intermediate = true,
+            Part::Preamble if line.starts_with("qARPA") => {
+                return Err(malformed(
+                    "this is IRSTLM's quantised form, qARPA; give the model that it was made from",
+                ));
+            }
             Part::Preamble | Part::End => self.part = Part::Counts,
             _ if line.starts_with('\\') => self.read_heading(line)?,
             Part::Counts => self.read_count(line)?,
@@ -116,7 +141,7 @@ impl Parser {
 
     fn read_count(&mut self, line: &str) -> Result<()> {
         let length = self.declared.len() + 1;
-        let compact = line.to_ascii_lowercase().replace([' ', '\t'], "");
+        let compact = line.to_ascii_lowercase().replace(SEPARATORS, "");
         let count = compact.strip_prefix(&format!("ngram{length}=")).map(str::parse::<u128>);
         let Some(Ok(count)) = count else {
             return Err(malformed(format!("expected \"ngram {length}=COUNT\" or \\1-grams:")));
@@ -155,6 +180,11 @@ impl Parser {
         } else if length < self.declared.len() && line.eq_ignore_ascii_case(&heading) {
             self.part = Part::Ngrams;
             self.lists.push(Vec::new());
+            if self.is_intermediate && length > 0 {
+                let copies = self.lists.iter().map(|list| memory::collect(list.iter().copied()));
+                let copies = copies.collect::<Result<_>>()?;
+                self.lower_orders = Some(assemble(self.vocabulary.size(), copies)?);
+            }
         } else {
             let expected = if is_complete { "\\end\\" } else { &heading };
             return Err(malformed(format!("expected {expected}")));
@@ -171,7 +201,7 @@ impl Parser {
         let misshapen = || {
             malformed(format!("expected a log probability, a {length}-gram and perhaps a back-off"))
         };
-        let mut fields = line.split_ascii_whitespace();
+        let mut fields = line.split(SEPARATORS).filter(|field| !field.is_empty());
         let log_prob = fields.next().and_then(parse_logarithm).ok_or_else(misshapen)?;
         if log_prob > ROUNDING {
             return Err(malformed("a log probability cannot be positive"));
@@ -189,12 +219,14 @@ impl Parser {
         if fields.next().is_some() {
             return Err(misshapen());
         }
+        let log_prob = match &self.lower_orders {
+            Some(lower) => log_sum(log_prob, lower.log_prob(&tokens[..length])),
+            None => log_prob,
+        };
         let is_predicted = tokens[length - 1] != BEGIN;
         let log_prob = if is_predicted { log_prob.min(0.0) } else { f32::NEG_INFINITY };
         let list = &mut self.lists[length - 1];
-        let no_room = |_| Error::new(ErrorKind::LimitExceeded, "the model does not fit in memory");
-        list.try_reserve(1).map_err(no_room)?;
-        list.push(Ngram::new(&tokens, log_prob, backoff));
+        memory::push(list, Ngram::new(&tokens, log_prob, backoff))?;
         // Repeated lines compress to nothing, so they are looked for before they fill the memory.
         if list.len().is_power_of_two() && list.len().ilog2().is_multiple_of(4) {
             self.refuse_repeats()?;
@@ -232,6 +264,10 @@ impl Parser {
 
 fn unescape(field: &str) -> &str {
     field.strip_prefix('\\').filter(|word| needs_escape(word)).unwrap_or(field)
+}
+
+fn log_sum(first: f32, second: f32) -> f32 {
+    (10f64.powf(first.into()) + 10f64.powf(second.into())).log10() as f32
 }
 
 fn parse_logarithm(field: &str) -> Option<f32> {
