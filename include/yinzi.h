@@ -784,7 +784,8 @@ YinziStatus yinzi_scorer_load(const char *path, YinziScorer **out);
 
 /**
  * Saves a scorer, all or nothing: as ARPA if the name ends in .arpa, .gz, .bz2, .xz or .zst, and
- * else in Yinzi's own form, which is smaller and loads at once. Any thread.
+ * else in Yinzi's own form, which is smaller and loads at once. Only its owner can read the file,
+ * which holds n-grams of the text. Any thread.
  */
 YinziStatus yinzi_scorer_save(const YinziScorer *scorer, const char *path);
 
@@ -917,11 +918,13 @@ YinziStatus yinzi_user_export(const YinziUser *user, const char *path);
 /**
  * Adds the words of a file to the store, all or none. Taking no row is an error.
  *
- * It reads Rime, libime, libpinyin, Sogou and plain lists, and yinzi_user_export()'s files.
+ * It reads plain lists, those of Rime, libime, libpinyin, Sogou, QQ Pinyin, Pinyin Jiajia and
+ * Gboard, and yinzi_user_export()'s files. Text may be compressed, and any list zipped.
  * `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
  * or settings such as "encoding=gbk,format=plain":
  *
- *   format    auto, plain, rime, rime-user, libime, libpinyin, scel, yinzi
+ *   format    auto, plain, rime, rime-user, rime-phrases, libime, libpinyin, scel, qq, jiajia,
+ *             gboard, yinzi
  *   encoding  utf-8, gbk, big5, ...
  *   simplify  auto, on, off
  *

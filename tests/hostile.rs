@@ -47,7 +47,8 @@ fn the_fuzz_targets_read_their_seeds_and_survive_their_old_failures() {
 mod under_a_memory_cap {
     use ruzstd::encoding::{CompressionLevel, compress_to_vec};
     use std::io::Write;
-    use std::process::Command;
+    use std::path::Path;
+    use std::process::{Command, Output};
 
     const CAP_KIB: usize = 400 << 10;
     const ARPA: &str = "score --model input 你好";
@@ -91,14 +92,18 @@ mod under_a_memory_cap {
         member.repeat(4096)
     }
 
+    fn run_capped(arguments: &str, folder: &Path, cap_kib: usize) -> Output {
+        let script = format!("ulimit -d {cap_kib} && ulimit -t 60 && exec \"$0\" {arguments}");
+        let mut command = Command::new("sh");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_yinzi")]).current_dir(folder);
+        command.env("RAYON_NUM_THREADS", "2").output().unwrap()
+    }
+
     /// The command must end by itself, with a message about the file that has `reason` in it.
     fn check_refused(arguments: &str, input: &[u8], reason: &str) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("input"), input).unwrap();
-        let script = format!("ulimit -d {CAP_KIB} && ulimit -t 60 && exec \"$0\" {arguments}");
-        let mut command = Command::new("sh");
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_yinzi")]).current_dir(&folder);
-        let output = command.env("RAYON_NUM_THREADS", "2").output().unwrap();
+        let output = run_capped(arguments, folder.path(), CAP_KIB);
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{arguments}: {message}");
         assert!(message.contains("input") && message.contains(reason), "{arguments}: {message}");
@@ -122,6 +127,28 @@ mod under_a_memory_cap {
     fn endless_blank_lines_are_refused() {
         let input = bomb(Format::Zstd, "\n");
         [ARPA, WORD_LIST, LAYOUT].iter().for_each(|reader| check_refused(reader, &input, ""));
+    }
+
+    #[test]
+    fn a_job_too_large_for_the_memory_fails_with_a_message() {
+        let folder = tempfile::tempdir().unwrap();
+        let word = |number: u32| {
+            let han = |offset| char::from_u32(0x4E00 + offset).unwrap();
+            format!("{}{}", han(number / 1000), han(number % 1000))
+        };
+        let list = String::from_iter((0..300_000).map(|number| word(number) + "\tyi ding\n"));
+        std::fs::write(folder.path().join("input"), list).unwrap();
+        for arguments in [WORD_LIST, "score --corpus input --order 3 --save output"] {
+            // Each cap is larger, until the job fits.
+            let fits = |cap_mib: usize| {
+                let output = run_capped(arguments, folder.path(), cap_mib << 10);
+                let message = String::from_utf8_lossy(&output.stderr);
+                let is_refused = output.status.code() == Some(1) && message.contains("memory");
+                assert!(output.status.success() || is_refused, "{arguments}, {cap_mib}: {message}");
+                output.status.success()
+            };
+            assert!((16..400).step_by(16).position(fits).is_some_and(|failures| failures > 0));
+        }
     }
 
     #[test]

@@ -347,6 +347,11 @@ fn every_way_of_saving_keeps_every_score() {
             scorer.save(&folder.path().join(name)).unwrap();
             let bytes = std::fs::read(folder.path().join(name)).unwrap();
             assert!(bytes.starts_with(magic), "{name}");
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::MetadataExt;
+                assert_eq!(folder.path().join(name).metadata().unwrap().mode() & 0o777, 0o600);
+            }
             let opened = Scorer::open(&file(&folder, "whole", &bytes)).unwrap();
             assert_eq!(opened.order(), scorer.order());
             assert!(
@@ -384,6 +389,62 @@ fn arpa_is_read_as_people_write_it() {
     let bare = from_arpa(BARE_UNIGRAMS).unwrap();
     assert_eq!(bare.score("喝 茶", Segmented).unwrap().tokens, 2);
     assert_eq!((log10(&bare, "喝 茶"), log10(&bare, "水")), (-0.75, f64::NEG_INFINITY));
+}
+
+#[test]
+fn only_spaces_and_tabs_part_arpas_fields() {
+    for word in ["\u{c}", "\u{b}", "\u{3000}", "\u{a0}"] {
+        let scorer = from_arpa(ARPA.replace('茶', word)).unwrap();
+        assert_eq!(log10(&scorer, "喝"), log10(&from_arpa(ARPA).unwrap(), "喝"));
+    }
+}
+
+#[test]
+fn iarpa_gets_the_share_that_backing_off_adds() {
+    let [half, quarter] = [0.5f64, 0.25].map(f64::log10);
+    let iarpa = format!(
+        "iARPA\n\n\\data\\\nngram 1=4\nngram 2=2\nngram 3=1\n\\1-grams:\n-99 <s> {half}\n\
+         {quarter} 喝 {half}\n{quarter} 茶\n{half} </s>\n\\2-grams:\n{half} <s> 喝 {half}\n\
+         {quarter} 喝 茶\n\\3-grams:\n{half} <s> 喝 茶\n\\end\\\n"
+    );
+    let (first, bigram) = (0.5 + 0.5 * 0.25, 0.25 + 0.5 * 0.25);
+    let expected: f64 = first * (0.5 + 0.5 * bigram) * 0.5;
+    assert_close(log10(&from_arpa(iarpa).unwrap(), "喝 茶"), expected.log10());
+}
+
+#[test]
+fn what_is_not_arpa_in_utf_8_is_called_what_it_is() {
+    let refusal = |bytes: &[u8]| from_arpa(bytes).err().unwrap().to_string();
+    assert!(refusal(format!("qARPA 2 256 256\n{ARPA}").as_bytes()).contains("qARPA"));
+    assert!(refusal(b"mmap lm format version 5\n\0\0").contains("binary"));
+    let commented = format!("# 模型\n{ARPA}");
+    assert!(refusal(&encoding_rs::GBK.encode(&commented).0).contains("--encoding gbk"));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn every_text_that_a_command_reads_can_be_in_gbk() {
+    let folder = TempDir::new().unwrap();
+    for (arguments, text, expected) in [
+        ("score --segmented --smoothing none --corpus input 茶", "茶\n水\n", "0.500000"),
+        ("score --segmented --model input 茶", BARE_UNIGRAMS, "log10 -0.25000"),
+        ("score --words", "喝茶\n", "茶"),
+        ("convert", "shu\t我买了一本\n", "书"),
+        ("convert --dictionary input lanxige", "岚汐阁 lan xi ge\n", "岚汐阁"),
+        ("eval input", "ni hao\t你好\n", "100.0"),
+        ("eval --replay input", "你好。谢谢。\n", "100.0"),
+    ] {
+        let input = file(&folder, "input", encoding_rs::GBK.encode(text).0);
+        let run = |flags: &[&str]| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_yinzi"));
+            command.args(arguments.split(' ')).args(flags).current_dir(&folder);
+            command.stdin(std::fs::File::open(&input).unwrap()).output().unwrap()
+        };
+        let complaint = String::from_utf8(run(&[]).stderr).unwrap();
+        assert!(complaint.contains("--encoding gbk"), "{arguments}: {complaint}");
+        let answer = String::from_utf8(run(&["--encoding", "gbk"]).stdout).unwrap();
+        assert!(answer.contains(expected), "{arguments}: {answer}");
+    }
 }
 
 #[test]

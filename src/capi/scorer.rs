@@ -123,7 +123,8 @@ pub extern "C" fn yinzi_scorer_load(
 }
 
 /// Saves a scorer, all or nothing: as ARPA if the name ends in .arpa, .gz, .bz2, .xz or .zst, and
-/// else in Yinzi's own form, which is smaller and loads at once. Any thread.
+/// else in Yinzi's own form, which is smaller and loads at once. Only its owner can read the file,
+/// which holds n-grams of the text. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_scorer_save(scorer: Option<&YinziScorer>, path: Text) -> YinziStatus {
     guard(|| Ok(required(scorer, "scorer")?.0.save(path.path("path")?)?))

@@ -5,7 +5,7 @@ use super::split::{Form, each_word};
 use crate::ngram::{Counter, MAX_WORD_BYTES, Smoothing, Token, UNKNOWN, VocabularyBuilder};
 use crate::progress::Progress;
 use crate::text::{Encoding, Lines};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 use std::path::{Path, PathBuf};
 
 /// Lines are split into words a batch at a time, and each core takes a block at a time.
@@ -106,6 +106,7 @@ impl<'a> Tally<'a> {
 
     fn add_line(&mut self, line: &str) -> Result<()> {
         self.lines += 1;
+        memory::ensure(2 * line.len())?;
         match self.blocks.last_mut() {
             Some(block) if block.text.len() < BLOCK_BYTES => block.text.extend([line, "\n"]),
             _ => self.blocks.push(Block { first_line: self.lines, text: [line, "\n"].concat() }),
@@ -127,24 +128,30 @@ impl<'a> Tally<'a> {
                     sentence.clear();
                     continue;
                 };
-                sentence.push(match token.or_else(|| self.vocabulary.token(word)) {
+                let token = match token.or_else(|| self.vocabulary.token(word)) {
                     Some(token) => token,
                     None if word.len() > MAX_WORD_BYTES => UNKNOWN,
                     None => self.vocabulary.push(word)?,
-                });
+                };
+                memory::push(&mut sentence, token)?;
             }
         }
         Ok(())
     }
 
     fn split<'b>(&self, block: &'b Block) -> Result<Split<'b>> {
-        let mut split = Split::new();
+        let (mut split, mut room) = (Split::new(), Ok(()));
         for (number, line) in (block.first_line..).zip(block.text.lines()) {
             let look_up = |word| (word, self.vocabulary.token(word));
-            each_word(line, self.options.form, |word| split.push(word.map(look_up)))
+            let keep = |word: Option<_>| {
+                if room.is_ok() {
+                    room = memory::push(&mut split, word.map(look_up));
+                }
+            };
+            each_word(line, self.options.form, keep)
                 .map_err(|error| error.at_line(self.path, number))?;
         }
-        Ok(split)
+        room.map(|()| split)
     }
 
     fn finish(mut self) -> Result<Scorer> {

@@ -64,9 +64,13 @@ impl Scorer {
 
     /// The score of `text`, with each word's share of it.
     pub fn report<'a>(&self, text: &'a str, form: Form) -> Result<Report<'a>> {
-        let mut words = Vec::with_capacity(BATCH);
-        let score = self.score_words(text, form, |word| words.push(word))?;
-        Ok(Report { score, words })
+        let (mut words, mut room) = (Vec::with_capacity(BATCH), Ok(()));
+        let score = self.score_words(text, form, |word| {
+            if room.is_ok() {
+                room = memory::push(&mut words, word);
+            }
+        })?;
+        room.map(|()| Report { score, words })
     }
 
     fn score_words<'a>(

@@ -61,9 +61,17 @@ fn segment<'a>(run: &'a str, visit: &mut dyn FnMut(&'a str)) -> Result<()> {
 
 #[cfg(feature = "jieba")]
 fn cut<'a>(run: &'a str, visit: &mut dyn FnMut(&'a str)) -> Result<()> {
-    use once_cell::sync::Lazy;
-    static JIEBA: Lazy<jieba_rs::Jieba> = Lazy::new(jieba_rs::Jieba::new);
-    JIEBA.cut(run, false).iter().for_each(|token| visit(token.word));
+    use crate::memory::ensure;
+    use once_cell::sync::OnceCell;
+    /// The most memory that jieba takes: to unpack its dictionary, and for each byte that it cuts.
+    const DICTIONARY_BYTES: usize = 64 << 20;
+    const BYTES_PER_BYTE: usize = 64;
+    static JIEBA: OnceCell<jieba_rs::Jieba> = OnceCell::new();
+
+    let jieba =
+        JIEBA.get_or_try_init(|| ensure(DICTIONARY_BYTES).map(|()| jieba_rs::Jieba::new()))?;
+    ensure(run.len() * BYTES_PER_BYTE)?;
+    jieba.cut(run, false).iter().for_each(|token| visit(token.word));
     Ok(())
 }
 

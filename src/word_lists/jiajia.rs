@@ -1,6 +1,6 @@
 //! Pinyin Jiajia's words, with a syllable after each character or after some: 冷血xue动物.
 
-use super::readings::{OrReason, Readings};
+use super::readings::{OrReason, Readings, with_standard_dots};
 use crate::lexicon::{NAME_DOT, is_han, spoken_chars};
 use crate::spelling::{Syllable, parse_reading};
 
@@ -12,10 +12,11 @@ pub struct Annotated {
 
 impl Annotated {
     /// `None` unless `text` has letters, and each run of them is a syllable after a character.
-    pub fn parse(mut text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         if !text.contains(|it: char| it.is_ascii_lowercase()) {
             return None;
         }
+        let mut text = &*with_standard_dots(text);
         let (mut word, mut syllables) = (String::new(), Vec::new());
         let is_written = |it: char| is_han(it) || it == NAME_DOT;
         while let Some(character) = text.chars().next() {

@@ -24,9 +24,13 @@ impl Entry {
     }
 }
 
+pub fn with_standard_dots(text: &str) -> String {
+    text.replace(OTHER_DOTS, NAME_DOT.encode_utf8(&mut [0; 4]))
+}
+
 /// `text` as it is stored, if it can be a word.
 pub fn checked_word(text: &str) -> OrReason<String> {
-    let word = text.replace(OTHER_DOTS, NAME_DOT.encode_utf8(&mut [0; 4]));
+    let word = with_standard_dots(text);
     if word.contains(char::REPLACEMENT_CHARACTER) {
         Err("the word is not valid in the file's encoding")
     } else if !word.contains(is_han) {
