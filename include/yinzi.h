@@ -36,6 +36,36 @@
 #define YINZI_MAX_KEYS 512
 
 /**
+ * Shift is down. The modifier bits are X11's, and those not named here are ignored.
+ */
+#define YINZI_MODIFIER_SHIFT 1
+
+/**
+ * Caps Lock is on.
+ */
+#define YINZI_MODIFIER_CAPS_LOCK 2
+
+/**
+ * Control is down.
+ */
+#define YINZI_MODIFIER_CONTROL 4
+
+/**
+ * Alt is down.
+ */
+#define YINZI_MODIFIER_ALT 8
+
+/**
+ * Super is down: the Windows or Command key.
+ */
+#define YINZI_MODIFIER_SUPER 64
+
+/**
+ * The key is going up, not down. It is bit 30, as in IBus.
+ */
+#define YINZI_MODIFIER_RELEASE 1073741824
+
+/**
  * One input field's worth of typing. One thread uses it at a time.
  *
  * The strings that it lends, and its candidate list, last "until the next change": a call that
@@ -63,6 +93,13 @@ typedef struct YinziModel YinziModel;
  * An n-gram model that scores text. It is immutable, and any number of threads may share it.
  */
 typedef struct YinziScorer YinziScorer;
+
+/**
+ * An input method for one text field. One thread uses it, and its composer, at a time.
+ *
+ * After each call that tells it something, read yinzi_session_view() and draw that.
+ */
+typedef struct YinziSession YinziSession;
 
 /**
  * What one user has taught and added. Any number of threads may share it, and any number of
@@ -136,6 +173,130 @@ typedef struct {
    */
   bool is_correction;
 } YinziCandidateInfo;
+
+/**
+ * A stretch of a view's preedit. Only spaces and apostrophes lie between two of them.
+ */
+typedef struct {
+  /**
+   * The offset of its first byte.
+   */
+  size_t start;
+  /**
+   * The offset after its last byte.
+   */
+  size_t end;
+  /**
+   * `start`, in code points.
+   */
+  size_t start_characters;
+  /**
+   * `end`, in code points.
+   */
+  size_t end_characters;
+  /**
+   * What it shows.
+   */
+  YinziSegmentKind kind;
+} YinziViewSegment;
+
+/**
+ * Where a candidate comes from. Later versions add kinds.
+ */
+typedef int32_t YinziCandidateKind;
+
+/**
+ * A candidate on a view's page.
+ */
+typedef struct {
+  /**
+   * The key that picks it. Empty if none does, as while digits are part of a Latin word.
+   */
+  const char *label;
+  /**
+   * The text.
+   */
+  const char *text;
+  /**
+   * A hint to show beside it, such as the corrected pinyin, or empty.
+   */
+  const char *comment;
+  /**
+   * Where it comes from.
+   */
+  YinziCandidateKind kind;
+} YinziChoice;
+
+/**
+ * All that a front end needs after a call. No string is NULL. Later versions add fields at the end.
+ */
+typedef struct {
+  /**
+   * Text to insert at the cursor: all that was committed since the last view.
+   */
+  const char *commit;
+  /**
+   * The input: the selected text, then the other keys by syllable. Empty if there is none.
+   */
+  const char *preedit;
+  /**
+   * The cursor, as a byte offset in the preedit.
+   */
+  size_t cursor;
+  /**
+   * `cursor`, in code points.
+   */
+  size_t cursor_characters;
+  /**
+   * The parts of the preedit.
+   */
+  const YinziViewSegment *segments;
+  /**
+   * How many there are.
+   */
+  size_t segment_count;
+  /**
+   * The page on show.
+   */
+  const YinziChoice *candidates;
+  /**
+   * How many it has.
+   */
+  size_t candidate_count;
+  /**
+   * An index in `candidates`.
+   */
+  size_t highlight;
+  /**
+   * The page's number, from 0.
+   */
+  size_t page;
+  /**
+   * Whether a page follows this one.
+   */
+  bool has_next_page;
+  /**
+   * Whether the candidates are likely next words.
+   */
+  bool is_predicting;
+  /**
+   * Whether the option `mode` is english.
+   */
+  bool is_english;
+  /**
+   * Whether the option `width` is full.
+   */
+  bool is_full_width;
+  /**
+   * Whether the option `punctuation` is latin.
+   */
+  bool has_latin_punctuation;
+} YinziView;
+
+/**
+ * What a text field is for.
+ */
+typedef int32_t YinziField;
 
 /**
  * What a word in a list is.
@@ -365,6 +526,36 @@ typedef bool (*YinziProgress)(void *data,
  * Keys that stay as typed.
  */
 #define YINZI_SEGMENT_LITERAL 2
+
+/**
+ * A conversion of all the keys.
+ */
+#define YINZI_CANDIDATE_SENTENCE 0
+
+/**
+ * A word for the first keys or for all of them, or a likely next word.
+ */
+#define YINZI_CANDIDATE_WORD 1
+
+/**
+ * All the keys, as typed.
+ */
+#define YINZI_CANDIDATE_KEYS 2
+
+/**
+ * Ordinary text.
+ */
+#define YINZI_FIELD_NORMAL 0
+
+/**
+ * Keys are converted, but nothing is learned, kept or predicted.
+ */
+#define YINZI_FIELD_PRIVATE 1
+
+/**
+ * Every key goes to the application.
+ */
+#define YINZI_FIELD_PASSWORD 2
 
 /**
  * From a scorer: a word of its model.
@@ -730,6 +921,130 @@ YinziStatus yinzi_composer_commit(YinziComposer *composer, const char **out);
  * The text is lent until the next commit or reset. One thread at a time.
  */
 YinziStatus yinzi_composer_commit_raw(YinziComposer *composer, const char **out);
+
+/**
+ * Makes a session with the default options.
+ *
+ * Free the result with yinzi_session_free(). Any thread.
+ */
+YinziStatus yinzi_session_new(const YinziModel *model, YinziSession **out);
+
+/**
+ * Frees a session, its composer and what they lent. One thread at a time.
+ */
+void yinzi_session_free(YinziSession *session);
+
+/**
+ * The session's composer, for the user store and dictionaries. It lasts as long as the session:
+ * don't free it. Any other call on the session is a change of it. One thread at a time.
+ */
+YinziStatus yinzi_session_composer(YinziSession *session, YinziComposer **out);
+
+/**
+ * Sets an option of the session, or of its composer. The first value is the default:
+ *
+ *   mode            chinese, english
+ *   width           half, full
+ *   punctuation     chinese, latin
+ *   prediction      off, on, tab: likely next words after a commit. With tab, only Tab takes one
+ *   page_size       5; 1 to 30
+ *   selection_keys  1234567890
+ *
+ * These take names of keys, as yinzi_key_parse() reads them, with spaces between:
+ *
+ *   mode_keys                Shift_L Shift_R
+ *   width_keys               Shift+space
+ *   punctuation_keys         Control+period
+ *   previous_page_keys       minus Page_Up
+ *   next_page_keys           equal Page_Down
+ *   previous_candidate_keys  Up Shift+Tab
+ *   next_candidate_keys      Down
+ *   first_character_keys     bracketleft
+ *   last_character_keys      bracketright
+ *   forget_keys              Control+Delete
+ *
+ * One thread at a time.
+ */
+YinziStatus yinzi_session_set_option(YinziSession *session, const char *name, const char *value);
+
+/**
+ * An option's value, lent until this is next called. One thread at a time.
+ */
+YinziStatus yinzi_session_option(YinziSession *session, const char *name, const char **out);
+
+/**
+ * Takes a key's press or release. `keysym` is X11's: a printable Latin-1 character is its own, and
+ * any other is 0x1000000 plus its code point. Releases are needed only for a tap of Shift.
+ *
+ * Read the view next, and insert its text to commit. Then, unless `handled`, which may be NULL,
+ * give the key to the application. One thread at a time.
+ */
+YinziStatus yinzi_session_press(YinziSession *session,
+                                uint32_t keysym,
+                                uint32_t modifiers,
+                                bool *handled);
+
+/**
+ * Reads the name of a key, such as "a", "é", "Page_Up", "Control+period" or "0xff0d", for a host
+ * that has no keysyms. Any thread.
+ */
+YinziStatus yinzi_key_parse(const char *name, uint32_t *keysym, uint32_t *modifiers);
+
+/**
+ * What to insert and what to draw. Text to commit is in one view only, so insert it each time.
+ * The view and all that it points to are lent until this is next called. One thread at a time.
+ */
+YinziStatus yinzi_session_view(YinziSession *session, const YinziView **out);
+
+/**
+ * Picks the candidate at `place` on the page, from 0, as a click does. One thread at a time.
+ */
+YinziStatus yinzi_session_select(YinziSession *session, size_t place);
+
+/**
+ * Shows the next page or the one before. `changed`, which may be NULL, tells whether there was
+ * one. One thread at a time.
+ */
+YinziStatus yinzi_session_turn_page(YinziSession *session, bool forward, bool *changed);
+
+/**
+ * Like yinzi_session_turn_page(), by one candidate. One thread at a time.
+ */
+YinziStatus yinzi_session_move_highlight(YinziSession *session, bool forward, bool *changed);
+
+/**
+ * Puts the cursor after this many code points of the preedit. A click in selected text opens it
+ * again. One thread at a time.
+ */
+YinziStatus yinzi_session_click_preedit(YinziSession *session, size_t characters);
+
+/**
+ * Commits the highlighted candidate and the best conversion of the rest. One thread at a time.
+ */
+YinziStatus yinzi_session_commit(YinziSession *session);
+
+/**
+ * Commits the input as typed and forgets the text before it, for when the field loses the focus
+ * or the user switches to another input method. One thread at a time.
+ */
+YinziStatus yinzi_session_focus_out(YinziSession *session);
+
+/**
+ * Drops the input and forgets the text before it. The options stay. One thread at a time.
+ */
+YinziStatus yinzi_session_reset(YinziSession *session);
+
+/**
+ * Gives the field's text before the cursor, whenever it changes or before each key. It is ignored
+ * while there is input. Without it, the session goes by what it has seen typed.
+ * One thread at a time.
+ */
+YinziStatus yinzi_session_set_context(YinziSession *session, const char *preceding_text);
+
+/**
+ * Says what kind of field this is. Leaving a private one drops the input. One thread at a time.
+ */
+YinziStatus yinzi_session_set_field(YinziSession *session, YinziField field);
 
 /**
  * How many words the list has. Any thread.

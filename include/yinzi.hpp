@@ -12,6 +12,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "yinzi.h"
@@ -60,10 +61,16 @@ template <class T, void (*release)(T *)>
 class Handle {
  public:
   /// Takes over a C handle.
-  explicit Handle(T *pointer) noexcept : pointer_(pointer) {}
+  explicit Handle(T *pointer) noexcept : pointer_(pointer, Release{true}) {}
   T *get() const noexcept { return pointer_.get(); }
 
  protected:
+  /// Marks a handle that another one owns.
+  struct Borrowed {
+    T *pointer;
+  };
+  explicit Handle(Borrowed borrowed) noexcept : pointer_(borrowed.pointer, Release{false}) {}
+
   template <class Result, class Function, class... Arguments>
   Result ask(Function function, Arguments... arguments) const {
     return call<Result>(function, get(), arguments...);
@@ -71,7 +78,10 @@ class Handle {
 
  private:
   struct Release {
-    void operator()(T *pointer) const noexcept { release(pointer); }
+    bool is_owner;
+    void operator()(T *pointer) const noexcept {
+      if (is_owner) release(pointer);
+    }
   };
   std::unique_ptr<T, Release> pointer_;
 };
@@ -108,9 +118,25 @@ class Model : public detail::Handle<YinziModel, yinzi_model_free> {
   Model() : Model(Text(nullptr)) {}
   explicit Model(Text path) : Handle(detail::call<YinziModel *>(yinzi_model_open, path)) {}
 
+  /// Maps the file; see yinzi_model_open_mapped() for what must then not happen to it.
+  static Model mapped(Text path) {
+    return Model(Opened{detail::call<YinziModel *>(yinzi_model_open_mapped, path)});
+  }
+  /// Copies the bytes of a model file.
+  static Model from_bytes(const void *bytes, size_t length) {
+    return Model(Opened{detail::call<YinziModel *>(yinzi_model_open_bytes, bytes, length)});
+  }
+
   std::string convert(Text pinyin) const {
     return detail::take(ask<char *>(yinzi_convert, pinyin));
   }
+
+ private:
+  // A bare pointer would make Model(nullptr) ambiguous.
+  struct Opened {
+    YinziModel *model;
+  };
+  explicit Model(Opened opened) noexcept : Handle(opened.model) {}
 };
 
 class Scorer : public detail::Handle<YinziScorer, yinzi_scorer_free> {
@@ -351,9 +377,103 @@ class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
   void hide_candidate(size_t index) { check(yinzi_composer_hide_candidate(get(), index)); }
 
  private:
+  friend class Session;
+  explicit Composer(Borrowed borrowed) noexcept : Handle(borrowed) {}
+
   template <class... Arguments>
   std::string text(Arguments... arguments) {
     return ask<const char *>(arguments...);
+  }
+};
+
+/// A key event: an X11 keysym, and YINZI_MODIFIER_ bits.
+struct Key {
+  uint32_t keysym;
+  uint32_t modifiers = 0;
+
+  /// From a name such as "space" or "Control+period".
+  static Key parse(Text name) {
+    Key key{};
+    check(yinzi_key_parse(name, &key.keysym, &key.modifiers));
+    return key;
+  }
+};
+
+/// A copy of a YinziChoice.
+struct Choice {
+  std::string label;
+  std::string text;
+  std::string comment;
+  YinziCandidateKind kind;
+};
+
+/// A copy of a YinziView.
+struct View {
+  std::string commit;
+  std::string preedit;
+  size_t cursor = 0;
+  size_t cursor_characters = 0;
+  std::vector<YinziViewSegment> segments;
+  std::vector<Choice> candidates;
+  size_t highlight = 0;
+  size_t page = 0;
+  bool has_next_page = false;
+  bool is_predicting = false;
+  bool is_english = false;
+  bool is_full_width = false;
+  bool has_latin_punctuation = false;
+};
+
+/// An input method for one text field. One thread uses it at a time.
+class Session : public detail::Handle<YinziSession, yinzi_session_free> {
+ public:
+  explicit Session(const Model &model)
+      : Handle(detail::call<YinziSession *>(yinzi_session_new, model.get())) {}
+
+  /// For the user store and dictionaries. It must not outlive the session.
+  Composer composer() {
+    return Composer(Composer::Borrowed{ask<YinziComposer *>(yinzi_session_composer)});
+  }
+  void set_option(Text name, Text value) { check(yinzi_session_set_option(get(), name, value)); }
+  std::string option(Text name) { return ask<const char *>(yinzi_session_option, name); }
+  void set_context(Text before) { check(yinzi_session_set_context(get(), before)); }
+  void set_field(YinziField field) { check(yinzi_session_set_field(get(), field)); }
+
+  /// Whether the key was handled. Either way, read the view next.
+  bool press(uint32_t keysym, uint32_t modifiers = 0) {
+    return ask<bool>(yinzi_session_press, keysym, modifiers);
+  }
+  bool press(Key key) { return press(key.keysym, key.modifiers); }
+  void select(size_t place) { check(yinzi_session_select(get(), place)); }
+  bool turn_page(bool forward) { return ask<bool>(yinzi_session_turn_page, forward); }
+  bool move_highlight(bool forward) { return ask<bool>(yinzi_session_move_highlight, forward); }
+  void click_preedit(size_t characters) { check(yinzi_session_click_preedit(get(), characters)); }
+  void commit() { check(yinzi_session_commit(get())); }
+  void focus_out() { check(yinzi_session_focus_out(get())); }
+  void reset() { check(yinzi_session_reset(get())); }
+
+  /// Text to commit is in one view only.
+  View view() {
+    const YinziView &lent = *ask<const YinziView *>(yinzi_session_view);
+    std::vector<Choice> candidates;
+    candidates.reserve(lent.candidate_count);
+    for (size_t i = 0; i < lent.candidate_count; i++) {
+      const YinziChoice &choice = lent.candidates[i];
+      candidates.push_back({choice.label, choice.text, choice.comment, choice.kind});
+    }
+    return {lent.commit,
+            lent.preedit,
+            lent.cursor,
+            lent.cursor_characters,
+            {lent.segments, lent.segments + lent.segment_count},
+            std::move(candidates),
+            lent.highlight,
+            lent.page,
+            lent.has_next_page,
+            lent.is_predicting,
+            lent.is_english,
+            lent.is_full_width,
+            lent.has_latin_punctuation};
   }
 };
 

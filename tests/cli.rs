@@ -48,6 +48,15 @@ fn pinyin_is_converted_as_people_write_it() {
         ("wo you 3 ge pengyou.", "我有3个朋友."),
         ("di3ge", "第3个"),
         ("women shiyong Visual Studio gongzuo", "我们使用Visual Studio工作"),
+        ("www.example.com", "www.example.com"),
+        ("dakai https://example.org/ni?hao=1, xiexie", "打开https://example.org/ni?hao=1,谢谢"),
+        ("youxiang shi lisi3@example.org.", "邮箱是lisi3@example.org."),
+        ("baidu.com", "baidu.com"),
+        ("Google", "Google"),
+        ("eBay, macOS, YouTube, iPhone15", "eBay, macOS, YouTube, iPhone15"),
+        ("women yong Google Apple shouji", "我们用Google Apple手机"),
+        ("woyongGooglesousuo", "我用Google搜索"),
+        ("Wo ai Beijing", "我爱北京"),
         ("“Zhōngguó” 2025", "“中国” 2025"),
     ];
     let expected: String = cases.iter().map(|(_, text)| format!("{text}\n")).collect();
@@ -207,9 +216,10 @@ fn try_works_in_a_real_terminal() {
     }
     terminal.press(&[], "Type pinyin");
     terminal.press(&["womenpengyou"], "wo men peng you");
-    terminal.press(&["C-Left", "C-Left", "de"], "1 我们的朋友");
+    terminal.press(&["C-Left", "C-Left", "de", "End"], "1 我们的朋友");
     terminal.press(&["="], "‹");
     terminal.press(&["-", "1"], "Tab takes the next word");
     terminal.press(&[",", "3.14", "iphone", "Enter", "zhongguo", "]"], "我们的朋友，3.14iphone国");
-    terminal.press(&["BSpace", "xiexie", "C-c"], "typed 我们的朋友，3.14iphone谢谢  icanon.");
+    terminal.press(&["BSpace", "F2", "ok"], "English");
+    terminal.press(&["F2", "xiexie", "C-c"], "typed 我们的朋友，3.14iphoneok谢谢  icanon.");
 }

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import yinzi
-from yinzi import Composer, Dictionary, Model, Scorer, Status, User, WordKind
+from yinzi import Composer, Dictionary, Model, Scorer, Session, Status, User, WordKind
 
 HEADER = (Path(__file__).parents[2] / "include/yinzi.h").read_text("utf-8")
 
@@ -31,10 +31,18 @@ class Package(unittest.TestCase):
 
     def test_constants_match_the_header(self) -> None:
         defined = dict(re.findall(r"#define YINZI_(\w+) (\d+)\n", HEADER))
-        enums = {"": Status, "WORD_": WordKind, "HEALTH_": yinzi.Health}
+        enums: dict[str, Any] = {
+            "": Status,
+            "CANDIDATE_": yinzi.CandidateKind,
+            "FIELD_": yinzi.Field,
+            "HEALTH_": yinzi.Health,
+            "MODIFIER_": yinzi.Modifier,
+            "SEGMENT_": yinzi.SegmentKind,
+            "WORD_": WordKind,
+        }
         ours = {
             prefix + member.name: str(member.value)
-            for prefix, enum in {**enums, "SEGMENT_": yinzi.SegmentKind}.items()
+            for prefix, enum in enums.items()
             for member in enum
         }
         others = ("OK", "VERSION_", "MAX_", "TEXT_")
@@ -42,6 +50,8 @@ class Package(unittest.TestCase):
 
     def test_structs_match_the_header(self) -> None:
         def c_type(name: str) -> Any:
+            if name.startswith("const Yinzi"):
+                return ctypes.c_void_p
             name = "int32" if name.startswith("Yinzi") else name.replace("const char *", "char_p")
             return getattr(ctypes, f"c_{name.strip()}")
 
@@ -91,6 +101,38 @@ class Typing(unittest.TestCase):
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(work, range(4)))
         self.assertEqual(composer.keys, "ni" * 80)
+
+
+class Sessions(unittest.TestCase):
+    def test_keys_go_in_and_a_view_comes_out(self) -> None:
+        session = Session(page_size=3, typos=True)
+        self.assertTrue(all(session.press(key) for key in "zhognguoren"))
+        self.assertEqual(session.view().candidates[0].comment, "zhong guo ren")
+        session.click_preedit(9)
+        session.select(0)
+        view = session.view()
+        self.assertEqual((view.preedit, view.cursor, len(view.candidates)), ("中国ren", 5, 3))
+        self.assertEqual([view.preedit[it.start : it.end] for it in view.segments], ["中国", "ren"])
+        self.assertFalse(session.press("s", yinzi.Modifier.CONTROL) or session.turn_page(False))
+        self.assertTrue(session.press(ord(",")))
+        session.tap("Shift_L")
+        view = session.view()
+        self.assertEqual((view.commit, view.is_english), ("中国人，", True))
+        self.assertEqual(session.view().commit, "")
+        self.assertRaises(yinzi.YinziError, session.press, "no such key")
+
+    def test_the_composer_keeps_its_session_alive(self) -> None:
+        with Session() as session:
+            session.set_context("我买了一本")
+            composer = session.composer
+        self.assertRaises(ValueError, session.view)
+        self.assertEqual(composer.convert("shu"), "书")
+
+    def test_models_open_mapped_and_from_bytes(self) -> None:
+        path = Path(__file__).parents[2] / "tests/fixtures/model-v1.yinzi"
+        for model in Model(path, mapped=True), Model.from_bytes(bytearray(path.read_bytes())):
+            self.assertEqual(model.convert("women"), Model(path).convert("women"))
+        self.assertRaises(yinzi.YinziError, Model.from_bytes, b"")
 
 
 class Scoring(unittest.TestCase):

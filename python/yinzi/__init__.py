@@ -9,25 +9,33 @@ from ._model import Model, convert
 from ._native import Status, YinziError
 from ._native import version as _version
 from ._scorer import Score, Scorer
+from ._session import CandidateKind, Choice, Field, Modifier, Session, View, ViewSegment
 from ._user import Dictionary, Health, ImportReport, SkippedRow, User, UserStatus
 from ._words import Word, WordKind
 
 __version__: str = _version()
 __all__ = [
     "Candidate",
+    "CandidateKind",
+    "Choice",
     "Composer",
     "Dictionary",
+    "Field",
     "Health",
     "ImportReport",
     "Model",
+    "Modifier",
     "Score",
     "Scorer",
     "Segment",
     "SegmentKind",
+    "Session",
     "SkippedRow",
     "Status",
     "User",
     "UserStatus",
+    "View",
+    "ViewSegment",
     "Word",
     "WordKind",
     "YinziError",

@@ -9,7 +9,19 @@ from itertools import count, islice
 from typing import Any
 
 from ._model import Model
-from ._native import Handle, ask, call, expect, given_text, make, number, size, structure, values
+from ._native import (
+    Handle,
+    ask,
+    call,
+    expect,
+    given_text,
+    make,
+    number,
+    option_text,
+    size,
+    structure,
+    values,
+)
 from ._user import Dictionary, User
 
 _Info = structure(
@@ -86,8 +98,7 @@ class Composer(Handle):
 
     def set_option(self, name: str, value: str | int | bool) -> None:
         """True and False stand for "on" and "off"."""
-        text = ("on" if value else "off") if isinstance(value, bool) else str(value)
-        self._call("set_option", name, text)
+        self._call("set_option", name, option_text(value))
 
     def option(self, name: str) -> str:
         return self._text("option", name)

@@ -1,13 +1,26 @@
 """Conversion models."""
 
-from ._native import Handle, StrPath, given_text, make
+from ctypes import c_char_p
+
+from ._native import Handle, StrPath, given_text, make, size
 
 
 class Model(Handle):
-    """The model in a file, or the built-in one."""
+    """The model in a file, or the built-in one.
 
-    def __init__(self, path: StrPath | None = None) -> None:
-        self._pointer = make("model", "model_open", path)
+    Processes share the memory of a `mapped` file, but writing into that file kills them.
+    """
+
+    def __init__(self, path: StrPath | None = None, *, mapped: bool = False) -> None:
+        self._pointer = make("model", "model_open_mapped" if mapped else "model_open", path)
+
+    @classmethod
+    def from_bytes(cls, data: bytes | bytearray | memoryview) -> "Model":
+        """The model in the contents of a model file, which are copied."""
+        contents = data if isinstance(data, bytes) else memoryview(data).tobytes()
+        model = cls.__new__(cls)
+        model._pointer = make("model", "model_open_bytes", c_char_p(contents), size(len(contents)))
+        return model
 
     def convert(self, pinyin: str) -> str:
         """Converts a line of pinyin as people write it. Digits and punctuation pass through."""

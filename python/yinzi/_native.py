@@ -33,6 +33,7 @@ class Status(IntEnum):
     UNSUPPORTED = 12
     CANCELLED = 13
     INTERNAL = 14
+    OUT_OF_MEMORY = 15
 
 
 class YinziError(Exception):
@@ -56,10 +57,18 @@ class Pointer:
         finalizer.atexit = False
 
 
+class Borrowed:
+    """A C handle that lasts as long as its owner does, and keeps that alive."""
+
+    def __init__(self, owner: object, address: int) -> None:
+        self._as_parameter_ = ctypes.c_void_p(address)
+        self._owner = owner
+
+
 class Handle:
     """An object that owns a C handle."""
 
-    _pointer: Pointer | None = None
+    _pointer: Pointer | Borrowed | None = None
 
     def close(self) -> None:
         """Frees the handle now. What was made from it, or given it, goes on working."""
@@ -97,6 +106,11 @@ def expect(value: object, kind: type[Handle]) -> object:
     if value is not None and not isinstance(value, kind):
         raise TypeError(f"expected a {kind.__name__}, not {type(value).__name__}")
     return value
+
+
+def option_text(value: str | int | bool) -> str:
+    """True and False stand for "on" and "off"."""
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def number(kind: Any, value: int) -> object:

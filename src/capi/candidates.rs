@@ -3,7 +3,26 @@
 use super::boundary::{Lent, required};
 use super::composer::{YinziComposer, change, edit, read};
 use super::status::{Failure, YinziStatus};
+use crate::composer::CandidateKind;
 use std::mem::MaybeUninit;
+
+/// Where a candidate comes from. Later versions add kinds.
+pub type YinziCandidateKind = i32;
+
+/// A conversion of all the keys.
+pub const YINZI_CANDIDATE_SENTENCE: YinziCandidateKind = 0;
+/// A word for the first keys or for all of them, or a likely next word.
+pub const YINZI_CANDIDATE_WORD: YinziCandidateKind = 1;
+/// All the keys, as typed.
+pub const YINZI_CANDIDATE_KEYS: YinziCandidateKind = 2;
+
+pub(super) fn candidate_kind(kind: CandidateKind) -> YinziCandidateKind {
+    match kind {
+        CandidateKind::Sentence => YINZI_CANDIDATE_SENTENCE,
+        CandidateKind::Word => YINZI_CANDIDATE_WORD,
+        CandidateKind::Keys => YINZI_CANDIDATE_KEYS,
+    }
+}
 
 /// How a candidate reads the keys.
 #[repr(C)]

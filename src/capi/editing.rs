@@ -21,6 +21,14 @@ pub const YINZI_SEGMENT_SYLLABLE: YinziSegmentKind = 1;
 /// Keys that stay as typed.
 pub const YINZI_SEGMENT_LITERAL: YinziSegmentKind = 2;
 
+pub(super) fn segment_kind(kind: SegmentKind) -> YinziSegmentKind {
+    match kind {
+        SegmentKind::Selected => YINZI_SEGMENT_SELECTED,
+        SegmentKind::Syllable => YINZI_SEGMENT_SYLLABLE,
+        SegmentKind::Literal => YINZI_SEGMENT_LITERAL,
+    }
+}
+
 /// A stretch of the preedit.
 #[repr(C)]
 pub struct YinziSegment {
@@ -192,11 +200,7 @@ pub extern "C" fn yinzi_composer_segment(
             end: segment.bytes.end,
             key_start: segment.keys.start,
             key_end: segment.keys.end,
-            kind: match segment.kind {
-                SegmentKind::Selected => YINZI_SEGMENT_SELECTED,
-                SegmentKind::Syllable => YINZI_SEGMENT_SYLLABLE,
-                SegmentKind::Literal => YINZI_SEGMENT_LITERAL,
-            },
+            kind: segment_kind(segment.kind),
         })
     })
 }

@@ -19,6 +19,10 @@ mod editing;
 
 mod candidates;
 
+mod session;
+
+mod session_view;
+
 mod words;
 
 mod scorer;

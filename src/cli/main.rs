@@ -8,10 +8,14 @@ mod encoding;
 mod engine;
 mod eval;
 mod inspect;
+mod press;
 mod progress;
 mod replay;
 mod score;
+mod serve;
+mod sessions;
 mod test_set;
+mod text_field;
 mod train;
 mod try_it;
 mod typing;
@@ -36,6 +40,8 @@ struct Cli {
 enum Command {
     Convert(convert::Args),
     Try(try_it::Args),
+    Press(press::Args),
+    Serve(serve::Args),
     Score(score::Args),
     Eval(eval::Args),
     Train(train::Args),
@@ -48,6 +54,8 @@ fn run(command: Command) -> Result {
     match command {
         Command::Convert(args) => convert::run(args),
         Command::Try(args) => try_it::run(args),
+        Command::Press(args) => press::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Score(args) => score::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Train(args) => train::run(args),

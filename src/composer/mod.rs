@@ -1,8 +1,9 @@
-//! The state of typing: keys, cursor, selections and candidates. A front end maps keys to these
-//! calls and draws what they return.
+//! The state of typing: keys, cursor, selections and candidates. A
+//! [`Session`](crate::session::Session) maps key presses to these calls.
 
 mod candidates;
 mod editing;
+mod latin;
 mod learning;
 mod options;
 mod preedit;
@@ -179,7 +180,15 @@ impl Composer {
         self.set_context(&(self.context_text.clone() + Context::tail(text)));
     }
 
-    fn extend_context(&mut self, text: &str) {
+    /// Takes the last character off the context, as Backspace does in the field.
+    pub(crate) fn shorten_context(&mut self) {
+        self.context_text.pop();
+        self.follows_digit = self.context_text.ends_with(|last: char| last.is_ascii_digit());
+        self.invalidate(Stale::Context);
+    }
+
+    /// Adds Simplified text to the context.
+    pub(crate) fn extend_context(&mut self, text: &str) {
         if let Some(last) = text.chars().next_back() {
             self.follows_digit = last.is_ascii_digit();
         }

@@ -3,6 +3,7 @@
 use super::{Composer, Stale, Text};
 use crate::decoder::Glyph;
 use crate::{Error, ErrorKind, Result};
+use std::ops::Range;
 
 /// A candidate that is fixed.
 pub(super) struct Selection {
@@ -52,6 +53,51 @@ impl Composer {
         Ok(())
     }
 
+    /// Selects the first candidate, with the keys in `kept` as typed. The ranges are in order.
+    pub(crate) fn select_keeping(&mut self, kept: &[Range<usize>]) -> Result<()> {
+        let selection = self.selection_keeping(kept)?;
+        self.push_selection(selection);
+        Ok(())
+    }
+
+    /// The text that [`select_keeping`](Self::select_keeping) would select.
+    pub(crate) fn text_keeping(&mut self, kept: &[Range<usize>]) -> Option<String> {
+        self.selection_keeping(kept).ok().map(|selection| selection.shown)
+    }
+
+    fn selection_keeping(&mut self, kept: &[Range<usize>]) -> Result<Selection> {
+        let best = self.selection(0)?;
+        let (mut words, mut shown) = (Vec::new(), String::new());
+        let (mut characters, mut written) = (best.shown.chars(), 0);
+        for word in best.words {
+            words.push(Vec::new());
+            for glyph in word {
+                let character = characters.next().unwrap_or(glyph.character);
+                let Some(range) = kept.iter().find(|range| range.contains(&glyph.keys.start))
+                else {
+                    shown.push(character);
+                    words.last_mut().into_iter().for_each(|word| word.push(glyph.clone()));
+                    continue;
+                };
+                let keys = range.start.max(written)..range.end;
+                shown.push_str(&self.keys[keys.clone()]);
+                words.extend(keys.map(|at| vec![self.typed_glyph(at)]).chain([Vec::new()]));
+                written = range.end;
+            }
+        }
+        // Separators after the last glyph.
+        if written < best.end {
+            shown.extend(characters);
+        }
+        words.retain(|word| !word.is_empty());
+        Ok(Selection { words, shown, ..best })
+    }
+
+    fn typed_glyph(&self, at: usize) -> Glyph {
+        let character = char::from(self.keys.as_bytes()[at]);
+        Glyph { character, syllable: None, keys: at..at + 1, is_corrected: false }
+    }
+
     fn selection(&mut self, index: usize) -> Result<Selection> {
         let candidate = self.existing_candidate(index)?;
         let (shown, end) = (candidate.text().to_string(), candidate.keys().end);
@@ -86,6 +132,8 @@ impl Composer {
     /// Returns the selected text and the best conversion of the rest. That text joins the context,
     /// the user store learns from it, and the input is emptied.
     pub fn commit(&mut self) -> &Text {
+        // Candidates may stop at the cursor, but a commit converts every key.
+        self.cursor = self.keys.len();
         if let Ok(rest) = self.selection(0) {
             self.selections.push(rest);
         }

@@ -4,6 +4,7 @@ use super::{Composer, MAX_KEYS, Stale};
 use crate::spelling::{Run, split_written};
 use crate::{Error, ErrorKind, Result};
 use std::mem::take;
+use std::ops::Range;
 
 /// What [`Composer::conversions`] found for a line.
 #[derive(Clone, Debug, Default)]
@@ -85,8 +86,8 @@ impl Conversion {
 
 impl Composer {
     /// The best conversion of a line of pinyin with tone marks, tone digits, capitals or spaces.
-    /// Digits, punctuation and other text pass through. The input and the context stay as they
-    /// are, and nothing is learned.
+    /// Digits, punctuation, addresses and Latin words with capitals pass through. The input and the
+    /// context stay as they are, and nothing is learned.
     ///
     /// ```
     /// # #[cfg(feature = "builtin-model")] {
@@ -104,7 +105,7 @@ impl Composer {
     /// covers the whole line.
     pub fn conversions(&mut self, line: &str, count: usize, analyse: bool) -> Result<Conversions> {
         let runs = split_written(line, self.layout());
-        let is_all_pinyin = runs.len() == 1;
+        let has_one_run = runs.len() == 1;
         let runs = with_numbers_typed(runs);
         if runs.iter().any(|run| matches!(run, Run::Keys(keys) if keys.len() > MAX_KEYS)) {
             let message =
@@ -116,6 +117,8 @@ impl Composer {
         if !input.2.is_empty() {
             self.invalidate(Stale::Context);
         }
+        let runs = self.with_latin_apart(runs);
+        let is_all_pinyin = has_one_run && runs.len() == 1;
         let choices: Result<Vec<_>> = (0..runs.len())
             .map(|index| {
                 let choices = match &runs[index] {
@@ -141,6 +144,48 @@ impl Composer {
         Ok(Conversions { keys, candidates })
     }
 
+    /// Makes text of the Latin words that the search would convert in part.
+    fn with_latin_apart(&mut self, runs: Vec<Run>) -> Vec<Run> {
+        let mut parted = Vec::new();
+        for run in runs {
+            let (Run::Keys(keys) | Run::Text(keys)) = &run;
+            let words = if matches!(run, Run::Keys(_)) { self.misread_latin(keys) } else { vec![] };
+            if words.is_empty() {
+                parted.push(run);
+                continue;
+            }
+            let mut written = 0;
+            for word in words.into_iter().chain([keys.len()..keys.len()]) {
+                let gap = &keys[written..word.start];
+                match gap.trim_matches([' ', '\'']) {
+                    "" if written > 0 && !gap.is_empty() => parted.push(Run::Text(gap.to_owned())),
+                    "" => {}
+                    pinyin => parted.push(Run::Keys(pinyin.to_owned())),
+                }
+                parted.extend((!word.is_empty()).then(|| Run::Text(keys[word.clone()].to_owned())));
+                written = word.end;
+            }
+        }
+        parted
+    }
+
+    /// The Latin words in `keys`, or none if the best conversion already leaves them as typed.
+    fn misread_latin(&mut self, keys: &str) -> Vec<Range<usize>> {
+        if !keys.contains(|key: char| key.is_ascii_uppercase()) || self.retype(keys).is_err() {
+            return Vec::new();
+        }
+        let words = self.latin_words();
+        let kept = self.text_keeping(&words);
+        let is_right = self.candidate(0).map(|best| best.text().as_str()) == kept.as_deref();
+        if is_right { Vec::new() } else { words }
+    }
+
+    fn retype(&mut self, keys: &str) -> Result<()> {
+        self.keys.clear();
+        self.cursor = 0;
+        self.type_keys(keys)
+    }
+
     /// Of the first `count` candidates for `keys`, all or only those that consume every key.
     fn choices(
         &mut self,
@@ -149,9 +194,7 @@ impl Composer {
         with_beginnings: bool,
         analyse: bool,
     ) -> Result<Vec<Conversion>> {
-        self.keys.clear();
-        self.cursor = 0;
-        self.type_keys(keys)?;
+        self.retype(keys)?;
         let mut choices = Vec::new();
         for index in 0..count {
             let Some(candidate) = self.candidate(index) else { break };

@@ -10,6 +10,15 @@ pub struct Punctuator {
 }
 
 impl Punctuator {
+    /// A punctuator for what follows `text`. A line begins outside any quotation.
+    pub fn after(text: &str) -> Self {
+        let is_open = |opening: char, closing: char| {
+            let last = text.chars().rfind(|&mark| mark == opening || mark == closing);
+            last == Some(opening) && !text.ends_with('\n')
+        };
+        Self { in_double_quotes: is_open('“', '”'), in_single_quotes: is_open('‘', '’') }
+    }
+
     /// The Chinese mark for `key`, or `None` where the key should stand as it is. `previous` is the
     /// character before it, which keeps `3.14`, `1,000` and `12:30` whole.
     pub fn map(&mut self, key: char, previous: Option<char>) -> Option<&'static str> {

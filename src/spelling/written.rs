@@ -1,11 +1,18 @@
 //! Cuts a line of written pinyin into keys for the composer and text that passes through.
 
+mod addresses;
+
 use super::Layout;
 use super::letters::{Symbol, starts_second_tone, symbols};
 use super::reading::count_syllables;
+use addresses::find_addresses;
 
 /// The toneless endings of words that begin with di, such as 地方 and 弟弟.
 const NEUTRAL_AFTER_DI: [&str; 7] = ["dao", "di", "fang", "gu", "xia", "xiong", "zi"];
+
+/// Beside a part that is not pinyin, fewer letters of pinyin than this are part of a Latin word: the
+/// You of YouTube, unlike the WoYong of WoYongLinux.
+const FEWEST_PINYIN_LETTERS: usize = 4;
 
 /// A stretch of a written line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +24,8 @@ pub enum Run {
 }
 
 /// Cuts `text` into runs. Tones and the spaces next to pinyin are dropped, and capitals are kept
-/// only in what is not pinyin. Under a double-pinyin `layout`, no digit is a tone and case stays.
+/// only in what is not pinyin. Addresses are text. Under a double-pinyin `layout`, no digit is a
+/// tone and case stays.
 ///
 /// ```
 /// use yinzi::spelling::{Run, split_written};
@@ -26,7 +34,8 @@ pub enum Run {
 /// assert_eq!(runs, [Run::Keys("ni hao".into()), Run::Text(", 2025!".into())]);
 /// ```
 pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
-    let symbols = symbols(text.trim());
+    let mut symbols = symbols(text.trim());
+    hide_addresses(text.trim(), &mut symbols);
     let mut words = find_words(&symbols, layout);
     if layout.is_none() {
         take_tone_digits(&mut words);
@@ -34,7 +43,9 @@ pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
     let has_lower_case = symbols.iter().any(|symbol| symbol.plain.is_ascii_lowercase());
     let mut runs = Vec::new();
     let lead = words.first().map_or(&symbols[..], |word| &symbols[..word.start]);
-    push_text(&mut runs, lead, false, !words.is_empty());
+    let ends_in_latin = |gap: &[Symbol]| is_latin_text(gap.iter().rev());
+    let trims_lead = words.first().is_some_and(|first| !(first.is_latin() && ends_in_latin(lead)));
+    push_text(&mut runs, lead, false, trims_lead);
     let mut keys = String::new();
     for (index, word) in words.iter().enumerate() {
         match layout {
@@ -50,10 +61,32 @@ pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
         // A trailing apostrophe is a typist's; after an opening one, it closes a quotation.
         let is_dangling = next.is_none() && matches!(word.gap, [only] if only.plain == '\'');
         if !is_dangling || text.contains(" '") || !lead.is_empty() {
-            push_text(&mut runs, word.gap, true, next.is_some());
+            // Spaces stay where there is Latin on both sides: `iPhone 15`, `Linux, macOS`.
+            let (after_latin, before_latin) = (word.is_latin(), next.is_some_and(Word::is_latin));
+            let keeps_start = after_latin && (before_latin || is_latin_text(word.gap.iter()));
+            let keeps_end = before_latin && (after_latin || ends_in_latin(word.gap));
+            push_text(&mut runs, word.gap, !keeps_start, next.is_some() && !keeps_end);
         }
     }
     runs
+}
+
+/// Whether the first of `symbols` that is not a space is a digit or part of an address.
+fn is_latin_text<'a>(mut symbols: impl Iterator<Item = &'a Symbol<'a>>) -> bool {
+    let first = symbols.find(|symbol| !symbol.plain.is_whitespace());
+    first.is_some_and(|symbol| symbol.written.starts_with(|it: char| it.is_ascii_alphanumeric()))
+}
+
+/// Makes the symbols of each address plain text, so that they are neither letters nor tones.
+fn hide_addresses(text: &str, symbols: &mut [Symbol]) {
+    let (mut addresses, mut offset) = (find_addresses(text).into_iter().peekable(), 0);
+    for symbol in symbols {
+        addresses.next_if(|address| address.end <= offset);
+        if addresses.peek().is_some_and(|address| address.contains(&offset)) {
+            symbol.plain = char::REPLACEMENT_CHARACTER;
+        }
+        offset += symbol.written.len();
+    }
 }
 
 /// An unbroken run of letters, and what lies between it and the next.
@@ -134,6 +167,12 @@ impl Word<'_> {
         }
     }
 
+    /// Whether it is no pinyin and has a capital near its start, as Linux and macOS do.
+    fn is_latin(&self) -> bool {
+        let mut start = self.letters.iter().take(FEWEST_PINYIN_LETTERS);
+        self.syllables.is_none() && start.any(Symbol::is_capital)
+    }
+
     fn spells(&self, spelling: &str) -> bool {
         self.letters.iter().map(|letter| letter.plain.to_ascii_lowercase()).eq(spelling.chars())
     }
@@ -141,11 +180,14 @@ impl Word<'_> {
     fn push_keys(&self, keys: &mut String, line_has_lower_case: bool) {
         let has_tones = self.letters.iter().any(|letter| letter.has_tone);
         let pieces = self.letters.chunk_by(|left, right| left.is_capital() || !right.is_capital());
+        let pinyin = pieces.clone().filter(|piece| count_syllables(piece).is_some());
+        let is_latin = self.syllables.is_none()
+            && pinyin.map(<[_]>::len).sum::<usize>() < FEWEST_PINYIN_LETTERS;
         for (number, piece) in pieces.enumerate() {
             // In `woyongLine` and `yong AI` the capitals are the point.
             let is_acronym = line_has_lower_case && piece.get(1).is_none_or(Symbol::is_capital);
             let is_pinyin = piece[0].is_capital()
-                && (has_tones || (self.letters[0].is_capital() && !is_acronym))
+                && (has_tones || (self.letters[0].is_capital() && !is_acronym && !is_latin))
                 && count_syllables(piece).is_some();
             if is_pinyin && number > 0 {
                 keys.push('\'');
@@ -204,8 +246,15 @@ mod tests {
             ("woyongLinux", "<woyongLinux>"),
             ("Wo yong AI", "<wo yong AI>"),
             ("yong Visual Studio", "<yong Visual Studio>"),
+            ("YouTube, WoYongLinux", "<YouTube>, <wo'yongLinux>"),
+            ("mai iPhone 15 ma", "<mai iPhone> 15<ma>"),
             ("X-ray", "<X>-<ray>"),
             ("Txu", "<Txu>"),
+            ("dakaiwww.example.com, hao", "<dakai>www.example.com,<hao>"),
+            ("kan https://a.cn/ni3?lu:=1 ba", "<kan>https://a.cn/ni3?lu:=1<ba>"),
+            ("(li.si2@mail.example.org).", "(li.si2@mail.example.org)."),
+            ("gai main.py?hao", "<gai>main.py?<hao>"),
+            ("hao.ni ne@ta", "<hao>.<ni ne>@<ta>"),
             ("xi'", "<xi>"),
             ("shuo 'hao'", "<shuo>'<hao>'"),
             ("①，😀", "①，😀"),

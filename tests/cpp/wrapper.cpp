@@ -47,6 +47,30 @@ static void candidates_are_a_range() {
   CHECK(composer.punctuate(',') == "，" && !composer.punctuate('7'));
 }
 
+static void a_session_gives_views_and_lends_its_composer() {
+  yinzi::Session session{yinzi::Model()};
+  session.set_option("page_size", "3");
+  session.composer().set_context("我买了一本");
+  for (char key : std::string("shu")) CHECK(session.press(key));
+  yinzi::View view = session.view();
+  CHECK(view.preedit == "shu" && view.cursor == 3 && view.segments.size() == 1);
+  CHECK(view.candidates.size() == 3 && view.candidates[0].text == "书" && view.has_next_page);
+  CHECK(!session.press(yinzi::Key::parse("Control+s")) && !session.turn_page(false));
+  CHECK(status_of([&] { session.select(3); }) == YINZI_OUT_OF_RANGE);
+  yinzi::Session moved = std::move(session);
+  moved.select(0);
+  CHECK(moved.view().commit == "书" && moved.composer().context() == "我买了一本书");
+}
+
+static void models_open_mapped_and_from_bytes() {
+  const char *path = YINZI_FIXTURES "/model-v1.yinzi";
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(std::istreambuf_iterator<char>(file), {});
+  std::string text = yinzi::Model(path).convert("women");
+  CHECK(yinzi::Model::from_bytes(bytes.data(), bytes.size()).convert("women") == text);
+  CHECK(yinzi::Model::mapped(path).convert("women") == text);
+}
+
 static void errors_are_thrown() {
   yinzi::Composer composer{yinzi::Model()};
   CHECK(status_of([] { yinzi::Model("missing"); }) == YINZI_NOT_FOUND);
@@ -84,6 +108,8 @@ static void scorers_score() {
 
 int main() {
   candidates_are_a_range();
+  a_session_gives_views_and_lends_its_composer();
+  models_open_mapped_and_from_bytes();
   errors_are_thrown();
   users_and_dictionaries_join_the_search();
   scorers_score();

@@ -1,13 +1,19 @@
 //! `yinzi try`: an input method in the terminal.
 
+mod keys;
 mod screen;
-mod session;
 
-use crate::engine::EngineArgs;
+use crate::sessions::SessionArgs;
+use crate::text_field::TextField;
 use crossterm::event::{self, Event, KeyEventKind};
 use screen::Screen;
-use session::Session;
 use std::io::{self, IsTerminal, Write};
+use xkeysym::key;
+use yinzi::session::Key;
+
+/// A terminal reports neither a tap of Shift, nor Shift or Control with most other keys.
+const OPTIONS: [(&str, &str); 4] =
+    [("prediction", "tab"), ("mode_keys", "F2"), ("punctuation_keys", "F3"), ("width_keys", "F4")];
 
 /// Types Chinese in the terminal, with a preedit and a candidate bar.
 ///
@@ -15,32 +21,37 @@ use std::io::{self, IsTerminal, Write};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    engine: EngineArgs,
+    sessions: SessionArgs,
 }
 
 pub fn run(args: Args) -> crate::Result {
-    let mut session = Session::new(args.engine.open_to_learn()?.composer()?);
+    let mut field = TextField::new(args.sessions.open(&OPTIONS)?.start()?, "");
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Err("try needs a terminal; for a pipe, use `yinzi convert`".into());
     }
-    let outcome = type_until_done(&mut session);
+    let outcome = type_until_done(&mut field);
     // The text is the user's even if the terminal failed.
-    let text = session.into_text();
-    if !text.is_empty() {
-        writeln!(io::stdout(), "{}", text.trim_end_matches('\n'))?;
+    field.finish();
+    if !field.text.is_empty() {
+        writeln!(io::stdout(), "{}", field.text.trim_end_matches('\n'))?;
     }
     Ok(outcome?)
 }
 
-fn type_until_done(session: &mut Session) -> io::Result<()> {
+fn type_until_done(field: &mut TextField) -> io::Result<()> {
     let screen = Screen::open()?;
     loop {
-        screen.draw(session)?;
-        if let Event::Key(key) = event::read()?
-            && key.kind != KeyEventKind::Release
-            && session.press(key).is_break()
+        screen.draw(&field.text, &field.view)?;
+        if let Event::Key(event) = event::read()?
+            && event.kind != KeyEventKind::Release
+            && let Some(key) = keys::key_of(event)
+            && !field.tap(key)
         {
-            return Ok(());
+            match (key.keysym, key.modifiers) {
+                (key::Escape, _) | (key::c | key::d, Key::CONTROL) => return Ok(()),
+                (key::Return, _) => field.text.push('\n'),
+                _ => {}
+            }
         }
     }
 }

@@ -1,14 +1,15 @@
-//! Draws a session on standard error, which leaves standard output for the text.
+//! Draws the text and the view on standard error, which leaves standard output for the text.
 
-use super::session::{PAGE_SIZE, Session};
 use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::style::{ContentStyle, PrintStyledContent, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthChar;
+use yinzi::session::View;
 
-const HELP_IDLE: &str = "Type pinyin, such as nihaoshijie or zhrmghg.  Esc quits";
+const HELP_IDLE: &str = "Type pinyin, such as nihaoshijie or zhrmghg.  F2 English  Esc quits";
+const HELP_ENGLISH: &str = "F2 Chinese  Esc quits";
 const HELP_COMPOSING: &str = "Space or 1-5 picks   - = page   ← → edit   Enter keeps the letters";
 const HELP_PREDICTING: &str = "Tab takes the next word   ↑ ↓ choose   or just type on";
 
@@ -23,12 +24,12 @@ impl Screen {
         Ok(screen)
     }
 
-    pub fn draw(&self, session: &mut Session) -> io::Result<()> {
+    pub fn draw(&self, text: &str, view: &View) -> io::Result<()> {
         // A terminal that was never given a size reports zeros.
         let size = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
         let (width, height) = size.unwrap_or((80, 24));
         let mut page = Page::new(width.into());
-        let cursor = lay_out(session, &mut page);
+        let cursor = lay_out(text, view, &mut page);
         // The end of a long text stays in view, and the cursor with it.
         let first = page.rows.len().saturating_sub(height.into()).min(cursor.1);
 
@@ -53,42 +54,43 @@ impl Drop for Screen {
 }
 
 /// Returns the cursor's column and row.
-fn lay_out(session: &mut Session, page: &mut Page) -> (usize, usize) {
+fn lay_out(text: &str, view: &View, page: &mut Page) -> (usize, usize) {
     let plain = ContentStyle::new();
-    page.write(plain.bold().cyan(), "音字 Yinzi\n\n");
-    page.write(plain, &session.text);
-    let preedit = session.composer.preedit();
-    let (before, after) = preedit.text().split_at(preedit.cursor());
+    page.write(plain.bold().cyan(), "音字 Yinzi");
+    for (is_on, name) in [
+        (view.is_english, "  English"),
+        (view.has_latin_punctuation, "  Latin punctuation"),
+        (view.is_full_width, "  Full width"),
+    ] {
+        page.write(plain.dim(), if is_on { name } else { "" });
+    }
+    page.write(plain, "\n\n");
+    page.write(plain, text);
+    let (before, after) = view.preedit.split_at(view.cursor.bytes);
     page.write(plain.underlined(), before);
     page.make_room(1);
     let cursor = (page.column, page.rows.len() - 1);
     page.write(plain.underlined(), after);
     page.write(plain, "\n\n");
 
-    for index in session.page() {
-        let Some(text) = session.choice(index) else { break };
-        let mut item = match session.is_predicting {
-            true => format!(" {text} "),
-            false => format!(" {} {text} ", index % PAGE_SIZE + 1),
-        };
-        if let Ok(details) = session.composer.details(index)
-            && details.is_correction
-        {
-            item += &format!("({}) ", details.pinyin);
+    for (place, choice) in view.candidates.iter().enumerate() {
+        let mut item = format!(" {} ", format!("{} {}", choice.label, choice.text).trim_start());
+        if !choice.comment.is_empty() {
+            item += &format!("({}) ", choice.comment);
         }
         page.make_room(item.chars().filter_map(UnicodeWidthChar::width).sum());
-        page.write(if index == session.highlighted { plain.reverse() } else { plain }, &item);
+        page.write(if place == view.highlight { plain.reverse() } else { plain }, &item);
     }
-    let shown = session.page();
-    page.write(plain.dim(), if shown.start > 0 { " ‹" } else { "" });
-    page.write(plain.dim(), if session.choice(shown.end).is_some() { " ›\n\n" } else { "\n\n" });
+    page.write(plain.dim(), if view.page > 0 { " ‹" } else { "" });
+    page.write(plain.dim(), if view.has_next_page { " ›\n\n" } else { "\n\n" });
 
-    match () {
-        () if !session.notice.is_empty() => page.write(plain.red(), &session.notice),
-        () if session.is_composing() => page.write(plain.dim(), HELP_COMPOSING),
-        () if session.choice(0).is_some() => page.write(plain.dim(), HELP_PREDICTING),
-        () => page.write(plain.dim(), HELP_IDLE),
-    }
+    let help = match () {
+        () if !view.preedit.is_empty() => HELP_COMPOSING,
+        () if view.is_predicting => HELP_PREDICTING,
+        () if view.is_english => HELP_ENGLISH,
+        () => HELP_IDLE,
+    };
+    page.write(plain.dim(), help);
     cursor
 }
 

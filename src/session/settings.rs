@@ -1,0 +1,183 @@
+//! A session's options, by name: its switches, its page and the keys that can be chosen.
+
+use super::key::Key;
+use crate::{Error, Result};
+use once_cell::sync::Lazy;
+
+const MAX_PAGE_SIZE: usize = 30;
+
+/// Something that is on or off, and shown in the view.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Switch {
+    English,
+    FullWidth,
+    LatinPunctuation,
+}
+
+/// Each switch's option, with its values for off and on.
+const SWITCHES: [(Switch, &str, [&str; 2]); 3] = [
+    (Switch::English, "mode", ["chinese", "english"]),
+    (Switch::FullWidth, "width", ["half", "full"]),
+    (Switch::LatinPunctuation, "punctuation", ["chinese", "latin"]),
+];
+
+/// What a key can be bound to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Action {
+    Toggle(Switch),
+    TurnPage { forward: bool },
+    MoveHighlight { forward: bool },
+    TakeCharacter { last: bool },
+    Forget,
+}
+
+/// Each action's option and default keys. Of two that share a key, the earlier has it.
+const BINDINGS: [(Action, &str, &str); 10] = [
+    (Action::Toggle(Switch::English), "mode_keys", "Shift_L Shift_R"),
+    (Action::Toggle(Switch::FullWidth), "width_keys", "Shift+space"),
+    (Action::Toggle(Switch::LatinPunctuation), "punctuation_keys", "Control+period"),
+    (Action::TurnPage { forward: false }, "previous_page_keys", "minus Page_Up"),
+    (Action::TurnPage { forward: true }, "next_page_keys", "equal Page_Down"),
+    (Action::MoveHighlight { forward: false }, "previous_candidate_keys", "Up Shift+Tab"),
+    (Action::MoveHighlight { forward: true }, "next_candidate_keys", "Down"),
+    (Action::TakeCharacter { last: false }, "first_character_keys", "bracketleft"),
+    (Action::TakeCharacter { last: true }, "last_character_keys", "bracketright"),
+    (Action::Forget, "forget_keys", "Control+Delete"),
+];
+
+/// Whether likely next words follow a commit, and what takes one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Prediction {
+    Off,
+    /// Tab, Space or a selection key.
+    On,
+    /// Only Tab, so that spaces and digits are typed.
+    Tab,
+}
+
+const PREDICTIONS: [Prediction; 3] = [Prediction::Off, Prediction::On, Prediction::Tab];
+const PREDICTION_NAMES: [&str; 3] = ["off", "on", "tab"];
+
+#[derive(Clone)]
+struct Binding {
+    names: String,
+    keys: Vec<Key>,
+}
+
+impl Binding {
+    fn parse(names: &str) -> Result<Self> {
+        let names = if names.eq_ignore_ascii_case("none") { "" } else { names };
+        let keys = names.split_whitespace().map(|name| name.parse().map(Key::normalised));
+        Ok(Self { names: names.to_owned(), keys: keys.collect::<Result<_>>()? })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Settings {
+    switches: [bool; SWITCHES.len()],
+    /// In the order of [`BINDINGS`].
+    bindings: Vec<Binding>,
+    pub prediction: Prediction,
+    pub page_size: usize,
+    pub selection_keys: Vec<char>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        static DEFAULT: Lazy<Settings> = Lazy::new(|| Settings {
+            switches: Default::default(),
+            bindings: Vec::from_iter(BINDINGS.iter().map(|binding| {
+                Binding::parse(binding.2).expect("the default keys have known names")
+            })),
+            prediction: Prediction::Off,
+            page_size: 5,
+            selection_keys: "1234567890".chars().collect(),
+        });
+        DEFAULT.clone()
+    }
+}
+
+/// The place of `value` among the `valid` values of the option `name`.
+pub(super) fn choose(name: &str, value: &str, valid: &[&str]) -> Result<usize> {
+    let found = valid.iter().position(|valid| valid.eq_ignore_ascii_case(value));
+    found.ok_or_else(|| Error::invalid(format!("{name} takes one of: {}", valid.join(", "))))
+}
+
+fn parse_selection_keys(value: &str) -> Result<Vec<char>> {
+    let keys = Vec::from_iter(value.chars());
+    let is_usable = |(place, key): (usize, &char)| {
+        let is_taken = key.is_ascii_alphabetic() || key.is_whitespace() || key.is_control();
+        !is_taken && !keys[..place].contains(key)
+    };
+    if keys.len() > MAX_PAGE_SIZE || !keys.iter().enumerate().all(is_usable) {
+        let message =
+            format!("selection_keys takes up to {MAX_PAGE_SIZE} different digits or marks");
+        return Err(Error::invalid(message));
+    }
+    Ok(keys)
+}
+
+impl Settings {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        let switches = SWITCHES.iter().map(|switch| switch.1);
+        let others = ["prediction", "page_size", "selection_keys"];
+        switches.chain(others).chain(BINDINGS.iter().map(|binding| binding.1))
+    }
+
+    /// `None` if the option is not the session's.
+    pub fn get(&self, name: &str) -> Option<String> {
+        if let Some(&(switch, _, values)) = SWITCHES.iter().find(|switch| switch.1 == name) {
+            return Some(values[usize::from(self.is_on(switch))].to_owned());
+        }
+        Some(match name {
+            "prediction" => PREDICTION_NAMES[self.prediction as usize].to_owned(),
+            "page_size" => self.page_size.to_string(),
+            "selection_keys" => self.selection_keys.iter().collect(),
+            _ => self.bindings[BINDINGS.iter().position(|it| it.1 == name)?].names.clone(),
+        })
+    }
+
+    /// Returns whether the option is the session's. Changes nothing if it fails.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<bool> {
+        if let Some((switch, _, values)) = SWITCHES.iter().find(|switch| switch.1 == name) {
+            self.switches[*switch as usize] = choose(name, value, values)? == 1;
+        } else if let Some(index) = BINDINGS.iter().position(|binding| binding.1 == name) {
+            self.bindings[index] = Binding::parse(value)
+                .map_err(|error| Error::invalid(format!("{name}: {error}")))?;
+        } else if name == "prediction" {
+            self.prediction = PREDICTIONS[choose(name, value, &PREDICTION_NAMES)?];
+        } else if name == "page_size" {
+            let size = value.parse().ok().filter(|size| (1..=MAX_PAGE_SIZE).contains(size));
+            let invalid = || Error::invalid(format!("page_size takes 1 to {MAX_PAGE_SIZE}"));
+            self.page_size = size.ok_or_else(invalid)?;
+        } else if name == "selection_keys" {
+            self.selection_keys = parse_selection_keys(value)?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    pub fn is_on(&self, switch: Switch) -> bool {
+        self.switches[switch as usize]
+    }
+
+    pub fn toggle(&mut self, switch: Switch) {
+        self.switches[switch as usize] ^= true;
+    }
+
+    /// What `key` is bound to. A binding that names Shift comes before one that doesn't.
+    pub fn action(&self, key: Key) -> Option<Action> {
+        let find = |with_shift: bool| {
+            let fits = |&bound: &Key| bound.has(Key::SHIFT) == with_shift && key.matches(bound);
+            self.bindings.iter().position(|binding| binding.keys.iter().any(fits))
+        };
+        find(true).or_else(|| find(false)).map(|index| BINDINGS[index].0)
+    }
+
+    /// The place on the page that `key` picks. The keypad's digits are always digits.
+    pub fn place_of(&self, key: Key) -> Option<usize> {
+        let character = key.character().filter(|_| !key.is_keypad())?;
+        self.selection_keys.iter().position(|&selecting| selecting == character)
+    }
+}
