@@ -11,25 +11,35 @@ use std::cell::Cell;
 const HEADROOM: usize = 8 << 20;
 /// Small requests add up to this before the allocator is asked again.
 const CHECK_INTERVAL: usize = HEADROOM / 16;
+/// The same under a limit on memory. Near it, glibc may spend a whole page on each small allocation.
+const LIMITED_CHECK_INTERVAL: usize = HEADROOM / 256;
 
 thread_local! {
-    /// The bytes granted since this thread last asked the allocator.
-    static UNCHECKED: Cell<usize> = const { Cell::new(0) };
+    /// What this thread may still grant before it asks the allocator again.
+    static CREDIT: Cell<usize> = const { Cell::new(0) };
 }
 
 /// Fails unless about `bytes` more can be allocated now. It is cheap enough to call for each row.
 pub(crate) fn ensure(bytes: usize) -> Result<()> {
-    let unchecked = UNCHECKED.get().saturating_add(bytes);
-    if unchecked < CHECK_INTERVAL {
-        UNCHECKED.set(unchecked);
-        return Ok(());
+    match CREDIT.get().checked_sub(bytes) {
+        Some(left) => {
+            CREDIT.set(left);
+            Ok(())
+        }
+        None => ensure_now(bytes),
     }
+}
+
+/// Like [`ensure`], but always asks the allocator: for the start of a job, as the host may have
+/// taken memory since the last.
+pub(crate) fn ensure_now(bytes: usize) -> Result<()> {
+    CREDIT.set(0);
     let mut trial = Vec::<u8>::new();
     trial.try_reserve_exact(bytes.saturating_add(HEADROOM)).map_err(|_| shortage(bytes))?;
     // `black_box` keeps the unused allocation. Shrinking it first keeps glibc from concluding that
     // blocks of this size are worth holding on to.
     std::hint::black_box(&mut trial).shrink_to(1);
-    UNCHECKED.set(0);
+    CREDIT.set(if is_limited() { LIMITED_CHECK_INTERVAL } else { CHECK_INTERVAL });
     Ok(())
 }
 
@@ -46,7 +56,7 @@ fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
     ensure(bytes)?;
     items.try_reserve_exact(capacity - items.len()).map_err(|_| shortage(bytes))?;
     // The allocator may have moved the items, and so taken more than `bytes`.
-    if bytes >= CHECK_INTERVAL { ensure(CHECK_INTERVAL) } else { Ok(()) }
+    if bytes >= CHECK_INTERVAL { ensure_now(0) } else { Ok(()) }
 }
 
 /// Appends `item`. What the item itself owns is the caller's to [`ensure`].
@@ -70,6 +80,11 @@ pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let mut all = with_capacity(items.size_hint().0)?;
     items.try_for_each(|item| push(&mut all, item))?;
     Ok(all)
+}
+
+/// `count` copies of `value`.
+pub(crate) fn filled<T: Copy>(value: T, count: usize) -> Result<Vec<T>> {
+    collect(std::iter::repeat_n(value, count))
 }
 
 /// Whether the process has a limit on its memory, as `ulimit -v` and `ulimit -d` set.

@@ -153,7 +153,7 @@ mod models {
             counter.add_sentence(&Vec::from_iter(tokens)).unwrap();
         }
         let words = counter.estimate(lexicon.token_count(), Smoothing::KneserNey).unwrap();
-        let words = Some(PackedModel::pack(&words, Some(10)));
+        let words = Some(PackedModel::pack(&words, Some(10)).unwrap());
         let (about, characters, network, weights, sparse, beam) = Default::default();
         Model::assemble(&Parts {
             about,

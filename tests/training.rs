@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use yinzi::crf::Templates;
 use yinzi::progress::{Progress, Silent};
-use yinzi::train::{FitOptions, Recipe, Training, adapt, train_pure};
+use yinzi::train::{Corpus, FitOptions, Recipe, Training, adapt, train_pure};
 use yinzi::{Composer, ErrorKind, Model, Result};
 
 const PAIRS: &str =
@@ -25,7 +25,8 @@ fn small_recipe() -> Recipe {
 }
 
 fn train(recipe: &Recipe, base: Option<&Model>, progress: &mut dyn Progress) -> Result<Model> {
-    Training { recipe, base, tuning: &[], spill_folder: &std::env::temp_dir() }.run(progress)
+    Training { recipe, base, tuning: Corpus::default(), spill_folder: &std::env::temp_dir() }
+        .run(progress)
 }
 
 fn small_model() -> Model {
@@ -33,7 +34,7 @@ fn small_model() -> Model {
 }
 
 fn pure(text: &[PathBuf], options: &FitOptions) -> Result<Model> {
-    train_pure(text, Templates::default(), options, None, &mut Silent)
+    train_pure(Corpus::new(text), Templates::default(), options, None, &mut Silent)
 }
 
 fn convert(model: &Model, keys: &str) -> String {
@@ -79,7 +80,8 @@ fn a_folder_of_text_is_enough_beside_a_base_model() {
     write(&folder, ".hidden", [0xFF, 0xFE, 0xFD]);
     let base = small_model();
     let model =
-        train(&Recipe::for_text(&[folder.path().into()]), Some(&base), &mut Silent).unwrap();
+        train(&Recipe::for_text(Corpus::new(&[folder.path().into()])), Some(&base), &mut Silent)
+            .unwrap();
     assert_eq!(convert(&base, "zhegeshihenda"), "这个市很大");
     assert_eq!(convert(&model, "zhegeshihenda"), "这个事很大");
 }
@@ -113,6 +115,7 @@ fn every_form_of_labelled_text_gives_one_model() {
     for form in [
         "\u{FEFF}pinyin\ttext\r\n\r\nTā shì\t他是\r\nshi2dian3\t十点",
         "他是,ta shi\n十点,shi dian\n",
+        "\"ta shi\",\"他是\",\n\"shi dian\",\"十点\",\n",
         "他是 ta shi\n十点 shi dian\n",
         "ta\t他\nshi\t是\n\nshi\t十\ndian\t点\n",
         "他;ta\n是;shi\n;\n十;shi\n点;dian\n",
@@ -150,12 +153,68 @@ fn adapting_adds_words_and_keeps_the_rest() {
     let (folder, base) = (TempDir::new().unwrap(), small_model());
     let lines = "林晓渝是会计。\n他不是林晓渝。\n我们去林晓渝的家。\n".repeat(2);
     let text = write(&folder, "notes.txt", lines + &"我们明天开会。\n".repeat(300));
-    let adapted = adapt(&base, &text, &FitOptions::default(), &mut Silent).unwrap();
+    let adapted = adapt(&base, Corpus::new(&text), &FitOptions::default(), &mut Silent).unwrap();
     let reading = yinzi::spelling::parse_reading("lin xiao yu", None).unwrap();
     assert!(adapted.lexicon().find_word("林晓渝", &reading).is_some());
     assert_ne!(convert(&base, "linxiaoyu"), "林晓渝");
     assert_eq!(convert(&adapted, "linxiaoyu"), "林晓渝");
     assert_eq!(convert(&adapted, "beijingdetianqihenhao"), "北京的天气很好");
+}
+
+#[test]
+fn text_and_lists_in_another_encoding_give_the_same_model() {
+    let folder = TempDir::new().unwrap();
+    let gb18030 = |text: &str| encoding_rs::GB18030.encode(text).0.into_owned();
+    for name in ["characters.tsv", "counts.tsv", "other.arpa", "text.txt", "words.tsv"] {
+        let text = std::fs::read_to_string(fixture("training").join(name)).unwrap();
+        write(&folder, name, gb18030(&text));
+    }
+    let recipe = std::fs::read_to_string(fixture("training/recipe.toml")).unwrap();
+    let trained = |recipe: &str| {
+        let [path] = write(&folder, "recipe.toml", recipe);
+        train(&Recipe::read(&path, folder.path())?, None, &mut Silent)
+    };
+    assert!(trained(&recipe).err().unwrap().to_string().contains("--encoding gbk"));
+    let (model, base) = (trained(&format!("encoding = 'gbk'\n{recipe}")).unwrap(), small_model());
+    assert!(model.file().bytes() == base.file().bytes());
+
+    let adapted = |path, encoding| {
+        let text = Corpus { paths: &[path], encoding };
+        adapt(&base, text, &FitOptions::default(), &mut Silent).unwrap().file().bytes().to_vec()
+    };
+    let from_gbk = adapted(folder.path().join("text.txt"), Some(encoding_rs::GBK));
+    assert!(from_gbk == adapted(fixture("training/text.txt"), None));
+}
+
+#[derive(Default)]
+struct Notes(Vec<String>);
+
+impl Progress for Notes {
+    fn update(&mut self, _stage: &str, _done: u64, _total: u64) -> bool {
+        true
+    }
+
+    fn note(&mut self, message: &str) {
+        self.0.push(message.to_owned());
+    }
+}
+
+#[test]
+fn a_binary_file_is_skipped_with_one_note_in_a_folder_and_refused_by_name() {
+    let (folder, base) = (TempDir::new().unwrap(), small_model());
+    let text = write(&folder, "text.txt", "这个事很大。\n");
+    let picture = write(&folder, "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
+    write(&folder, "earlier.yinzi", base.file().bytes());
+    let trained = |paths: &[PathBuf], notes: &mut Notes| {
+        train(&Recipe::for_text(Corpus::new(paths)), Some(&base), notes)
+    };
+    let mut notes = Notes::default();
+    let model = trained(&[folder.path().into()], &mut notes).unwrap();
+    for name in ["photo.png: skipped", "earlier.yinzi: skipped"] {
+        assert_eq!(notes.0.iter().filter(|note| note.contains(name)).count(), 1);
+    }
+    assert!(model.file().bytes() == trained(&text, &mut notes).unwrap().file().bytes());
+    assert!(trained(&picture, &mut notes).err().unwrap().to_string().contains("binary"));
 }
 
 /// Cancels at the stage with this number.

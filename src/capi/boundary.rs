@@ -21,6 +21,8 @@ pub(super) type Outcome<T = ()> = Result<T, Failure>;
 pub struct Text<'call>(*const libc::c_char, PhantomData<&'call CStr>);
 
 impl<'call> Text<'call> {
+    pub(super) const NULL: Self = Self(std::ptr::null(), PhantomData);
+
     pub(super) fn optional(self, name: &str) -> Outcome<Option<&'call str>> {
         if self.0.is_null() {
             return Ok(None);

@@ -1,9 +1,11 @@
 //! `yinzi adapt`.
 
+use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
 use crate::train::FitArgs;
 use std::path::PathBuf;
 use yinzi::Model;
+use yinzi::train::Corpus;
 
 /// Write a model for the kind of text that you give it
 #[derive(clap::Args)]
@@ -18,6 +20,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
+    encoding: EncodingArgs,
+    #[command(flatten)]
     fit: FitArgs,
 }
 
@@ -26,7 +30,7 @@ pub fn run(args: Args) -> crate::Result {
     let base = Model::open_or_builtin(args.model.as_deref())?;
     let model = yinzi::train::adapt(
         &base,
-        &args.text,
+        Corpus { paths: &args.text, encoding: args.encoding.encoding },
         &args.fit.options(yinzi::train::FitOptions::default()),
         &mut Bars::default(),
     )?;

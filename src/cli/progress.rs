@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use yinzi::progress::Progress;
 
 /// A bar for the current stage. A stage that took a while leaves one line, in a log file too.
@@ -25,7 +25,6 @@ impl Stage {
         };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = ProgressBar::new(total).with_style(style).with_message(name.to_owned());
-        bar.enable_steady_tick(Duration::from_millis(200));
         Self { name: name.to_owned(), bar, started: Instant::now() }
     }
 }

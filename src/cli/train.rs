@@ -1,11 +1,12 @@
 //! `yinzi train`.
 
+use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
 use std::path::{Path, PathBuf};
 use yinzi::Model;
 use yinzi::crf::Templates;
 use yinzi::text::Lines;
-use yinzi::train::{FitOptions, Recipe, Training, train_pure, tune};
+use yinzi::train::{Corpus, FitOptions, Recipe, Training, train_pure, tune};
 
 /// Build a model from a recipe, or from your own text
 #[derive(clap::Args)]
@@ -35,6 +36,8 @@ pub struct Args {
     /// Feature templates in CRF++'s notation [default: two syllables each way]
     #[arg(long, value_name = "FILE", requires = "pure")]
     templates: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingArgs,
     #[command(flatten)]
     fit: FitArgs,
 }
@@ -85,27 +88,23 @@ pub fn run(args: Args) -> crate::Result {
     let spill_folder = yinzi::file::check_output(&args.out, &args.text)?;
     let base = args.model.as_deref().map(Model::open).transpose()?;
     let progress = &mut Bars::default();
+    let encoding = args.encoding.encoding;
+    let [text, tuning] = [&args.text, &args.tune].map(|paths| Corpus { paths, encoding });
     let model = if args.pure {
         let read = |path: &Path| Templates::read(Lines::open(path)?);
         let templates = args.templates.as_deref().map(read).transpose()?.unwrap_or_default();
-        train_pure(
-            &args.text,
-            templates,
-            &args.fit.options(FitOptions::PURE),
-            base.as_ref(),
-            progress,
-        )?
+        train_pure(text, templates, &args.fit.options(FitOptions::PURE), base.as_ref(), progress)?
     } else if args.recipe.is_none() && args.text.is_empty() {
-        tune(&base.map_or_else(Model::builtin, Ok)?, &args.tune, progress)?
+        tune(&base.map_or_else(Model::builtin, Ok)?, tuning, progress)?
     } else {
-        let recipe = match &args.recipe {
+        let mut recipe = match &args.recipe {
             Some(path) => {
                 Recipe::read(path, args.data.as_deref().or(path.parent()).unwrap_or(spill_folder))?
             }
-            None => Recipe::for_text(&args.text),
+            None => Recipe::for_text(text),
         };
-        Training { recipe: &recipe, base: base.as_ref(), tuning: &args.tune, spill_folder }
-            .run(progress)?
+        recipe.encoding = encoding.or(recipe.encoding);
+        Training { recipe: &recipe, base: base.as_ref(), tuning, spill_folder }.run(progress)?
     };
     Ok(model.save(&args.out)?)
 }

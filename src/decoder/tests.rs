@@ -47,7 +47,7 @@ fn random_ngram(rng: &mut Rng, order: usize, tokens: &[u32], size: usize) -> Opt
             .add_sentence(&Vec::from_iter((0..4).map(|_| tokens[rng.usize(..tokens.len())])))
             .unwrap();
     }
-    Some(PackedModel::pack(&counter.estimate(size, Smoothing::KneserNey).unwrap(), None))
+    Some(PackedModel::pack(&counter.estimate(size, Smoothing::KneserNey).unwrap(), None).unwrap())
 }
 
 fn random_network(rng: &mut Rng, lexicon: &Lexicon) -> Network {

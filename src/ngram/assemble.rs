@@ -2,7 +2,7 @@
 
 use super::backoff::child_starts;
 use super::{BackoffModel, Level, MAX_ORDER, Token};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// One n-gram and its weights.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl BackoffModel {
             return Err(Error::invalid("an n-gram has a token outside the vocabulary"));
         }
         let unseen = |token| Ngram::new(&[token], f32::NEG_INFINITY, 0.0);
-        let mut unigrams: Vec<_> = (0..vocabulary_size as Token).map(unseen).collect();
+        let mut unigrams = memory::collect((0..vocabulary_size as Token).map(unseen))?;
         lists.iter_mut().for_each(sort_distinct);
         for unigram in &lists[0] {
             unigrams[unigram.tokens[0] as usize] = *unigram;
@@ -43,18 +43,18 @@ impl BackoffModel {
         lists[0] = unigrams;
         for depth in (2..lists.len()).rev() {
             let (lower, upper) = lists.split_at_mut(depth);
-            add_missing_parts(&mut lower[depth - 1], &upper[0], depth);
+            add_missing_parts(&mut lower[depth - 1], &upper[0], depth)?;
         }
 
         let mut model = Self::default();
         let mut contexts: Vec<Ngram> = Vec::new();
         for (depth, list) in lists.into_iter().enumerate() {
             if let Some(level) = model.levels.last_mut() {
-                level.backoffs = contexts.iter().map(|ngram| ngram.backoff).collect();
+                level.backoffs = memory::collect(contexts.iter().map(|ngram| ngram.backoff))?;
                 level.children = child_starts(
                     contexts.iter().map(|ngram| &ngram.tokens[..depth]),
                     list.iter().map(|ngram| &ngram.tokens[..depth]),
-                );
+                )?;
             }
             let log_prob = |ngram: &Ngram| {
                 if !ngram.log_prob.is_nan() {
@@ -64,8 +64,8 @@ impl BackoffModel {
                     contexts[context].backoff + model.log_prob(&ngram.tokens[1..=depth])
                 })
             };
-            let log_probs = list.iter().map(log_prob).collect();
-            let tokens = list.iter().map(|ngram| ngram.tokens[depth]).collect();
+            let log_probs = memory::collect(list.iter().map(log_prob))?;
+            let tokens = memory::collect(list.iter().map(|ngram| ngram.tokens[depth]))?;
             model.levels.push(Level { tokens, log_probs, ..Level::default() });
             contexts = list;
         }
@@ -73,18 +73,19 @@ impl BackoffModel {
     }
 
     /// Adds any missing suffix, and returns the [`suffix_rows`](Self::suffix_rows).
-    pub(super) fn complete_suffixes(&mut self) -> Vec<Vec<u32>> {
-        if let Some(rows) = self.suffix_rows() {
-            return rows;
+    pub(super) fn complete_suffixes(&mut self) -> Result<Vec<Vec<u32>>> {
+        if let Some(rows) = self.suffix_rows()? {
+            return Ok(rows);
         }
         let mut lists = vec![Vec::new(); self.order()];
         for (length, list) in (1..).zip(&mut lists) {
+            memory::reserve(list, self.levels[length - 1].tokens.len())?;
             self.for_each_ngram(length, |tokens, log_prob, backoff| {
                 list.push(Ngram::new(tokens, log_prob, backoff));
             });
         }
-        *self = Self::from_ngrams(self.vocabulary_size(), lists).expect("they were a model");
-        self.suffix_rows().expect("the suffixes were just added")
+        *self = Self::from_ngrams(self.vocabulary_size(), lists)?;
+        Ok(self.suffix_rows()?.expect("the suffixes were just added"))
     }
 }
 
@@ -96,20 +97,22 @@ fn sort_distinct(list: &mut Vec<Ngram>) {
 }
 
 /// Adds to `lower`, whose n-grams have `length` tokens, the prefixes and suffixes of `upper`.
-fn add_missing_parts(lower: &mut Vec<Ngram>, upper: &[Ngram], length: usize) {
+fn add_missing_parts(lower: &mut Vec<Ngram>, upper: &[Ngram], length: usize) -> Result<()> {
     let listed = lower.len();
     for start in [0, 1] {
         let part = |ngram: &Ngram| Ngram::new(&ngram.tokens[start..][..length], f32::NAN, 0.0);
-        let mut parts: Vec<_> = upper.iter().map(part).collect();
+        let mut parts = memory::collect(upper.iter().map(part))?;
         sort_distinct(&mut parts);
         let mut present = lower[..listed].iter().map(|ngram| ngram.tokens).peekable();
         parts.retain(|part| {
             while present.next_if(|tokens| *tokens < part.tokens).is_some() {}
             present.peek() != Some(&part.tokens)
         });
+        memory::reserve(lower, parts.len())?;
         lower.append(&mut parts);
     }
     if lower.len() > listed {
         sort_distinct(lower);
     }
+    Ok(())
 }

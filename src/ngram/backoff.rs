@@ -2,7 +2,7 @@
 
 use super::chunks;
 use super::search::{LANES, Search, find_all};
-use crate::parallel;
+use crate::{Result, memory, parallel};
 use std::ops::Range;
 
 /// A word's or a character's id.
@@ -39,6 +39,16 @@ pub struct Level {
 }
 
 impl Level {
+    /// An empty level with room for some n-grams, and for the weights and links of `contexts`.
+    pub(super) fn with_capacity(ngrams: usize, contexts: usize) -> Result<Self> {
+        Ok(Self {
+            tokens: memory::with_capacity(ngrams)?,
+            log_probs: memory::with_capacity(ngrams)?,
+            backoffs: memory::with_capacity(contexts)?,
+            children: memory::with_capacity(contexts + 1)?,
+        })
+    }
+
     /// Where the continuations of n-gram `index` are in the next level.
     pub fn continuations(&self, index: usize) -> Range<usize> {
         self.children[index] as usize..self.children[index + 1] as usize
@@ -73,6 +83,11 @@ impl BackoffModel {
     /// How many tokens there are, markers included.
     pub fn vocabulary_size(&self) -> usize {
         self.levels[0].tokens.len()
+    }
+
+    /// How many n-grams there are, of all lengths.
+    pub fn ngram_count(&self) -> usize {
+        self.levels.iter().map(|level| level.tokens.len()).sum()
     }
 
     /// The row of `ngram` in its level.
@@ -122,11 +137,14 @@ impl BackoffModel {
     }
 
     /// For each level, the row of each n-gram's suffix in the level below; `None` if one is absent.
-    pub(super) fn suffix_rows(&self) -> Option<Vec<Vec<u32>>> {
+    pub(super) fn suffix_rows(&self) -> Result<Option<Vec<Vec<u32>>>> {
+        memory::ensure(self.ngram_count() * size_of::<u32>())?;
         let mut rows = vec![Vec::new()];
         rows.extend(self.levels.get(1).map(|bigrams| bigrams.tokens.clone()));
         for depth in 2..self.order() {
-            let [shorter, contexts, level] = &self.levels[depth - 2..=depth] else { return None };
+            let [shorter, contexts, level] = &self.levels[depth - 2..=depth] else {
+                return Ok(None);
+            };
             // Each row first names the suffix of its context, among whose continuations it looks.
             let mut found = chunks::per_continuation(contexts, |context, found| {
                 found.fill(rows[depth - 1][context]);
@@ -147,9 +165,12 @@ impl BackoffModel {
                     }
                 }
             });
-            rows.push((!found.contains(&ABSENT)).then_some(found)?);
+            if found.contains(&ABSENT) {
+                return Ok(None);
+            }
+            rows.push(found);
         }
-        Some(rows)
+        Ok(Some(rows))
     }
 }
 
@@ -157,7 +178,7 @@ impl BackoffModel {
 pub(super) fn child_starts<T: PartialEq>(
     contexts: impl Iterator<Item = T>,
     prefixes: impl Iterator<Item = T>,
-) -> Vec<u32> {
+) -> Result<Vec<u32>> {
     let mut prefixes = prefixes.peekable();
     let mut row = 0;
     let ends = contexts.map(|context| {
@@ -166,7 +187,7 @@ pub(super) fn child_starts<T: PartialEq>(
         }
         row
     });
-    std::iter::once(0).chain(ends).collect()
+    memory::collect(std::iter::once(0).chain(ends))
 }
 
 /// The probability whose log10 is given.

@@ -4,7 +4,7 @@ use super::estimate::{Smoothing, estimate};
 use super::key::{Counts, Key, Packing};
 use super::spill::Runs;
 use super::{BEGIN, BackoffModel, END, MAX_ORDER, MAX_VOCABULARY, Token};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, memory};
 use std::path::{Path, PathBuf};
 
 /// The most tokens in a corpus, markers included. It lets counts be 32 bits wide.
@@ -66,6 +66,7 @@ impl Counter {
         if self.waiting.len() + length > room {
             self.spill()?;
         }
+        memory::reserve(&mut self.waiting, length)?;
         (self.highest_token, self.total_tokens) = (highest_token, total_tokens);
         self.waiting.push(BEGIN);
         self.waiting.extend_from_slice(sentence);
@@ -88,11 +89,11 @@ impl Counter {
             return Err(Error::invalid("a counted token is outside the vocabulary"));
         }
         let packing = self.packing();
-        Ok(if packing.fits_u64() {
+        if packing.fits_u64() {
             estimate(self.into_counts::<u64>()?, packing, vocabulary_size, smoothing)
         } else {
             estimate(self.into_counts::<u128>()?, packing, vocabulary_size, smoothing)
-        })
+        }
     }
 
     fn packing(&self) -> Packing {
@@ -100,7 +101,7 @@ impl Counter {
     }
 
     /// The n-gram that ends at each waiting token, padded on the left with `BEGIN`.
-    fn sorted<K: Key>(&self) -> Vec<K> {
+    fn sorted<K: Key>(&self) -> Result<Vec<K>> {
         let packing = self.packing();
         let padding: K = packing.pack(std::iter::repeat_n(BEGIN, self.order));
         let mut key = padding;
@@ -115,20 +116,20 @@ impl Counter {
         let failed = |error| Error::io(folder, error);
         let mut runs = self.runs.take().map_or_else(|| Runs::new(folder), Ok).map_err(failed)?;
         let packing = self.packing();
-        let written = if packing.fits_u64() {
-            runs.add(packing, &self.sorted::<u64>())
-        } else {
-            runs.add(packing, &self.sorted::<u128>())
+        let add = |runs: &mut Runs| match packing.fits_u64() {
+            true => runs.add(packing, &self.sorted::<u64>()?).map_err(failed),
+            false => runs.add(packing, &self.sorted::<u128>()?).map_err(failed),
         };
+        let written = add(&mut runs);
         self.runs = Some(runs);
-        written.map_err(failed)?;
+        written?;
         self.waiting.clear();
         Ok(())
     }
 
     fn into_counts<K: Key>(mut self) -> Result<Counts<K>> {
         if self.runs.is_none() {
-            return Ok(Counts::of_sorted(self.sorted()));
+            return Counts::of_sorted(self.sorted()?);
         }
         self.spill()?;
         self.waiting = Vec::new();

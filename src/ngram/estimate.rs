@@ -3,7 +3,7 @@
 use super::backoff::child_starts;
 use super::key::{Counts, Key, Packing};
 use super::{BEGIN, BackoffModel, Level, Token, UNKNOWN, chunks};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 use std::str::FromStr;
 
 /// How probability is kept back for what the text lacks.
@@ -70,9 +70,11 @@ pub(super) fn estimate<K: Key>(
     packing: Packing,
     vocabulary_size: usize,
     smoothing: Smoothing,
-) -> BackoffModel {
-    let (mut model, mut counts) = adjusted_counts(longest, packing, vocabulary_size);
-    let suffixes = model.suffix_rows().expect("text holds the suffixes of its n-grams");
+) -> Result<BackoffModel> {
+    let (mut model, mut counts) = adjusted_counts(longest, packing, vocabulary_size)?;
+    let suffixes = model.suffix_rows()?.expect("text holds the suffixes of its n-grams");
+    // A probability and a back-off weight for each n-gram.
+    memory::ensure(model.ngram_count() * 2 * size_of::<f32>())?;
     if smoothing == Smoothing::None {
         restore_raw_counts(&mut counts, &suffixes);
     }
@@ -90,7 +92,7 @@ pub(super) fn estimate<K: Key>(
     for level in &mut model.levels {
         chunks::each_item(&mut level.log_probs, |_, value| *value = value.log10().min(0.0));
     }
-    model
+    Ok(model)
 }
 
 /// The trie without its probabilities, and Kneser-Ney's count for each n-gram: below the highest
@@ -99,16 +101,16 @@ fn adjusted_counts<K: Key>(
     mut upper: Counts<K>,
     mut packing: Packing,
     vocabulary_size: usize,
-) -> (BackoffModel, Vec<Vec<u32>>) {
+) -> Result<(BackoffModel, Vec<Vec<u32>>)> {
     let mut levels = vec![Level::default(); packing.length];
     let mut counts = vec![Vec::new(); packing.length];
-    levels[0].tokens = (0..vocabulary_size as Token).collect();
+    levels[0].tokens = memory::collect(0..vocabulary_size as Token)?;
     for depth in (1..packing.length).rev() {
         let opening = |key: &K| (packing.token(*key, 0), packing.token(*key, 1));
         let padded = upper.keys.partition_point(|key| opening(key) < (BEGIN, BEGIN))
             ..upper.keys.partition_point(|key| opening(key) <= (BEGIN, BEGIN));
         let suffixes = upper.keys.iter().map(|&key| packing.suffix(key));
-        let mut lower = Counts::of_sorted(packing.shorter().sorted(suffixes));
+        let mut lower = Counts::of_sorted(packing.shorter().sorted(suffixes)?)?;
         // Padded n-grams are really shorter ones, and move down with the counts that they have.
         if let Some(&first) = upper.keys[padded.clone()].first() {
             let at = lower.keys.partition_point(|&key| key < packing.suffix(first));
@@ -119,20 +121,21 @@ fn adjusted_counts<K: Key>(
 
         let prefixes = upper.keys.iter().map(|&key| packing.prefix(key));
         levels[depth - 1].children = if depth == 1 {
-            child_starts(levels[0].tokens.iter().map(|&token| K::from(token)), prefixes)
+            child_starts(levels[0].tokens.iter().map(|&token| K::from(token)), prefixes)?
         } else {
             let is_real = |key: &K| packing.shorter().token(*key, 1) != BEGIN;
-            child_starts(lower.keys.iter().copied().filter(is_real), prefixes)
+            child_starts(lower.keys.iter().copied().filter(is_real), prefixes)?
         };
-        levels[depth].tokens = upper.keys.iter().map(|&key| packing.token(key, depth)).collect();
+        levels[depth].tokens =
+            memory::collect(upper.keys.iter().map(|&key| packing.token(key, depth)))?;
         counts[depth] = upper.counts;
         (upper, packing) = (lower, packing.shorter());
     }
-    counts[0] = vec![0; vocabulary_size];
+    counts[0] = memory::filled(0, vocabulary_size)?;
     for (key, count) in upper.keys.into_iter().zip(upper.counts) {
         counts[0][key.low_bits() as usize] = count;
     }
-    (BackoffModel { levels }, counts)
+    Ok((BackoffModel { levels }, counts))
 }
 
 /// Each n-gram has given its suffix a count of one, and now gives it the rest.

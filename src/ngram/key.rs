@@ -1,6 +1,7 @@
 //! N-grams packed into integers, first token highest, so that numeric order is the trie's order.
 
 use super::{Token, chunks};
+use crate::{Result, memory};
 use std::ops::{BitAnd, BitOr, Shl, Shr, Sub};
 
 /// An integer wide enough for a whole n-gram.
@@ -75,22 +76,24 @@ impl Packing {
         self.suffix(key) << self.token_bits | K::from(token)
     }
 
-    /// Deals the keys out by first token, then sorts each pile while it is in the cache.
-    pub fn sorted<K: Key>(self, keys: impl Iterator<Item = K> + Clone) -> Vec<K> {
+    /// Groups the keys by first token, then sorts each group while it is in the cache.
+    pub fn sorted<K: Key>(self, keys: impl Iterator<Item = K> + Clone) -> Result<Vec<K>> {
+        memory::ensure(self.highest_token as usize * size_of::<u32>())?;
         let mut starts = vec![0u32; self.highest_token as usize + 2];
         keys.clone().for_each(|key| starts[self.token(key, 0) as usize + 1] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += std::mem::replace(start, total);
         }
+        memory::ensure(total as usize * size_of::<K>())?;
         let mut sorted = vec![K::from(0); total as usize];
         keys.for_each(|key| {
             let next = &mut starts[self.token(key, 0) as usize + 1];
             sorted[*next as usize] = key;
             *next += 1;
         });
-        chunks::each_group(&starts, &mut sorted, |_, pile| pile.sort_unstable());
-        sorted
+        chunks::each_group(&starts, &mut sorted, |_, group| group.sort_unstable());
+        Ok(sorted)
     }
 }
 
@@ -101,10 +104,10 @@ pub(super) struct Counts<K> {
 }
 
 impl<K: Key> Counts<K> {
-    pub fn of_sorted(mut keys: Vec<K>) -> Self {
-        let counts = keys.chunk_by(K::eq).map(|run| run.len() as u32).collect();
+    pub fn of_sorted(mut keys: Vec<K>) -> Result<Self> {
+        let counts = memory::collect(keys.chunk_by(K::eq).map(|run| run.len() as u32))?;
         keys.dedup();
         keys.shrink_to_fit();
-        Self { keys, counts }
+        Ok(Self { keys, counts })
     }
 }

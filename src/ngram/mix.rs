@@ -3,10 +3,13 @@
 use super::backoff::{ABSENT, probability};
 use super::union::union;
 use super::{BEGIN, BackoffModel, Level, chunks};
+use crate::{Result, memory};
 
-/// The log10 claim of a component that finds a history impossible: nothing beside any other
-/// claim, but enough to share by when all are like it.
-const LEAST_CLAIM: f32 = -250.0;
+/// The log10 weight of a component that finds a history impossible: nothing beside any other
+/// weight, but enough to share by when all are like it.
+const LEAST_LOG_WEIGHT: f32 = -250.0;
+/// The most that an n-gram takes in [`Average`]s and [`Scores`] at once.
+const WORKING_BYTES: usize = 32;
 
 /// One model with the n-grams of all `components`, each with its interpolated probability.
 ///
@@ -17,20 +20,21 @@ const LEAST_CLAIM: f32 = -250.0;
 ///
 /// # Panics
 /// Unless the components have one vocabulary size, and one of them has a positive weight.
-pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> BackoffModel {
+pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> Result<BackoffModel> {
     let components: Vec<_> = components.iter().filter(|(_, weight)| *weight > 0.0).collect();
     let models: Vec<_> = components.iter().map(|(model, _)| *model).collect();
     let size = models.first().expect("there is something to mix").vocabulary_size();
     assert!(models.iter().all(|model| model.vocabulary_size() == size));
-    let mut mixed = union(&models);
+    let mut mixed = union(&models)?;
     for level in &mut mixed.levels {
-        level.log_probs = vec![0.0; level.tokens.len()];
+        level.log_probs = memory::filled(0.0, level.tokens.len())?;
     }
-    let suffixes = mixed.complete_suffixes();
+    let suffixes = mixed.complete_suffixes()?;
+    memory::ensure((mixed.ngram_count() + size) * WORKING_BYTES)?;
 
     let total_weight: f32 = components.iter().map(|(_, weight)| weight).sum();
     let mut averages = Vec::from_iter(mixed.levels.windows(2).map(Average::new));
-    let (mut unigrams, mut fixed, mut contested) = (vec![0.0; size], vec![0.0; size], 0.0);
+    let (mut unigrams, mut fixed, mut varying_share) = (vec![0.0; size], vec![0.0; size], 0.0);
     for &(model, weight) in components {
         let share = weight / total_weight;
         let add_unigrams = |sums: &mut [f32]| {
@@ -42,13 +46,13 @@ pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> BackoffMo
             add_unigrams(&mut fixed);
             continue;
         }
-        contested += share;
-        let mut contexts = Reading::of_unigrams(model);
+        varying_share += share;
+        let mut contexts = Scores::of_unigrams(model);
         for (depth, average) in (1..).zip(&mut averages) {
             let levels = &mixed.levels[depth - 1..];
-            let reading = contexts.extend(model, depth, levels, &suffixes[depth]);
-            average.add(&levels[0], &contexts.chains, &reading.log_probs, share, history_power);
-            contexts = reading;
+            let scores = contexts.extend(model, depth, levels, &suffixes[depth]);
+            average.add(&levels[0], &contexts.chains, &scores.log_probs, share, history_power);
+            contexts = scores;
         }
     }
 
@@ -56,16 +60,16 @@ pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> BackoffMo
     mixed.levels[0].log_probs = unigrams.into_iter().map(logarithm).collect();
     for (level, mut average) in mixed.levels[1..].iter_mut().zip(averages) {
         chunks::each_item(&mut average.probabilities, |row, value| {
-            *value = logarithm(contested * *value + fixed[level.tokens[row] as usize]);
+            *value = logarithm(varying_share * *value + fixed[level.tokens[row] as usize]);
         });
         level.log_probs = average.probabilities;
     }
-    mixed.normalise_with(&suffixes);
-    mixed
+    mixed.normalise_with(&suffixes)?;
+    Ok(mixed)
 }
 
 /// What one component makes of each n-gram in one level of the mixture.
-struct Reading {
+struct Scores {
     log_probs: Vec<f32>,
     /// The log probability of the whole n-gram as a history. Empty at the highest order.
     chains: Vec<f32>,
@@ -73,7 +77,7 @@ struct Reading {
     rows: Vec<u32>,
 }
 
-impl Reading {
+impl Scores {
     fn of_unigrams(component: &BackoffModel) -> Self {
         let Level { tokens, log_probs, .. } = &component.levels[0];
         let mut chains = log_probs.clone();
@@ -81,7 +85,7 @@ impl Reading {
         Self { log_probs: log_probs.clone(), chains, rows: tokens.clone() }
     }
 
-    /// The reading of level `depth`, from this one of the level below, with which `levels` begin.
+    /// The scores of level `depth`, from these of the level below, with which `levels` begin.
     fn extend(
         &self,
         component: &BackoffModel,
@@ -124,31 +128,31 @@ impl Reading {
 struct Average {
     probabilities: Vec<f32>,
     /// For each context, the sum of the weights.
-    claims: Vec<f64>,
+    weights: Vec<f64>,
 }
 
 impl Average {
     fn new(levels: &[Level]) -> Self {
         let (contexts, ngrams) = (levels[0].tokens.len(), levels[1].tokens.len());
-        Self { probabilities: vec![0.0; ngrams], claims: vec![0.0; contexts] }
+        Self { probabilities: vec![0.0; ngrams], weights: vec![0.0; contexts] }
     }
 
     fn add(&mut self, contexts: &Level, chains: &[f32], log_probs: &[f32], share: f32, power: f32) {
-        let claim = |context: usize| {
+        let weight = |context: usize| {
             let exponent =
-                if power == 0.0 { 0.0 } else { (chains[context] * power).max(LEAST_CLAIM) };
+                if power == 0.0 { 0.0 } else { (chains[context] * power).max(LEAST_LOG_WEIGHT) };
             f64::from(share) * (f64::from(exponent) * std::f64::consts::LOG2_10).exp2()
         };
-        let mut claims = vec![0.0; self.claims.len()];
-        chunks::each_item(&mut claims, |context, value| *value = claim(context));
+        let mut weights = vec![0.0; self.weights.len()];
+        chunks::each_item(&mut weights, |context, value| *value = weight(context));
         chunks::each_group(&contexts.children, &mut self.probabilities, |context, averages| {
-            let (old, new) = (self.claims[context], claims[context]);
+            let (old, new) = (self.weights[context], weights[context]);
             let (old, new) = ((old / (old + new)) as f32, (new / (old + new)) as f32);
             let log_probs = &log_probs[contexts.continuations(context)];
             for (average, &log_prob) in averages.iter_mut().zip(log_probs) {
                 *average = old * *average + new * probability(log_prob);
             }
         });
-        self.claims.iter_mut().zip(claims).for_each(|(sum, claim)| *sum += claim);
+        self.weights.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
     }
 }

@@ -3,6 +3,7 @@
 mod arpa;
 mod assemble;
 mod backoff;
+mod blend;
 mod chunks;
 mod count;
 mod estimate;
@@ -24,6 +25,7 @@ pub use assemble::Ngram;
 pub use backoff::{
     BEGIN, BackoffModel, END, FIRST_WORD, Level, MAX_ORDER, MAX_VOCABULARY, Token, UNKNOWN,
 };
+pub use blend::Renumbered;
 pub use count::{Counter, MAX_CORPUS_TOKENS};
 pub use estimate::Smoothing;
 pub use mix::mix;

@@ -2,6 +2,7 @@
 
 use super::backoff::probability;
 use super::{BackoffModel, chunks};
+use crate::{Result, memory};
 
 /// Single-precision logarithms cannot tell a smaller remainder of one from nothing.
 const LEAST_REMAINDER: f64 = 1e-6;
@@ -28,14 +29,15 @@ impl Remainders {
 impl BackoffModel {
     /// Recomputes every back-off weight so that each context's probabilities sum to one, even if
     /// the unigrams' do not. A context whose continuations use up everything keeps a millionth.
-    pub fn normalise_backoffs(&mut self) {
-        let suffixes = self.complete_suffixes();
-        self.normalise_with(&suffixes);
+    pub fn normalise_backoffs(&mut self) -> Result<()> {
+        let suffixes = self.complete_suffixes()?;
+        self.normalise_with(&suffixes)
     }
 
-    pub(super) fn normalise_with(&mut self, suffixes: &[Vec<u32>]) {
+    pub(super) fn normalise_with(&mut self, suffixes: &[Vec<u32>]) -> Result<()> {
         for (depth, suffixes) in suffixes.iter().enumerate().skip(1) {
             let (contexts, level) = (&self.levels[depth - 1], &self.levels[depth]);
+            memory::ensure((contexts.tokens.len() + level.tokens.len()) * size_of::<f32>())?;
             let lower_total = self.total_below(depth);
             let lower = chunks::gather(&contexts.log_probs, suffixes);
             let mut backoffs = vec![0.0; contexts.tokens.len()];
@@ -52,6 +54,7 @@ impl BackoffModel {
             });
             self.levels[depth - 1].backoffs = backoffs;
         }
+        Ok(())
     }
 
     /// The sum of a distribution that level `depth` backs off to.

@@ -8,7 +8,7 @@ use super::packed_bits::{MAX_QUANTISED_BITS, RankedSet, Rows};
 use super::search::{LANES, Search, find_all};
 use super::{BackoffModel, END, Level, MAX_ORDER, Token};
 use crate::file::{Container, ContainerWriter};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 use std::ops::Range;
 
 const NO_CONTEXT: u32 = u32::MAX;
@@ -72,7 +72,8 @@ pub struct PackedModel {
 
 impl PackedModel {
     /// Packs a model, with each value quantised to `value_bits` (2 to 16) or else exact.
-    pub fn pack(model: &BackoffModel, value_bits: Option<u32>) -> Self {
+    pub fn pack(model: &BackoffModel, value_bits: Option<u32>) -> Result<Self> {
+        let has_suffixes = model.suffix_rows()?.is_some();
         let bits = value_bits.map_or(32, |bits| bits.clamp(2, MAX_QUANTISED_BITS));
         let pack_level = |(depth, level): (usize, &Level)| {
             let rows = 0..level.backoffs.len();
@@ -83,14 +84,18 @@ impl PackedModel {
                 kept().map(|row| level.children[row]).chain(level.children.last().copied());
             let backoffs = kept().map(|row| level.backoffs[row]).chain([0.0]);
             let tokens = if depth == 0 { &[] } else { level.tokens.as_slice() };
-            PackedLevel {
-                ngrams: Rows::pack(tokens, &level.log_probs, bits),
-                is_context: RankedSet::new(&Vec::from_iter(rows.clone().map(|row| matters(&row)))),
-                contexts: Rows::pack(&Vec::from_iter(starts), &Vec::from_iter(backoffs), bits),
-            }
+            let is_context =
+                RankedSet::new(&memory::collect(rows.clone().map(|row| matters(&row)))?)?;
+            let contexts =
+                Rows::pack(&memory::collect(starts)?, &memory::collect(backoffs)?, bits)?;
+            Ok(PackedLevel {
+                ngrams: Rows::pack(tokens, &level.log_probs, bits)?,
+                is_context,
+                contexts,
+            })
         };
-        let levels = model.levels.iter().enumerate().map(pack_level).collect();
-        Self { levels, has_suffixes: model.suffix_rows().is_some() }
+        let levels = model.levels.iter().enumerate().map(pack_level).collect::<Result<_>>()?;
+        Ok(Self { levels, has_suffixes })
     }
 
     /// The model in plain arrays again.
@@ -98,19 +103,17 @@ impl PackedModel {
         let mut levels = Vec::new();
         for (depth, packed) in self.levels.iter().enumerate() {
             let rows = 0..packed.ngrams.len();
-            let token = |row| if depth == 0 { row } else { packed.ngrams.integer(row) };
-            let mut level = Level {
-                tokens: rows.clone().map(token).collect(),
-                log_probs: rows.clone().map(|row| packed.ngrams.float(row)).collect(),
-                ..Level::default()
-            };
-            if depth + 1 < self.order() {
-                level.children.push(0);
-                for row in rows {
-                    let context = packed.is_context.rank(row).unwrap_or(NO_CONTEXT);
-                    let found = self.continuations(depth, context);
-                    level.backoffs.push(found.backoff);
-                    level.children.push(found.end.max(level.children[row as usize]));
+            let is_last = depth + 1 == self.order();
+            let mut level = Level::with_capacity(rows.len(), if is_last { 0 } else { rows.len() })?;
+            level.children.extend((!is_last).then_some(0));
+            for row in rows {
+                let (token, log_prob) = self.ngram(depth, row);
+                level.tokens.push(token);
+                level.log_probs.push(log_prob);
+                if !is_last {
+                    let (continuations, backoff) = self.context(depth, row);
+                    level.backoffs.push(backoff);
+                    level.children.push(continuations.end.max(level.children[row as usize]));
                 }
             }
             if level.tokens.iter().any(|&token| token as usize >= self.vocabulary_size()) {
@@ -123,6 +126,19 @@ impl PackedModel {
             levels.push(level);
         }
         Ok(BackoffModel { levels })
+    }
+
+    /// The last token and the log probability of an n-gram.
+    pub(super) fn ngram(&self, depth: usize, row: u32) -> (Token, f32) {
+        let ngrams = &self.levels[depth].ngrams;
+        (if depth == 0 { row } else { ngrams.integer(row) }, ngrams.float(row))
+    }
+
+    /// The rows that continue an n-gram, and its back-off weight. A row past the end has none.
+    pub(super) fn context(&self, depth: usize, row: u32) -> (Range<u32>, f32) {
+        let context = self.levels.get(depth).and_then(|level| level.is_context.rank(row));
+        let found = context.map(|context| self.continuations(depth, context)).unwrap_or_default();
+        (found.start..found.end, found.backoff)
     }
 
     /// Adds the model to a file, in sections whose names begin with `name`.

@@ -1,7 +1,7 @@
 //! Arrays of bit fields, the material of a packed model.
 
-use crate::Result;
 use crate::file::{Array, Container, ContainerWriter, prefetch};
+use crate::{Result, memory};
 use bytemuck::{Pod, Zeroable};
 
 /// The most bits that one unaligned 64-bit read is sure to hold.
@@ -35,7 +35,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn pack(integers: &[u32], floats: &[f32], float_bits: u32) -> Self {
+    pub fn pack(integers: &[u32], floats: &[f32], float_bits: u32) -> Result<Self> {
         let integer_bits = integers.iter().max().map_or(0, |max| 32 - max.leading_zeros());
         let (float_bits, lowest, step) = if float_bits > MAX_QUANTISED_BITS {
             let lowest = floats.iter().map(exact_bits).min().unwrap_or(0);
@@ -50,7 +50,7 @@ impl Rows {
         let shape = Shape { rows: floats.len() as u32, integer_bits, float_bits, lowest, step };
 
         let row_bits = (integer_bits + float_bits) as usize;
-        let mut bytes = vec![0u8; floats.len() * row_bits / 8 + 16];
+        let mut bytes = memory::filled(0u8, floats.len() * row_bits / 8 + 16)?;
         for (row, &float) in floats.iter().enumerate() {
             let code = match float_bits {
                 ..=MAX_QUANTISED_BITS => ((float.max(lowest) - lowest) / step).round() as u32,
@@ -63,7 +63,7 @@ impl Rows {
                 *byte |= part;
             }
         }
-        Self::new(bytes.into(), shape)
+        Ok(Self::new(bytes.into(), shape))
     }
 
     fn new(bytes: Array<u8>, shape: Shape) -> Self {
@@ -150,7 +150,7 @@ fn exact_bits(&float: &f32) -> u32 {
 pub(super) struct RankedSet(pub Array<u64>);
 
 impl RankedSet {
-    pub fn new(members: &[bool]) -> Self {
+    pub fn new(members: &[bool]) -> Result<Self> {
         let mut earlier = 0;
         let block = |members: &[bool]| {
             let bits = members.iter().rev().fold(0, |bits, &member| bits << 1 | u64::from(member));
@@ -158,7 +158,7 @@ impl RankedSet {
             earlier += u64::from(bits.count_ones());
             block
         };
-        Self(members.chunks(32).map(block).collect::<Vec<_>>().into())
+        Ok(Self(memory::collect(members.chunks(32).map(block))?.into()))
     }
 
     #[inline(always)]

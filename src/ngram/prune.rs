@@ -3,6 +3,10 @@
 use super::backoff::probability;
 use super::normalise::Remainders;
 use super::{BEGIN, BackoffModel, END, Level, chunks};
+use crate::{Result, memory};
+
+/// The most that an n-gram takes while it is ranked: its loss twice, and its history's probability.
+const WORKING_BYTES: usize = 4 * size_of::<f32>();
 
 /// The model with all its unigrams and at most `max_ngrams` longer n-grams, chosen by relative
 /// entropy. An n-gram that stays keeps its prefix and its suffix.
@@ -14,17 +18,19 @@ pub fn prune(
     model: &BackoffModel,
     max_ngrams: usize,
     unigram_weights: Option<&[f32]>,
-) -> BackoffModel {
-    let Some(suffixes) = model.suffix_rows() else {
+) -> Result<BackoffModel> {
+    let Some(suffixes) = model.suffix_rows()? else {
+        memory::ensure(model.ngram_count() * WORKING_BYTES)?;
         let mut completed = model.clone();
-        completed.complete_suffixes();
+        completed.complete_suffixes()?;
         return prune(&completed, max_ngrams, unigram_weights);
     };
+    memory::ensure(model.ngram_count() * WORKING_BYTES)?;
     let mut losses = losses(model, &suffixes, unigram_weights);
     protect_parts(model, suffixes, &mut losses);
-    let mut pruned = retain(model, &choose(losses, max_ngrams));
-    pruned.normalise_backoffs();
-    pruned
+    let mut pruned = retain(model, &choose(losses, max_ngrams))?;
+    pruned.normalise_backoffs()?;
+    Ok(pruned)
 }
 
 /// For each level above the first, the relative entropy that dropping each n-gram alone would add.
@@ -98,12 +104,14 @@ fn choose(losses: Vec<Vec<f32>>, count: usize) -> Vec<Vec<bool>> {
     losses.into_iter().map(|level| level.into_iter().map(&mut keeps).collect()).collect()
 }
 
-fn retain(model: &BackoffModel, kept: &[Vec<bool>]) -> BackoffModel {
+fn retain(model: &BackoffModel, kept: &[Vec<bool>]) -> Result<BackoffModel> {
     let level = |(depth, level): (usize, &Level)| {
-        let mut retained = Level::default();
+        let rows = (0..level.tokens.len()).filter(|&row| depth == 0 || kept[depth][row]);
+        let count = rows.clone().count();
+        let mut retained = Level::with_capacity(count, kept.get(depth + 1).map_or(0, |_| count))?;
         let mut continuations = 0;
         retained.children.extend(kept.get(depth + 1).map(|_| 0));
-        for row in (0..level.tokens.len()).filter(|&row| depth == 0 || kept[depth][row]) {
+        for row in rows {
             retained.tokens.push(level.tokens[row]);
             retained.log_probs.push(level.log_probs[row]);
             if let Some(longer) = kept.get(depth + 1) {
@@ -112,7 +120,7 @@ fn retain(model: &BackoffModel, kept: &[Vec<bool>]) -> BackoffModel {
                 retained.backoffs.push(0.0);
             }
         }
-        retained
+        Ok(retained)
     };
-    BackoffModel { levels: model.levels.iter().enumerate().map(level).collect() }
+    Ok(BackoffModel { levels: model.levels.iter().enumerate().map(level).collect::<Result<_>>()? })
 }

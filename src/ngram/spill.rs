@@ -1,6 +1,7 @@
 //! Sorted runs of counts in one anonymous temporary file, and their merging.
 
 use super::key::{Counts, Key, Packing};
+use crate::memory;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
@@ -38,6 +39,8 @@ impl Runs {
         let record_bytes = (packing.length + 1) * size_of::<u32>();
         let records = (memory_budget / self.extents.len().max(1) / record_bytes).clamp(16, 1 << 14);
         let block_bytes = (records * record_bytes) as u64;
+        let no_room = |error| io::Error::new(io::ErrorKind::OutOfMemory, error);
+        memory::ensure(self.extents.len() * records * record_bytes).map_err(no_room)?;
         let reader = |unread| Reader { unread, block_bytes, block: Vec::new(), position: 0 };
         let mut readers: Vec<_> = self.extents.into_iter().map(reader).collect();
         let mut heads = BinaryHeap::new();
@@ -51,8 +54,8 @@ impl Runs {
             match merged.counts.last_mut() {
                 Some(total) if merged.keys.last() == Some(&key) => *total += count,
                 _ => {
-                    merged.keys.push(key);
-                    merged.counts.push(count);
+                    memory::push(&mut merged.keys, key).map_err(no_room)?;
+                    memory::push(&mut merged.counts, count).map_err(no_room)?;
                 }
             }
             match readers[run].next(&self.file, packing)? {

@@ -133,7 +133,7 @@ fn spilling_changes_nothing_and_leaves_nothing() {
     assert!(model == estimate(&text, 4, 70_000, Smoothing::KneserNey));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 
-    let mixed = mix(&[(&model, 1.0), (&model, 2.0)], 1.0);
+    let mixed = mix(&[(&model, 1.0), (&model, 2.0)], 1.0).unwrap();
     for (found, expected) in mixed.levels.iter().zip(&model.levels) {
         assert!(found.tokens == expected.tokens && found.children == expected.children);
         let mut backoffs = found.backoffs.iter().zip(&expected.backoffs);
@@ -161,7 +161,8 @@ fn a_mixture_weighs_its_components_by_history() {
     let models = [sample(5, 4, &[3, 4, 5, 6]), sample(6, 2, &[6, 5, 7, 8]), sample(7, 1, &[9, 3])];
     let weights = [0.5, 0.3, 0.2];
     for power in [0.0, 0.5, 1.0] {
-        let mixed = mix(&[(&models[0], 5.0), (&models[1], 3.0), (&models[2], 2.0)], power as f32);
+        let mixed =
+            mix(&[(&models[0], 5.0), (&models[1], 3.0), (&models[2], 2.0)], power as f32).unwrap();
         assert_eq!(ngrams(&mixed), models.iter().flat_map(ngrams).collect());
         for ngram in ngrams(&mixed) {
             let claim = |k: usize| {
@@ -178,11 +179,34 @@ fn a_mixture_weighs_its_components_by_history() {
 }
 
 #[test]
+fn blending_into_a_packed_model_gives_what_mixing_does() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for (order, other_order) in (2..=MAX_ORDER).flat_map(|order| [(order, 3), (3, order)]) {
+        let mut tokens = Vec::from_iter(0..SIZE as Token);
+        random.shuffle(&mut tokens[FIRST_WORD as usize..]);
+        let text = corpus(random.u64(..), 60, &[3, 4, 5, 6, 7]);
+        let renumber =
+            |sentence: &Vec<Token>| sentence.iter().map(|&old| tokens[old as usize]).collect();
+        let renumbered = Vec::from_iter(text.iter().map(renumber));
+        let [base, renumbered] =
+            [text, renumbered].map(|text| estimate(&text, order, SIZE, Smoothing::KneserNey));
+        let (other, weight) = (sample(random.u64(..), other_order, &[9, 5, 3, 10]), random.f32());
+
+        let model = &PackedModel::pack(&base, None).unwrap();
+        let tokens = &Vec::from_iter(tokens.into_iter().map(Some));
+        let base = Renumbered { model, tokens, unigrams: &[f32::NEG_INFINITY; SIZE] };
+        let mixed = mix(&[(&renumbered, 1.0 - weight), (&other, weight)], 0.0).unwrap();
+        assert_eq!(base.blend(Some(&other), weight).unwrap(), mixed);
+        assert_eq!(base.blend(None, weight).unwrap(), mix(&[(&renumbered, 1.0)], 0.0).unwrap());
+    }
+}
+
+#[test]
 fn pruning_meets_its_count_and_keeps_prefixes_and_suffixes() {
     let model = sample(8, 4, &[3, 4, 5, 6, 7, 8]);
     let longer = ngrams(&model).len() - SIZE;
     for count in (0..longer + 9).step_by(7) {
-        let pruned = prune(&model, count, None);
+        let pruned = prune(&model, count, None).unwrap();
         let kept = ngrams(&pruned);
         assert_eq!(kept.len() - SIZE, count.min(longer));
         for ngram in kept.iter().filter(|ngram| ngram.len() > 1) {
@@ -203,7 +227,7 @@ fn pruning_keeps_the_bigrams_that_matter_most() {
             lists[ngram.len() - 1].push(Ngram::new(ngram, model.log_prob(ngram), 0.0));
         }
         let mut without = BackoffModel::from_ngrams(SIZE, lists).unwrap();
-        without.normalise_backoffs();
+        without.normalise_backoffs().unwrap();
         let (before, after) =
             (distribution(&model, &dropped[..1]), distribution(&without, &dropped[..1]));
         let terms =
@@ -212,7 +236,7 @@ fn pruning_keeps_the_bigrams_that_matter_most() {
     };
     let mut bigrams = Vec::from_iter(ngrams(&model).into_iter().filter(|ngram| ngram.len() == 2));
     bigrams.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
-    let pruned = prune(&model, 15, Some(&weights));
+    let pruned = prune(&model, 15, Some(&weights)).unwrap();
     assert!(bigrams[..15].iter().all(|bigram| pruned.find(bigram).is_some()));
 }
 
@@ -221,8 +245,9 @@ fn a_model_that_lacks_suffixes_can_be_mixed_and_pruned() {
     let mut model = estimate(&[vec![3, 4]], 3, SIZE, Smoothing::KneserNey);
     let last_bigram = model.find(&[4, END]).unwrap();
     model.levels[1].tokens[last_bigram] = 3;
-    assert!(model.suffix_rows().is_none());
+    assert!(model.suffix_rows().unwrap().is_none());
     for changed in [mix(&[(&model, 1.0)], 1.0), prune(&model, 100, None)] {
+        let changed = changed.unwrap();
         assert_close(chance(&changed, &[3, 4, END]), chance(&model, &[3, 4, END]));
         assert!(changed.find(&[4, END]).is_some());
     }
@@ -232,8 +257,8 @@ fn a_model_that_lacks_suffixes_can_be_mixed_and_pruned() {
 fn a_packed_model_scores_a_run_of_tokens_exactly() {
     let tokens = corpus(10, 100, &[3, 4, 5, 6, UNKNOWN, 7]).concat();
     for order in 1..=MAX_ORDER {
-        let model = prune(&sample(11, order, &[3, 4, 5, 6]), 120, None);
-        let packed = PackedModel::pack(&model, None);
+        let model = prune(&sample(11, order, &[3, 4, 5, 6]), 120, None).unwrap();
+        let packed = PackedModel::pack(&model, None).unwrap();
         assert_eq!(packed.unpack().unwrap(), model);
         let (mut history, mut log_probs) = (History::EMPTY, vec![0.0; tokens.len()]);
         for (tokens, log_probs) in tokens.chunks(100).zip(log_probs.chunks_mut(100)) {

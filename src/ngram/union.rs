@@ -1,11 +1,14 @@
 //! The trie of the n-grams that any of several models has.
 
 use super::{BackoffModel, Level, chunks};
-use crate::parallel;
+use crate::{Result, memory, parallel};
 use std::ops::Range;
 
 /// The n-grams of all `models`, which share a vocabulary. The weights are left empty.
-pub(super) fn union(models: &[&BackoffModel]) -> BackoffModel {
+pub(super) fn union(models: &[&BackoffModel]) -> Result<BackoffModel> {
+    // A token and a link for each n-gram, in vectors that double as they grow.
+    let most: usize = models.iter().map(|model| model.ngram_count()).sum();
+    memory::ensure(most * 4 * size_of::<u32>())?;
     let order = models.iter().map(|model| model.order()).fold(1, usize::max);
     let empty = vec![Level::default(); order];
     let mut parts: Vec<_> = split_vocabulary(models).map(|range| (range, empty.clone())).collect();
@@ -20,11 +23,13 @@ pub(super) fn union(models: &[&BackoffModel]) -> BackoffModel {
     for (_, part) in parts {
         for (level, part) in levels.iter_mut().zip(part) {
             let base = level.children.last().copied().unwrap_or(0);
+            memory::reserve(&mut level.children, part.children.len())?;
+            memory::reserve(&mut level.tokens, part.tokens.len())?;
             level.children.extend(part.children.iter().map(|end| base + end));
             level.tokens.extend(part.tokens);
         }
     }
-    BackoffModel { levels }
+    Ok(BackoffModel { levels })
 }
 
 /// Ranges of first tokens that each make a job.

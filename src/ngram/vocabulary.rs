@@ -2,7 +2,7 @@
 
 use super::{FIRST_WORD, MAX_VOCABULARY, Token, UNKNOWN};
 use crate::file::{Array, Container, ContainerWriter};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, memory};
 use std::ops::Deref;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -94,9 +94,13 @@ impl VocabularyBuilder {
             let message = format!("the limit is {MAX_VOCABULARY} distinct words, of 4 GiB in all");
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         };
+        let is_crowded = 2 * token >= self.slots.len();
+        memory::reserve(&mut self.text, word.len())?;
+        memory::reserve(&mut self.starts, 1)?;
+        memory::ensure(if is_crowded { 4 * token * size_of::<u32>() } else { 0 })?;
         self.text.extend_from_slice(word.as_bytes());
         self.starts.push(end);
-        if 2 * token >= self.slots.len() {
+        if is_crowded {
             self.reindex(4 * token);
         } else {
             self.index(token as Token);
@@ -110,7 +114,9 @@ impl VocabularyBuilder {
     }
 
     fn reindex(&mut self, slots: usize) {
-        self.slots = vec![EMPTY; slots];
+        self.slots.clear();
+        self.slots.resize(slots, EMPTY);
+        self.slots.shrink_to_fit();
         (FIRST_WORD..self.size() as Token).for_each(|token| self.index(token));
     }
 

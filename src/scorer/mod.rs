@@ -23,11 +23,8 @@ pub use split::{Form, MAX_RUN_BYTES};
 
 use crate::crf::Model;
 use crate::ngram::{BEGIN, BackoffModel, END, PackedModel, UNKNOWN, Vocabulary};
-use crate::{Error, Result, memory};
+use crate::{Error, Result};
 use words::{BATCH, Words};
-
-/// The most that packing takes, beside the model that is packed.
-const PACKING_BYTES_PER_NGRAM: usize = 32;
 
 /// Scores text. It is immutable, cheap to clone, and may be shared by threads.
 #[derive(Clone)]
@@ -47,9 +44,7 @@ impl Scorer {
     }
 
     fn pack(vocabulary: Vocabulary, model: &BackoffModel) -> Result<Self> {
-        let ngrams: usize = model.levels.iter().map(|level| level.tokens.len()).sum();
-        memory::ensure(ngrams * PACKING_BYTES_PER_NGRAM)?;
-        Ok(Self { words: Words::Listed(vocabulary), ngrams: PackedModel::pack(model, None) })
+        Ok(Self { words: Words::Listed(vocabulary), ngrams: PackedModel::pack(model, None)? })
     }
 
     /// The length of the longest n-grams.

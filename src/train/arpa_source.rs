@@ -1,12 +1,15 @@
 //! Someone else's word n-gram as a source: one that marks clauses by punctuation, in its own words.
 
-use super::vocabulary::is_uncounted;
+use super::checked::{self, WORD_BYTES};
+use super::variants::is_uncounted;
 use super::word_lists::Frequencies;
-use crate::Result;
-use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry, is_han};
-use crate::ngram::{BEGIN, BackoffModel, END, FIRST_WORD, Ngram, Token, UNKNOWN, read_arpa};
+use crate::lexicon::{Entry, Lexicon, PieceKind, WordEntry, is_han};
+use crate::ngram::{
+    BEGIN, BackoffModel, END, FIRST_WORD, MAX_ORDER, Ngram, Token, UNKNOWN, Vocabulary, parse_arpa,
+};
+use crate::text::{Encoding, Lines};
+use crate::{Result, memory};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
 use std::path::Path;
 
 /// A drawn clause is cut after this many words.
@@ -14,7 +17,7 @@ const MAX_DRAWN_CLAUSE: usize = 30;
 
 pub(super) struct ArpaSource {
     pub weight: f32,
-    words: Vec<String>,
+    words: Vocabulary,
     model: BackoffModel,
     /// The tokens that end a clause or begin one.
     breaks: Vec<Token>,
@@ -25,38 +28,46 @@ fn power(log: f32) -> f32 {
 }
 
 impl ArpaSource {
-    pub fn read(path: &Path, weight: f32) -> Result<Self> {
-        let (words, model) = read_arpa(path)?;
+    pub fn read(path: &Path, encoding: Option<&'static Encoding>, weight: f32) -> Result<Self> {
+        let (words, model) = parse_arpa(Lines::open_as(path, encoding)?)?;
         let is_break = |word: &str| word.chars().all(|c| PieceKind::of(c) == PieceKind::Break);
         let marks =
-            (FIRST_WORD..words.len() as Token).filter(|&token| is_break(&words[token as usize]));
-        let breaks = [BEGIN, END].into_iter().chain(marks).collect();
+            (FIRST_WORD..words.size() as Token).filter(|&token| is_break(words.word(token)));
+        let breaks = memory::collect([BEGIN, END].into_iter().chain(marks))?;
         Ok(Self { weight, words, model, breaks })
     }
 
     /// Each Chinese word, with its token and probability.
-    fn chinese(&self) -> impl Iterator<Item = (&String, Token, f32)> {
-        let all = self.words.iter().zip(0..).zip(&self.model.levels[0].log_probs);
-        all.map(|((word, token), &log)| (word, token, power(log)))
+    fn chinese(&self) -> impl Iterator<Item = (&str, Token, f32)> {
+        let all = (0..).zip(&self.model.levels[0].log_probs);
+        all.map(|(token, &log)| (self.words.word(token), token, power(log)))
             .filter(|found| found.0.chars().all(is_han))
     }
 
-    pub fn add_frequencies(&self, all: &mut Frequencies) {
+    fn chinese_tokens(&self) -> Result<FxHashMap<&str, Token>> {
+        memory::ensure(self.words.size() * WORD_BYTES)?;
+        Ok(self.chinese().map(|(word, token, _)| (word, token)).collect())
+    }
+
+    pub fn add_frequencies(&self, all: &mut Frequencies) -> Result<()> {
         let total: f32 = self.chinese().map(|found| found.2).sum();
         for (word, _, probability) in self.chinese() {
-            *all.entry(word.clone()).or_default() += self.weight * probability / total;
+            memory::ensure(WORD_BYTES + word.len())?;
+            *all.entry(word.to_owned()).or_default() += self.weight * probability / total;
         }
+        Ok(())
     }
 
     /// Drops the words that this model lacks, but whose pieces it finds about as likely. They are
     /// phrases, and as words they would hide what the model knows about their contexts.
     pub fn drop_explained(&self, words: &mut Vec<WordEntry>, min_gain: f32) -> Result<()> {
-        let tokens =
-            FxHashMap::from_iter(self.chinese().map(|(word, token, _)| (word.as_str(), token)));
+        let tokens = self.chinese_tokens()?;
         let is_piece =
             |word: &&WordEntry| word.reading.len() == 1 || tokens.contains_key(word.text.as_str());
-        let pieces = Lexicon::build(&Vec::from_iter(words.iter().filter(is_piece).cloned()))?;
-        let mut segmenter = Segmenter::indexed(&pieces);
+        let mut pieces = Vec::new();
+        checked::append(&mut pieces, words.iter().filter(is_piece).cloned())?;
+        let pieces = checked::lexicon(&pieces)?;
+        let mut segmenter = checked::indexed_segmenter(&pieces)?;
         words.retain(|word| {
             let token = |piece: &crate::lexicon::Piece| {
                 tokens.get(&word.text[piece.bytes.clone()]).copied()
@@ -75,19 +86,20 @@ impl ArpaSource {
 
     /// The model over the lexicon's tokens, with all the breaks joined into the two markers.
     pub fn convert(&self, lexicon: &Lexicon) -> Result<BackoffModel> {
-        let mut tokens = vec![UNKNOWN; self.words.len()];
-        let main = lexicon
-            .entries()
-            .filter(|&entry| !lexicon.is_alias(entry) && !is_uncounted(lexicon, entry));
-        let known = FxHashMap::from_iter(
-            main.map(|entry| (String::from_iter(lexicon.text(entry)), lexicon.token(entry))),
-        );
-        for (word, token, _) in self.chinese() {
-            tokens[token as usize] = known.get(word).copied().unwrap_or(UNKNOWN);
+        let mut tokens = memory::filled(UNKNOWN, self.words.size())?;
+        let own = self.chinese_tokens()?;
+        let is_counted = |&entry: &Entry| !lexicon.is_alias(entry) && !is_uncounted(lexicon, entry);
+        for entry in lexicon.entries().filter(is_counted) {
+            if let Some(&token) = own.get(String::from_iter(lexicon.text(entry)).as_str()) {
+                tokens[token as usize] = lexicon.token(entry);
+            }
         }
         let mut lists = Vec::new();
         for length in 1..=self.model.order() {
-            let (mut list, mut edged) = (Vec::new(), BTreeSet::new());
+            let most = self.model.levels[length - 1].tokens.len();
+            // Those at a clause's edge wait apart, since many of them become one.
+            let (mut list, mut at_edges) =
+                (memory::with_capacity(most)?, memory::with_capacity(most)?);
             let map = |ngram: &[Token]| {
                 let mapped = ngram.iter().enumerate().map(|(at, &token)| match token {
                     END => END,
@@ -112,21 +124,27 @@ impl ArpaSource {
                     return;
                 }
                 if begins || is_break(last) {
-                    let mut ngram = ngram.to_vec();
-                    ngram[0] = if begins { BEGIN } else { ngram[0] };
-                    ngram[length - 1] = if is_break(last) { END } else { *last };
-                    edged.insert(ngram);
+                    let mut joined = [UNKNOWN; MAX_ORDER];
+                    joined[..length].copy_from_slice(ngram);
+                    joined[0] = if begins { BEGIN } else { *first };
+                    joined[length - 1] = if is_break(last) { END } else { *last };
+                    at_edges.push(joined);
                 } else {
                     list.push(Ngram::new(&map(ngram), log_prob, 0.0));
                 }
             });
+            at_edges.sort_unstable();
+            at_edges.dedup();
             list.extend(
-                edged.iter().map(|ngram| Ngram::new(&map(ngram), self.joined_log_prob(ngram), 0.0)),
+                at_edges
+                    .iter()
+                    .map(|ngram| &ngram[..length])
+                    .map(|ngram| Ngram::new(&map(ngram), self.joined_log_prob(ngram), 0.0)),
             );
             lists.push(list);
         }
         let mut model = BackoffModel::from_ngrams(lexicon.token_count(), lists)?;
-        model.normalise_backoffs();
+        model.normalise_backoffs()?;
         Ok(model)
     }
 
@@ -167,7 +185,7 @@ pub(super) fn draw_clauses(
     // Running sums within each context, so that drawing is a binary search.
     let mut sums: Vec<Vec<f32>> = Vec::new();
     for (depth, level) in model.levels.iter().enumerate() {
-        let mut sum = Vec::from_iter(level.log_probs.iter().map(|&log| power(log)));
+        let mut sum = memory::collect(level.log_probs.iter().map(|&log| power(log)))?;
         let whole = [0, sum.len() as u32];
         let bounds = depth.checked_sub(1).map_or(&whole[..], |above| &model.levels[above].children);
         for bounds in bounds.windows(2) {
@@ -175,14 +193,14 @@ pub(super) fn draw_clauses(
         }
         sums.push(sum);
     }
-    let mut drawer = Drawer { model, sums, rng: fastrand::Rng::with_seed(1) };
+    let mut sampler = Sampler { model, sums, rng: fastrand::Rng::with_seed(1) };
     let mut drawn = 0;
     let mut clause = Vec::new();
     while drawn < words {
         clause.clear();
         clause.push(BEGIN);
         while clause.len() <= MAX_DRAWN_CLAUSE {
-            match drawer.draw(&clause[clause.len().saturating_sub(model.order() - 1)..]) {
+            match sampler.draw(&clause[clause.len().saturating_sub(model.order() - 1)..]) {
                 END => break,
                 token => clause.push(token),
             }
@@ -193,13 +211,13 @@ pub(super) fn draw_clauses(
     Ok(())
 }
 
-struct Drawer<'a> {
+struct Sampler<'a> {
     model: &'a BackoffModel,
     sums: Vec<Vec<f32>>,
     rng: fastrand::Rng,
 }
 
-impl Drawer<'_> {
+impl Sampler<'_> {
     fn draw(&mut self, history: &[Token]) -> Token {
         let rows = match self.model.find(history) {
             Some(row) => self.model.levels[history.len() - 1].continuations(row),

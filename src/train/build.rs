@@ -2,17 +2,18 @@
 
 use super::arpa_source::ArpaSource;
 use super::clauses::{self, Clause, Tokeniser};
+use super::corpus::Corpus;
 use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
 use super::mixture::{Mixture, character_frequencies, word_frequencies};
 use super::new_words::{WordFinder, add_new};
 use super::recipe::{NgramRecipe, Recipe};
-use super::sources::{self, Estimation, Harvest};
-use super::{corpus, jobs, network, vocabulary};
-use crate::Result;
+use super::sources::{self, Estimation, SourceData};
+use super::{checked, network, vocabulary};
 use crate::crf::{Dense, Model, Parts, SparseTable, Weights};
 use crate::lexicon::{Lexicon, Segmenter, WordEntry};
 use crate::ngram::{BackoffModel, PackedModel, Token};
 use crate::progress::Progress;
+use crate::{Result, memory, parallel};
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
@@ -31,7 +32,7 @@ pub struct Training<'a> {
     pub base: Option<&'a Model>,
     /// Text of the kind that will be typed. If there is any, the sources' weights and the dense
     /// weights are fitted to it, and reported as notes. Nothing else is learned from it.
-    pub tuning: &'a [PathBuf],
+    pub tuning: Corpus<'a>,
     /// Where counting may spill.
     pub spill_folder: &'a Path,
 }
@@ -39,13 +40,20 @@ pub struct Training<'a> {
 impl Training<'_> {
     /// Builds the model. The same inputs give the same bytes.
     pub fn run(&self, progress: &mut dyn Progress) -> Result<Model> {
-        let recipe = self.recipe;
-        recipe.check()?;
-        let tuning = if self.tuning.is_empty() { Vec::new() } else { corpus::load(self.tuning)? };
-        let arpas = jobs::run("reading n-grams", &recipe.sources, progress, |source, _| {
-            source.arpa.as_deref().map(|path| ArpaSource::read(path, source.weight)).transpose()
-        })?;
-        let lexicon = self.lexicon(&arpas, progress)?;
+        self.recipe.check()?;
+        let recipe = &self.recipe.with_folders_listed(progress)?;
+        let tuning =
+            if self.tuning.paths.is_empty() { Vec::new() } else { self.tuning.load(progress)? };
+        let arpas = parallel::map_with_progress(
+            "reading n-grams",
+            &recipe.sources,
+            progress,
+            |source, _| {
+                let read = |path| ArpaSource::read(path, recipe.encoding, source.weight);
+                source.arpa.as_deref().map(read).transpose()
+            },
+        )?;
+        let lexicon = self.lexicon(recipe, &arpas, progress)?;
 
         let mut weights = Weights::default();
         for (name, &weight) in &recipe.weights {
@@ -60,7 +68,7 @@ impl Training<'_> {
         let (mut word_parts, mut character_parts, mut held_out) =
             (Vec::new(), Vec::new(), Vec::new());
         let mut streams = Vec::new();
-        for (source, Harvest { ngrams, stream, held_out: passages }) in
+        for (source, SourceData { ngrams, stream, held_out: passages }) in
             recipe.sources.iter().zip(estimation.run(&arpas, progress)?)
         {
             let character_weight = source.character_weight.unwrap_or(source.weight);
@@ -77,20 +85,19 @@ impl Training<'_> {
         let mut tokeniser = Tokeniser::new(&lexicon, &Segmenter::new(&lexicon));
         for passage in tuning.iter().flat_map(|file| &file.1) {
             tokeniser.visit(&passage.text, |words, characters| {
-                word_sentences.push(words.to_vec());
-                character_sentences.push(characters.to_vec());
-                Result::Ok(())
+                memory::push(&mut word_sentences, memory::collect(words.iter().copied())?)?;
+                memory::push(&mut character_sentences, memory::collect(characters.iter().copied())?)
             })?;
         }
         let words = interpolate(
             "word",
             word_parts,
-            &word_frequencies(&lexicon),
+            &word_frequencies(&lexicon)?,
             &recipe.words,
             &word_sentences,
             progress,
         )?;
-        let frequencies = character_frequencies(&lexicon);
+        let frequencies = character_frequencies(&lexicon)?;
         let characters = interpolate(
             "character",
             character_parts,
@@ -112,20 +119,20 @@ impl Training<'_> {
             beam: recipe.beam,
         };
 
-        let held_out = clauses::label_files(&lexicon, &held_out, progress);
+        let held_out = clauses::label_files(&lexicon, &held_out, progress)?;
         if tuning.is_empty() {
             fit_dense(&mut parts, &held_out, &unset, progress)?;
         } else {
             fit_dense(
                 &mut parts,
-                &clauses::label_files(&lexicon, &tuning, progress),
+                &clauses::label_files(&lexicon, &tuning, progress)?,
                 &Dense::ALL,
                 progress,
             )?;
         }
         if let Some(sparse) = &recipe.sparse {
             parts.sparse = SparseTable::new(sparse.templates()?, Vec::new());
-            add_features(&mut parts, &held_out, sparse.fit.min_count);
+            add_features(&mut parts, &held_out, sparse.fit.min_count)?;
             let fit = Fit {
                 stage: "fitting sparse features",
                 options: &sparse.fit,
@@ -133,23 +140,24 @@ impl Training<'_> {
                 fits_sparse: true,
             };
             fit.run(&mut parts, &held_out, progress)?;
-            drop_unused_features(&mut parts);
+            drop_unused_features(&mut parts)?;
         }
         Model::assemble(&parts)
     }
 
     fn lexicon(
         &self,
+        recipe: &Recipe,
         arpas: &[Option<ArpaSource>],
         progress: &mut dyn Progress,
     ) -> Result<Lexicon> {
-        let recipe = self.recipe;
         let (draft, text_weight) = match (&recipe.lexicon, self.base) {
             (Some(lists), _) => {
                 let arpas = Vec::from_iter(arpas.iter().flatten());
-                let read = || Lexicon::build(&vocabulary::from_lists(lists, &arpas)?);
+                let read =
+                    || checked::lexicon(&vocabulary::from_lists(lists, recipe.encoding, &arpas)?);
                 (
-                    jobs::run_one("reading word lists", progress, read)?,
+                    parallel::run_with_progress("reading word lists", progress, read)?,
                     lists.text_weight.clamp(0.0, 0.99),
                 )
             }
@@ -160,31 +168,36 @@ impl Training<'_> {
             &draft,
             &sources::observe_words(recipe, &draft, progress)?,
             text_weight,
-        );
+        )?;
 
-        let segmenter = Segmenter::indexed(&draft);
+        let segmenter = checked::indexed_segmenter(&draft)?;
         let all_weight: f32 = recipe.sources.iter().map(|source| source.weight).sum();
-        let found = jobs::run("finding new words", &recipe.sources, progress, |source, stop| {
-            let mut finder = WordFinder::new(&draft, &segmenter);
-            sources::sample(source, stop, |passage| finder.add(&passage.text))?;
-            Ok(finder
-                .finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight))
-        })?;
+        let found = parallel::map_with_progress(
+            "finding new words",
+            &recipe.sources,
+            progress,
+            |source, checkpoint| {
+                let mut finder = WordFinder::new(&draft, &segmenter);
+                sources::sample(recipe, source, checkpoint, |passage| finder.add(&passage.text))?;
+                finder
+                    .finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight)
+            },
+        )?;
         // What no listed word contains is a variant, or too rare to build words from.
         let longer = words.iter().filter(|word| word.reading.len() > 1);
         let usual = FxHashSet::from_iter(longer.flat_map(|word| word.text.chars()));
         let is_clean =
             |word: &WordEntry| word.text.chars().all(|character| usual.contains(&character));
-        let found = found.into_iter().flatten().filter(is_clean).collect();
-        let added = add_new(&mut words, found);
+        let found = memory::collect(found.into_iter().flatten().filter(is_clean))?;
+        let added = add_new(&mut words, found)?;
         if let Some(lists) = &recipe.lexicon {
-            vocabulary::keep_most_frequent(&mut words, lists.max_words);
+            vocabulary::keep_most_frequent(&mut words, lists.max_words)?;
         }
         progress.note(&format!(
             "lexicon: {} entries; {added} new words were found in the text",
             words.len()
         ));
-        Lexicon::build(&words)
+        checked::lexicon(&words)
     }
 }
 
@@ -199,15 +212,15 @@ fn interpolate(
     let (names, components): (Vec<_>, _) = parts.into_iter().unzip();
     let mut mixture = Mixture::new(components, frequencies, recipe)?;
     if !tuning.is_empty() {
-        let perplexity = mixture.fit(tuning, recipe.history_power);
+        let perplexity = mixture.fit(tuning, recipe.history_power)?;
         let fitted = names.iter().chain(&["lexicon"]).zip(&mixture.components);
         let fitted =
             Vec::from_iter(fitted.map(|(name, component)| format!("{name} {:.4}", component.1)));
         progress
             .note(&format!("{unit} weights, at perplexity {perplexity:.1}: {}", fitted.join(", ")));
     }
-    jobs::run_one(&format!("interpolating {unit} n-grams"), progress, || {
-        Ok(mixture.finish(frequencies, recipe))
+    parallel::run_with_progress(&format!("interpolating {unit} n-grams"), progress, || {
+        mixture.finish(frequencies, recipe)
     })
 }
 
@@ -238,9 +251,9 @@ fn fit_dense(
 }
 
 /// `base` with its dense weights fitted to text that its n-grams have not counted.
-pub fn tune(base: &Model, text: &[PathBuf], progress: &mut dyn Progress) -> Result<Model> {
+pub fn tune(base: &Model, text: Corpus, progress: &mut dyn Progress) -> Result<Model> {
     let mut parts = base.parts().clone();
-    let clauses = clauses::label_files(base.lexicon(), &corpus::load(text)?, progress);
+    let clauses = clauses::label_files(base.lexicon(), &text.load(progress)?, progress)?;
     if clauses.len() < MIN_FITTING_CLAUSES {
         return Err(crate::Error::invalid(format!(
             "tuning needs at least {MIN_FITTING_CLAUSES} clauses"

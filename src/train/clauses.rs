@@ -1,15 +1,19 @@
 //! Cutting passages into clauses, the unit that people type and that the models learn.
 
-use super::corpus::Passage;
-use super::vocabulary::is_uncounted;
+use super::checked;
+use super::passages::Passage;
+use super::variants::is_uncounted;
 use crate::decoder::Context;
 use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
 use crate::ngram::{Token, UNKNOWN};
 use crate::progress::Progress;
+use crate::{Result, memory};
 use std::path::PathBuf;
 
 /// Longer clauses are cut, as a typist would.
 const MAX_CLAUSE_CHARS: usize = 40;
+/// The most that a clause's text, labels and context take.
+const CLAUSE_BYTES: usize = 1024;
 
 /// A clause with the label of each character, for the CRF.
 #[derive(Clone, Debug, Default)]
@@ -40,13 +44,13 @@ impl<'a> Tokeniser<'a> {
     }
 
     /// Visits each clause's word tokens and character tokens.
-    pub fn visit<E>(
+    pub fn visit(
         &mut self,
         text: &str,
-        mut visit: impl FnMut(&[Token], &[Token]) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut visit: impl FnMut(&[Token], &[Token]) -> Result<()>,
+    ) -> Result<()> {
         let Self { lexicon, segmenter, words, characters } = self;
-        for clause in split(segmenter.split(text)) {
+        for clause in split(checked::split(segmenter, text)?) {
             words.clear();
             characters.clear();
             for piece in clause.iter().filter(|piece| piece.kind != PieceKind::Ignored) {
@@ -77,22 +81,24 @@ pub(super) fn label(
     segmenter: &mut Segmenter,
     passage: &Passage,
     clauses: &mut Vec<Clause>,
-) -> bool {
+) -> Result<bool> {
     let mut given = passage.reading.as_ref().map(|reading| reading.iter());
     let (mut clause, mut is_known) = (Clause::default(), true);
     let mut finish = |clause: &mut Clause| {
         let clause = std::mem::take(clause);
         if clause.labels.iter().any(|&label| label != Label::NONE) {
-            clauses.push(clause);
+            memory::ensure(CLAUSE_BYTES)?;
+            memory::push(clauses, clause)?;
         }
+        Result::Ok(())
     };
-    for Piece { kind, bytes } in segmenter.split(&passage.text) {
+    for Piece { kind, bytes } in checked::split(segmenter, &passage.text)? {
         let mut by_word = match *kind {
             PieceKind::Word(entry) => lexicon.labels_of(entry).iter(),
             _ => [].iter(),
         };
         if clause.text.len() + by_word.len() > MAX_CLAUSE_CHARS {
-            finish(&mut clause);
+            finish(&mut clause)?;
         }
         for (offset, character) in passage.text[bytes.clone()].char_indices() {
             let mut label = by_word.next().copied();
@@ -103,7 +109,7 @@ pub(super) fn label(
             }
             let fits = character.is_ascii_alphanumeric() && clause.text.len() < MAX_CLAUSE_CHARS;
             let Some(label) = label.or(fits.then_some(Label::NONE)) else {
-                finish(&mut clause);
+                finish(&mut clause)?;
                 continue;
             };
             if clause.text.is_empty() {
@@ -114,8 +120,8 @@ pub(super) fn label(
             clause.labels.push(label);
         }
     }
-    finish(&mut clause);
-    is_known
+    finish(&mut clause)?;
+    Ok(is_known)
 }
 
 /// The clauses of whole files. Rows with readings that the lexicon lacks are reported.
@@ -123,11 +129,11 @@ pub(super) fn label_files(
     lexicon: &Lexicon,
     files: &[(PathBuf, Vec<Passage>)],
     progress: &mut dyn Progress,
-) -> Vec<Clause> {
+) -> Result<Vec<Clause>> {
     let (mut segmenter, mut clauses) = (Segmenter::new(lexicon), Vec::new());
     for (path, passages) in files {
         for passage in passages {
-            if !label(lexicon, &mut segmenter, passage, &mut clauses) {
+            if !label(lexicon, &mut segmenter, passage, &mut clauses)? {
                 let (path, line) = (path.display(), passage.line);
                 progress.note(&format!(
                     "{path}:{line}: skipped a character whose pinyin doesn't match it"
@@ -135,5 +141,5 @@ pub(super) fn label_files(
             }
         }
     }
-    clauses
+    Ok(clauses)
 }

@@ -1,14 +1,14 @@
 //! Fitting the CRF's weights by conditional likelihood: AdaGrad on small batches, with the
 //! penalties as proximal steps. Each lattice is built with the weights of the moment.
 
+use super::checked;
 use super::clauses::Clause;
 use super::examples::Keyboard;
 use super::feature_index::FeatureIndex;
-use super::jobs::cores;
-use crate::crf::{Dense, FeatureSet, Parts, SparseFeature, SparseTable, Weights};
+use crate::crf::{Dense, FeatureSet, Parts, SparseFeature, Weights};
 use crate::decoder::{Context, Marginals, PathScorer, Paths, Search};
 use crate::progress::Progress;
-use crate::{Error, Result};
+use crate::{Error, Result, memory, parallel};
 use serde::Deserialize;
 
 const BATCH: usize = 32;
@@ -20,6 +20,8 @@ const INITIAL_SQUARES: f32 = 0.1;
 /// One clause in this many, up to [`MAX_CHECKED`], is kept out to report accuracy on.
 const CHECK_EVERY: usize = 50;
 const MAX_CHECKED: usize = 1000;
+/// The most that a clause's lattice takes for each place in the beam's shortlist.
+const LATTICE_BYTES: usize = 32 << 10;
 
 /// How the sparse features are trained.
 #[derive(Clone, Debug, Deserialize)]
@@ -89,17 +91,23 @@ struct Learner {
 }
 
 impl Learner {
-    fn new(weights: &[f32], rate: f32) -> Self {
-        let (squares, gradient) = (vec![INITIAL_SQUARES; weights.len()], vec![0.0; weights.len()]);
-        Self { weights: weights.to_vec(), squares, gradient, touched: Vec::new(), rate }
+    fn new(weights: &[f32], rate: f32) -> Result<Self> {
+        Ok(Self {
+            weights: memory::collect(weights.iter().copied())?,
+            squares: memory::filled(INITIAL_SQUARES, weights.len())?,
+            gradient: memory::filled(0.0, weights.len())?,
+            touched: Vec::new(),
+            rate,
+        })
     }
 
-    fn add(&mut self, id: u32, term: f32) {
+    fn add(&mut self, id: u32, term: f32) -> Result<()> {
         let gradient = &mut self.gradient[id as usize];
         if *gradient == 0.0 {
-            self.touched.push(id);
+            memory::push(&mut self.touched, id)?;
         }
         *gradient += term;
+        Ok(())
     }
 
     fn descend(&mut self) {
@@ -119,31 +127,32 @@ impl Learner {
 }
 
 /// Adds the features of `clauses` to the model's, with no weight yet.
-pub(super) fn add_features(parts: &mut Parts, clauses: &[Clause], min_count: u32) {
-    let mut index = FeatureIndex::new(parts.lexicon.labels(), &parts.sparse);
-    clauses.iter().for_each(|clause| index.count(clause));
-    parts.sparse = index.compile(min_count);
+pub(super) fn add_features(parts: &mut Parts, clauses: &[Clause], min_count: u32) -> Result<()> {
+    let mut index = FeatureIndex::new(parts.lexicon.labels(), &parts.sparse)?;
+    clauses.iter().try_for_each(|clause| index.count(clause))?;
+    parts.sparse = index.compile(min_count)?;
+    Ok(())
 }
 
 /// Drops the features that training left with no weight.
-pub(super) fn drop_unused_features(parts: &mut Parts) {
+pub(super) fn drop_unused_features(parts: &mut Parts) -> Result<()> {
     let used = parts.sparse.features().filter(|feature| feature.weight != 0.0);
-    parts.sparse = SparseTable::new(parts.sparse.templates().clone(), used.collect());
+    parts.sparse = checked::sparse_table(parts.sparse.templates(), memory::collect(used)?)?;
+    Ok(())
 }
 
 /// Gives each worker its share of `items`. Results don't depend on how many workers there are.
-fn share<T: Sync>(workers: &mut [Worker], items: &[T], work: impl Fn(&mut Worker, &T) + Sync) {
+fn share<T: Sync>(
+    workers: &mut [Worker],
+    items: &[T],
+    work: impl Fn(&mut Worker, &T) -> Result<()> + Sync,
+) -> Result<()> {
     let size = items.len().div_ceil(workers.len()).max(1);
-    let mut shares = workers.iter_mut().zip(items.chunks(size));
-    let run =
-        |(worker, items): (&mut Worker, &[T])| items.iter().for_each(|item| work(worker, item));
-    std::thread::scope(|scope| {
-        let own = shares.next();
-        for other in shares {
-            scope.spawn(move || run(other));
-        }
-        own.map(run);
+    let shares = workers.iter_mut().zip(items.chunks(size));
+    let outcomes = parallel::map(shares, |(worker, items)| {
+        items.iter().try_for_each(|item| work(worker, item))
     });
+    outcomes.into_iter().collect()
 }
 
 impl Fit<'_> {
@@ -155,12 +164,12 @@ impl Fit<'_> {
     ) -> Result<()> {
         let keyboard = Keyboard::new(!self.dense.is_empty());
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut order = Vec::from_iter(clauses);
+        let mut order = memory::collect(clauses)?;
         rng.shuffle(&mut order);
         let checked = order.split_off(order.len() - (order.len() / CHECK_EVERY).min(MAX_CHECKED));
-        let mut workers = Vec::from_iter((0..cores()).map(|_| Worker::default()));
-        let mut dense = Learner::new(&parts.weights.0, DENSE_RATE);
-        let mut sparse = Learner::new(parts.sparse.weights(), self.options.rate);
+        let mut workers = Vec::from_iter((0..parallel::threads()).map(|_| Worker::default()));
+        let mut dense = Learner::new(&parts.weights.0, DENSE_RATE)?;
+        let mut sparse = Learner::new(parts.sparse.weights(), self.options.rate)?;
         let batches = order.len().div_ceil(BATCH);
         let total = batches as u64 * u64::from(self.options.epochs);
 
@@ -173,20 +182,21 @@ impl Fit<'_> {
                     u64::from(epoch) * batches as u64 + number as u64,
                     total,
                 )?;
+                memory::ensure(parts.beam.shortlist as usize * LATTICE_BYTES)?;
                 let batch = Vec::from_iter(batch.iter().map(|&clause| (clause, rng.u64(..))));
                 share(&mut workers, &batch, |worker, &(clause, seed)| {
-                    worker.learn(parts, &sparse.weights, &keyboard, clause, seed);
-                });
+                    worker.learn(parts, &sparse.weights, &keyboard, clause, seed)
+                })?;
                 for worker in &mut workers {
                     used += worker.losses.len();
                     loss += worker.losses.drain(..).sum::<f64>();
                     for gradient in worker.dense.drain(..) {
-                        self.dense
-                            .iter()
-                            .for_each(|&feature| dense.add(feature as u32, gradient[feature]));
+                        self.dense.iter().try_for_each(|&feature| {
+                            dense.add(feature as u32, gradient[feature])
+                        })?;
                     }
-                    let terms = worker.sparse.drain(..).filter(|_| self.fits_sparse);
-                    terms.for_each(|(id, term)| sparse.add(id, term));
+                    let mut terms = worker.sparse.drain(..).filter(|_| self.fits_sparse);
+                    terms.try_for_each(|(id, term)| sparse.add(id, term))?;
                 }
                 dense.descend();
                 sparse.descend();
@@ -207,8 +217,9 @@ impl Fit<'_> {
             );
             if !checked.is_empty() {
                 share(&mut workers, &checked, |worker, clause| {
-                    worker.check(parts, &sparse.weights, &keyboard, clause)
-                });
+                    worker.check(parts, &sparse.weights, &keyboard, clause);
+                    Ok(())
+                })?;
                 let totals = [checked.len(), checked.iter().map(|clause| clause.text.len()).sum()];
                 let [whole, characters] = [0, 1].map(|kind| {
                     let right: usize =
@@ -223,8 +234,8 @@ impl Fit<'_> {
         }
         let features = parts.sparse.features().zip(sparse.weights);
         let features =
-            features.map(|(feature, weight)| SparseFeature { weight, ..feature }).collect();
-        parts.sparse = SparseTable::new(parts.sparse.templates().clone(), features);
+            memory::collect(features.map(|(feature, weight)| SparseFeature { weight, ..feature }))?;
+        parts.sparse = checked::sparse_table(parts.sparse.templates(), features)?;
         progress.step(self.stage, total, total)
     }
 }
@@ -237,7 +248,7 @@ impl Worker {
         keyboard: &Keyboard,
         clause: &Clause,
         seed: u64,
-    ) {
+    ) -> Result<()> {
         let (example, speller) = keyboard.example(parts.lexicon.labels(), clause, seed);
         let context = Context::new(&parts.lexicon, &example.context);
         let mut scorer = PathScorer::new(parts, speller, &context, FeatureSet::All);
@@ -248,7 +259,12 @@ impl Worker {
         self.search.reset();
         self.search.update(&scorer, &example.keys);
         let mut dense = Weights::ZERO;
-        let add = |id, term| self.sparse.push((id, term));
+        let mut outcome = Ok(());
+        let add = |id, term| {
+            if outcome.is_ok() {
+                outcome = memory::push(&mut self.sparse, (id, term));
+            }
+        };
         self.losses.extend(self.marginals.gradient(
             &scorer,
             self.search.lattice(),
@@ -256,6 +272,7 @@ impl Worker {
             add,
         ));
         self.dense.push(dense);
+        outcome
     }
 
     fn check(&mut self, parts: &Parts, sparse: &[f32], keyboard: &Keyboard, clause: &Clause) {

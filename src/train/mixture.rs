@@ -1,9 +1,9 @@
 //! Interpolating the sources' n-grams into one, and fitting their weights.
 
 use super::recipe::NgramRecipe;
-use crate::Result;
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BEGIN, BackoffModel, END, Ngram, PackedModel, Token, mix, prune};
+use crate::{Result, memory};
 
 /// The share of tokens that are markers, and the probability of the other special tokens.
 const MARKER_LOG_PROB: f32 = -0.8;
@@ -16,14 +16,14 @@ pub(super) struct Mixture {
 }
 
 /// The log10 frequency of each word token.
-pub(super) fn word_frequencies(lexicon: &Lexicon) -> Vec<f32> {
+pub(super) fn word_frequencies(lexicon: &Lexicon) -> Result<Vec<f32>> {
     let of_entry =
         |entry| if lexicon.is_alias(entry) { f32::NEG_INFINITY } else { lexicon.frequency(entry) };
     with_specials(lexicon.entries().map(of_entry))
 }
 
 /// The log10 frequency of each character token.
-pub(super) fn character_frequencies(lexicon: &Lexicon) -> Vec<f32> {
+pub(super) fn character_frequencies(lexicon: &Lexicon) -> Result<Vec<f32>> {
     let mut sums = vec![0.0f64; lexicon.labels().token_count()];
     for entry in lexicon.entries() {
         let probability = 10f64.powf(lexicon.trie().score(entry).into());
@@ -36,10 +36,10 @@ pub(super) fn character_frequencies(lexicon: &Lexicon) -> Vec<f32> {
     with_specials(sums[FIRST_ENTRY as usize..].iter().map(|sum| (sum / total).log10() as f32))
 }
 
-fn with_specials(frequencies: impl Iterator<Item = f32>) -> Vec<f32> {
+fn with_specials(frequencies: impl Iterator<Item = f32>) -> Result<Vec<f32>> {
     let special =
         |token| if matches!(token, BEGIN | END) { MARKER_LOG_PROB } else { SPECIAL_LOG_PROB };
-    (0..FIRST_ENTRY).map(special).chain(frequencies).collect()
+    memory::collect((0..FIRST_ENTRY).map(special).chain(frequencies))
 }
 
 impl Mixture {
@@ -52,7 +52,7 @@ impl Mixture {
             || (0..).zip(frequencies).filter(|(token, log)| *token != BEGIN && log.is_finite());
         let total = outcomes().map(|(_, &log)| 10f64.powf(log.into())).sum::<f64>().log10() as f32;
         let unigrams =
-            outcomes().map(|(token, log)| Ngram::new(&[token], log - total, 0.0)).collect();
+            memory::collect(outcomes().map(|(token, log)| Ngram::new(&[token], log - total, 0.0)))?;
         components.push((
             BackoffModel::from_ngrams(frequencies.len(), vec![unigrams])?,
             recipe.lexicon_weight,
@@ -61,7 +61,7 @@ impl Mixture {
     }
 
     /// Sets the weights to those under which `sentences` are likeliest, and returns the perplexity.
-    pub fn fit(&mut self, sentences: &[Vec<Token>], history_power: f32) -> f64 {
+    pub fn fit(&mut self, sentences: &[Vec<Token>], history_power: f32) -> Result<f64> {
         let order = self.components.iter().map(|component| component.0.order()).max().unwrap_or(1);
         // For each token and component: the probability of the history, raised, and of the token.
         let mut rows: Vec<Vec<[f64; 2]>> = Vec::new();
@@ -77,7 +77,7 @@ impl Mixture {
                         10f64.powf(model.log_prob(ngram).into()),
                     ]
                 });
-                rows.push(row.collect());
+                memory::push(&mut rows, memory::collect(row)?)?;
             }
         }
         let mut weights =
@@ -115,14 +115,14 @@ impl Mixture {
             .iter_mut()
             .zip(weights)
             .for_each(|(component, weight)| component.1 = weight as f32);
-        (-log_likelihood / rows.len().max(1) as f64).exp()
+        Ok((-log_likelihood / rows.len().max(1) as f64).exp())
     }
 
     /// Interpolates, prunes and quantises.
-    pub fn finish(&self, frequencies: &[f32], recipe: &NgramRecipe) -> PackedModel {
+    pub fn finish(&self, frequencies: &[f32], recipe: &NgramRecipe) -> Result<PackedModel> {
         let components =
             Vec::from_iter(self.components.iter().map(|(model, weight)| (model, *weight)));
-        let mixed = mix(&components, recipe.history_power);
-        PackedModel::pack(&prune(&mixed, recipe.max_ngrams, Some(frequencies)), Some(recipe.bits))
+        let mixed = mix(&components, recipe.history_power)?;
+        PackedModel::pack(&prune(&mixed, recipe.max_ngrams, Some(frequencies))?, Some(recipe.bits))
     }
 }

@@ -6,28 +6,31 @@
 mod adapt;
 mod arpa_source;
 mod build;
+mod checked;
 mod clauses;
 mod corpus;
 mod examples;
 mod feature_index;
 mod fit;
-mod jobs;
 mod matrix;
 mod mixture;
 mod network;
 mod new_words;
+mod passages;
 mod pure;
 mod recipe;
 mod sources;
 mod streams;
 pub mod typist;
+mod variants;
 mod vocabulary;
 mod word_lists;
 
 pub use adapt::adapt;
 pub use build::{Training, tune};
-pub use corpus::{Passage, files_in, read_passages};
+pub use corpus::Corpus;
 pub use fit::FitOptions;
+pub use passages::{Passage, read_passages};
 pub use pure::train_pure;
 pub use recipe::{
     FrequencyList, LexiconRecipe, NetworkRecipe, NgramRecipe, ReadingList, Recipe, Source,

@@ -4,11 +4,11 @@
 
 use super::matrix::{add_product, transpose};
 use super::recipe::NetworkRecipe;
-use super::streams::{Dealer, Lane, Stream};
-use crate::Result;
+use super::streams::{BatchSlot, ShuffledClauses, Stream};
 use crate::crf::network::{LAYER_UNIT, Network, Shape, Tables, WIDTH, Window};
 use crate::lexicon::Lexicon;
 use crate::progress::Progress;
+use crate::{Result, memory};
 use fastrand::Rng;
 
 /// As large as a vector is long, so that every matrix is square.
@@ -39,10 +39,10 @@ struct Rows {
 }
 
 impl Rows {
-    fn random(count: usize, schedule: Schedule, rng: &mut Rng) -> Self {
+    fn random(count: usize, schedule: Schedule, rng: &mut Rng) -> Result<Self> {
         let vectors =
-            (0..count).map(|_| std::array::from_fn(|_| 0.1 * (rng.f32() - 0.5))).collect();
-        Self { vectors, squares: vec![0.01; count], schedule }
+            memory::collect((0..count).map(|_| std::array::from_fn(|_| 0.1 * (rng.f32() - 0.5))))?;
+        Ok(Self { vectors, squares: memory::filled(0.01, count)?, schedule })
     }
 
     fn sum(&self, rows: &[usize]) -> Vector {
@@ -128,27 +128,27 @@ pub(super) fn train(
         [words, words / 3, characters, characters, characters / 2, words, characters, characters];
     let tables = Tables { starts: std::array::from_fn(|table| sizes[..table].iter().sum()) };
     let mut rng = Rng::with_seed(1);
-    let rows = Rows::random(sizes.iter().sum::<u32>() as usize, ROW_SCHEDULE, &mut rng);
+    let rows = Rows::random(sizes.iter().sum::<u32>() as usize, ROW_SCHEDULE, &mut rng)?;
     let mut trainer =
-        Trainer { tables, rows, layer: Rows::random(WIDTH, LAYER_SCHEDULE, &mut rng) };
+        Trainer { tables, rows, layer: Rows::random(WIDTH, LAYER_SCHEDULE, &mut rng)? };
 
-    let mut dealer = Dealer::new(lexicon, streams);
-    let (total, mut lanes, mut batch) =
-        (dealer.clauses_left(), vec![Lane::default(); BATCH], Vec::new());
+    let mut clauses = ShuffledClauses::new(lexicon, streams)?;
+    let (total, mut slots, mut batch) =
+        (clauses.clauses_left(), vec![BatchSlot::default(); BATCH], Vec::new());
     for number in 0u64.. {
         if number % 1024 == 0 {
             progress.step(
                 "training the network",
-                (total - dealer.clauses_left()) as u64,
+                (total - clauses.clauses_left()) as u64,
                 total as u64,
             )?;
         }
         batch.clear();
-        batch.extend(lanes.iter_mut().map_while(|lane| dealer.deal(lane)));
+        batch.extend(slots.iter_mut().map_while(|slot| clauses.next_word(slot)));
         if batch.len() < BATCH {
             break;
         }
-        let slowing = dealer.clauses_left() as f32 / total as f32 / SLOWING_SHARE;
+        let slowing = clauses.clauses_left() as f32 / total as f32 / SLOWING_SHARE;
         trainer.learn(&batch, slowing.min(number as f32 / WARMING_BATCHES).min(1.0));
     }
     let step = ROW_SCHEDULE.limit / f32::from(i8::MAX);
@@ -159,9 +159,9 @@ pub(super) fn train(
         .iter()
         .map(|row| row.map(|value| (value * LAYER_UNIT as f32).round() as i16));
     Ok(Network {
-        ranks: dealer.ranks,
+        ranks: clauses.ranks,
         tables,
-        rows: Vec::from_iter(rows).into(),
+        rows: memory::collect(rows)?.into(),
         layer: Vec::from_iter(layer).into(),
         unit: step * step * std::f32::consts::LOG10_E,
     })

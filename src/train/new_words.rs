@@ -1,6 +1,8 @@
 //! Finding the names and terms that a lexicon lacks.
 
+use super::checked::{self, WORD_BYTES};
 use crate::lexicon::{Entry, Lexicon, PieceKind, Segmenter, WordEntry};
+use crate::{Result, memory};
 use rustc_hash::FxHashMap;
 
 const MAX_PIECES: usize = 5;
@@ -14,6 +16,16 @@ const MAX_NEIGHBOUR_SHARE: f32 = 0.8;
 /// Stands between clauses.
 const GAP: Entry = Entry::MAX;
 
+type RunCounts<'a> = FxHashMap<&'a [Entry], u32>;
+
+fn count_of<'a, 'map>(counts: &'map mut RunCounts<'a>, run: &'a [Entry]) -> Result<&'map mut u32> {
+    if counts.len() == counts.capacity() {
+        // The new table has twice the slots, and some are always empty.
+        memory::ensure(3 * counts.len() * size_of::<(&[Entry], u32)>())?;
+    }
+    Ok(counts.entry(run).or_default())
+}
+
 /// Collects text, and finds the runs of pieces in it that behave as words.
 pub(super) struct WordFinder<'a> {
     lexicon: &'a Lexicon,
@@ -26,33 +38,34 @@ impl<'a> WordFinder<'a> {
         Self { lexicon, segmenter: segmenter.clone(), pieces: Vec::new() }
     }
 
-    pub fn add(&mut self, text: &str) {
+    pub fn add(&mut self, text: &str) -> Result<()> {
         if self.pieces.len() < MAX_TOKENS {
             let entry = |kind| if let PieceKind::Word(entry) = kind { entry } else { GAP };
-            self.pieces.extend(
-                self.segmenter.split(text).iter().map(|piece| entry(piece.kind)).chain([GAP]),
-            );
+            let pieces = checked::split(&mut self.segmenter, text)?;
+            memory::reserve(&mut self.pieces, pieces.len() + 1)?;
+            self.pieces.extend(pieces.iter().map(|piece| entry(piece.kind)).chain([GAP]));
             self.pieces.truncate(MAX_TOKENS);
         }
+        Ok(())
     }
 
     /// The new words that occur at least `min_count` times, with their frequencies in the text
     /// times `weight`.
-    pub fn finish(self, min_count: u32, weight: f32) -> Vec<WordEntry> {
+    pub fn finish(self, min_count: u32, weight: f32) -> Result<Vec<WordEntry>> {
         let lexicon = self.lexicon;
-        let mut counts: FxHashMap<&[Entry], u32> = FxHashMap::default();
+        let mut counts = RunCounts::default();
         for length in 1..=MAX_PIECES + 1 {
             for run in self.pieces.windows(length).filter(|run| !run.contains(&GAP)) {
                 let is_common = |part| counts.get(part).is_some_and(|&count| count >= min_count);
                 if length == 1 || (is_common(&run[1..]) && is_common(&run[..length - 1])) {
-                    *counts.entry(run).or_default() += 1;
+                    *count_of(&mut counts, run)? += 1;
                 }
             }
         }
-        let mut longest_extension: FxHashMap<&[Entry], u32> = FxHashMap::default();
+        let mut longest_extension = RunCounts::default();
         for (run, &count) in counts.iter().filter(|(run, _)| run.len() > 2) {
             for part in [&run[1..], &run[..run.len() - 1]] {
-                let most = longest_extension.entry(part).or_default();
+                let most = count_of(&mut longest_extension, part)?;
                 *most = count.max(*most);
             }
         }
@@ -90,21 +103,27 @@ impl<'a> WordFinder<'a> {
                 let text = String::from_iter(run.iter().flat_map(|&entry| lexicon.text(entry)));
                 let reading = Vec::from_iter(run.iter().flat_map(|&entry| lexicon.reading(entry)));
                 if reading.len() <= MAX_CHARS {
-                    words.push(WordEntry {
-                        text,
-                        reading,
-                        frequency: frequency(run) + weight.log10(),
-                        share: 0.0,
-                    });
+                    memory::ensure(WORD_BYTES)?;
+                    memory::push(
+                        &mut words,
+                        WordEntry {
+                            text,
+                            reading,
+                            frequency: frequency(run) + weight.log10(),
+                            share: 0.0,
+                        },
+                    )?;
                 }
             }
         }
-        words
+        Ok(words)
     }
 }
 
 /// Adds those of `found` whose text is new.
-pub(super) fn add_new(words: &mut Vec<WordEntry>, mut found: Vec<WordEntry>) -> usize {
+pub(super) fn add_new(words: &mut Vec<WordEntry>, mut found: Vec<WordEntry>) -> Result<usize> {
+    memory::reserve(words, found.len())?;
+    memory::ensure((words.len() + found.len()) * size_of::<WordEntry>())?;
     found.sort_by(|a, b| {
         a.text
             .cmp(&b.text)
@@ -116,5 +135,5 @@ pub(super) fn add_new(words: &mut Vec<WordEntry>, mut found: Vec<WordEntry>) -> 
     found.retain(|word| !known.contains(word.text.as_str()));
     let count = found.len();
     words.extend(found);
-    count
+    Ok(count)
 }

@@ -1,15 +1,15 @@
 //! A character-level CRF from a corpus alone: no words and no n-grams.
 
-use super::clauses;
-use super::corpus::{self, Passage};
+use super::corpus::{Corpus, no_text};
 use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
-use crate::Result;
+use super::passages::Passage;
+use super::{checked, clauses};
 use crate::crf::{Beam, Dense, Model, Parts, SparseTable, Templates, Weights};
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry, is_han};
 use crate::progress::Progress;
 use crate::spelling::Syllable;
+use crate::{Result, memory};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 /// Only frequency ranks homophones before their features do, and some of those fire two syllables
 /// late.
@@ -21,7 +21,7 @@ const PRIOR_WEIGHT: f32 = 0.6;
 
 /// Trains on text with pinyin. Raw text takes its readings from `base`, or else the built-in model.
 pub fn train_pure(
-    text: &[PathBuf],
+    text: Corpus,
     templates: Templates,
     options: &FitOptions,
     base: Option<&Model>,
@@ -31,25 +31,27 @@ pub fn train_pure(
     if templates.source().is_empty() {
         return Err(crate::Error::invalid("there are no templates"));
     }
-    let mut files = corpus::load(text)?;
+    let mut files = text.load(progress)?;
     let is_raw = |passage: &Passage| passage.reading.is_none();
     if files.iter().flat_map(|file| &file.1).any(is_raw) {
         let base = base.cloned().map_or_else(Model::builtin, Ok)?;
-        let mut segmenter = Segmenter::indexed(base.lexicon());
+        let mut segmenter = checked::indexed_segmenter(base.lexicon())?;
         let passages = files.iter_mut().flat_map(|file| &mut file.1);
         passages
             .filter(|passage| is_raw(passage))
-            .for_each(|passage| read(base.lexicon(), &mut segmenter, passage));
+            .try_for_each(|passage| read(base.lexicon(), &mut segmenter, passage))?;
     }
     let mut counts: BTreeMap<(char, Syllable), f32> = BTreeMap::new();
     for passage in files.iter().flat_map(|file| &file.1) {
         let characters = passage.text.chars().filter(|&character| is_han(character));
         for pair in characters.zip(passage.reading.iter().flatten().copied()) {
+            let known = counts.len();
             *counts.entry(pair).or_default() += 1.0;
+            memory::ensure((counts.len() - known) * checked::WORD_BYTES)?;
         }
     }
     if counts.is_empty() {
-        return Err(corpus::no_text(text));
+        return Err(no_text(text.paths));
     }
     let total: f32 = counts.values().sum();
     let entry = |(&(character, syllable), count): (&(char, Syllable), &f32)| {
@@ -60,8 +62,9 @@ pub fn train_pure(
         let (frequency, share) = ((uses / total).log10(), (count / uses).log10());
         WordEntry { text: character.into(), reading: vec![syllable], frequency, share }
     };
-    let lexicon = Lexicon::build(&Vec::from_iter(counts.iter().map(entry)))?;
-    let clauses = clauses::label_files(&lexicon, &files, progress);
+    memory::ensure(counts.len() * checked::WORD_BYTES)?;
+    let lexicon = checked::lexicon(&Vec::from_iter(counts.iter().map(entry)))?;
+    let clauses = clauses::label_files(&lexicon, &files, progress)?;
 
     let mut weights = Weights::default();
     for unused in [Dense::WordNgram, Dense::CharacterNgram, Dense::Word] {
@@ -81,10 +84,10 @@ pub fn train_pure(
         sparse,
         beam: BEAM,
     };
-    add_features(&mut parts, &clauses, options.min_count);
+    add_features(&mut parts, &clauses, options.min_count)?;
     Fit { stage: "fitting sparse features", options, dense: &[], fits_sparse: true }
         .run(&mut parts, &clauses, progress)?;
-    drop_unused_features(&mut parts);
+    drop_unused_features(&mut parts)?;
     // Features mostly add to a score. Unless that is taken back, abbreviating, which training never
     // sees, would pay, since it makes more characters of the same keys.
     let (mut gain, sparse) = (0.0, &parts.sparse);
@@ -99,9 +102,9 @@ pub fn train_pure(
 }
 
 /// Gives raw text its readings by word. A character that has none becomes a break.
-fn read(lexicon: &Lexicon, segmenter: &mut Segmenter, passage: &mut Passage) {
+fn read(lexicon: &Lexicon, segmenter: &mut Segmenter, passage: &mut Passage) -> Result<()> {
     let (mut text, mut reading) = (String::new(), Vec::new());
-    for piece in segmenter.split(&passage.text) {
+    for piece in checked::split(segmenter, &passage.text)? {
         text += if piece.kind == PieceKind::Unknown {
             "，"
         } else {
@@ -112,4 +115,5 @@ fn read(lexicon: &Lexicon, segmenter: &mut Segmenter, passage: &mut Passage) {
         }
     }
     (passage.text, passage.reading) = (text, Some(reading));
+    Ok(())
 }

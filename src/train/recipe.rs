@@ -1,15 +1,19 @@
 //! The recipe of a model: its sources, their weights, and how far to prune.
 
-use super::FitOptions;
+use super::corpus::{Corpus, no_text};
+use super::fit::FitOptions;
 use crate::crf::{Beam, Dense, Templates};
 use crate::ngram::MAX_ORDER;
-use crate::text::Lines;
-use crate::{Error, ErrorKind, Result};
-use serde::Deserialize;
+use crate::progress::Progress;
+use crate::text::{Encoding, Lines, encoding_named};
+use crate::{Error, ErrorKind, Result, memory};
+use serde::{Deserialize, Deserializer, de};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const MAX_RECIPE_BYTES: usize = 1 << 20;
+/// The most memory that a byte of TOML takes while it is parsed.
+const PARSING_BYTES: usize = 256;
 
 /// How to build a model. Its paths are relative to a data folder.
 #[derive(Clone, Debug, Deserialize)]
@@ -17,6 +21,9 @@ const MAX_RECIPE_BYTES: usize = 1 << 20;
 pub struct Recipe {
     /// Credits, stored in the model.
     pub about: String,
+    /// The encoding of the files that it names, where they have no byte-order mark.
+    #[serde(deserialize_with = "encoding")]
+    pub encoding: Option<&'static Encoding>,
     /// Counting spills to disk past this.
     pub memory_mib: usize,
     /// Where the words come from. Without it they are the base model's, and new ones in the text.
@@ -36,6 +43,12 @@ pub struct Recipe {
     pub sparse: Option<SparseRecipe>,
     /// The limits of the search.
     pub beam: Beam,
+}
+
+fn encoding<'de, D: Deserializer<'de>>(
+    name: D,
+) -> std::result::Result<Option<&'static Encoding>, D::Error> {
+    encoding_named(&String::deserialize(name)?).map(Some).map_err(de::Error::custom)
 }
 
 /// One kind of text.
@@ -113,9 +126,9 @@ pub struct LexiconRecipe {
 pub struct ReadingList {
     /// The file.
     pub file: PathBuf,
-    /// Its say in how a single character is read.
+    /// Its weight in how a single character is read.
     pub characters: f32,
-    /// Its say in how a longer word is read.
+    /// Its weight in how a longer word is read.
     #[serde(default)]
     pub words: f32,
     /// Take only each character's first reading, and add no character but for a syllable that
@@ -148,6 +161,7 @@ impl Default for Recipe {
     fn default() -> Self {
         Self {
             about: String::new(),
+            encoding: None,
             memory_mib: 2048,
             lexicon: None,
             sources: Vec::new(),
@@ -190,9 +204,10 @@ impl SparseRecipe {
 
 impl Recipe {
     /// The recipe for some files or folders of text alone.
-    pub fn for_text(text: &[PathBuf]) -> Self {
+    pub fn for_text(text: Corpus) -> Self {
         Self {
-            sources: vec![Source { text: text.to_vec(), ..Source::default() }],
+            encoding: text.encoding,
+            sources: vec![Source { text: text.paths.to_vec(), ..Source::default() }],
             ..Self::default()
         }
     }
@@ -201,11 +216,12 @@ impl Recipe {
     pub fn read(path: &Path, data: &Path) -> Result<Self> {
         let (mut lines, mut text) = (Lines::open(path)?, String::new());
         while let Some(line) = lines.next_line()? {
-            text.extend([line, "\n"]);
-            if text.len() > MAX_RECIPE_BYTES {
+            if text.len() + line.len() >= MAX_RECIPE_BYTES {
                 return Err(lines.error(ErrorKind::LimitExceeded, "a recipe is at most 1 MiB"));
             }
+            text.extend([line, "\n"]);
         }
+        memory::ensure(text.len() * PARSING_BYTES)?;
         let mut recipe: Self = toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             Error::new(ErrorKind::Parse, error.message())
@@ -224,6 +240,19 @@ impl Recipe {
             *path = data.join(&path);
             // Better now than after ten minutes of counting.
             std::fs::metadata(&path).map_err(|error| Error::io(path, error))?;
+        }
+        Ok(recipe)
+    }
+
+    /// The same recipe, with each folder of text replaced by its text files.
+    pub(super) fn with_folders_listed(&self, progress: &mut dyn Progress) -> Result<Self> {
+        let mut recipe = self.clone();
+        for source in recipe.sources.iter_mut().filter(|source| source.arpa.is_none()) {
+            let files = Corpus { paths: &source.text, encoding: self.encoding }.files(progress)?;
+            if files.is_empty() {
+                return Err(no_text(&source.text));
+            }
+            source.text = files;
         }
         Ok(recipe)
     }

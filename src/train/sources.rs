@@ -1,15 +1,17 @@
 //! Going through a recipe's sources: counting words, then n-grams.
 
 use super::arpa_source::{ArpaSource, draw_clauses};
+use super::checked;
 use super::clauses::Tokeniser;
-use super::corpus::{Passage, files_in, no_text, read_passages};
-use super::jobs::{self, Stop, cores};
+use super::corpus::no_text;
+use super::passages::{Passage, read_passages};
 use super::recipe::{Recipe, Source};
 use super::streams::Stream;
-use crate::Result;
-use crate::lexicon::{FIRST_ENTRY, Lexicon, Segmenter};
+use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BackoffModel, Counter, Smoothing, Token};
+use crate::parallel::{self, Checkpoint};
 use crate::progress::Progress;
+use crate::{Result, memory};
 use std::path::Path;
 
 pub(super) const WORD_ORDER: usize = 3;
@@ -58,27 +60,32 @@ impl Counters {
 }
 
 /// The beginning of each of a source's files.
-pub(super) fn sample(source: &Source, stop: &Stop, mut visit: impl FnMut(&Passage)) -> Result<()> {
-    for path in files_in(&source.text)? {
+pub(super) fn sample(
+    recipe: &Recipe,
+    source: &Source,
+    checkpoint: Checkpoint,
+    mut visit: impl FnMut(&Passage) -> Result<()>,
+) -> Result<()> {
+    for path in &source.text {
         let mut bytes = 0;
-        read_passages(&path, |passage| {
-            visit(passage);
+        read_passages(path, recipe.encoding, |passage| {
+            visit(passage)?;
             bytes += passage.text.len();
-            stop.check().map(|()| bytes < SAMPLE_BYTES)
+            checkpoint().map(|()| bytes < SAMPLE_BYTES)
         })?;
     }
     Ok(())
 }
 
 /// Adds the words of `text` to the count of each token.
-pub(super) fn count_words(tokeniser: &mut Tokeniser, text: &str, counts: &mut [f32]) {
-    let Ok(()) = tokeniser.visit::<std::convert::Infallible>(text, |words, _| {
+pub(super) fn count_words(tokeniser: &mut Tokeniser, text: &str, counts: &mut [f32]) -> Result<()> {
+    tokeniser.visit(text, |words, _| {
         words
             .iter()
             .filter(|&&token| token >= FIRST_ENTRY)
             .for_each(|&token| counts[token as usize] += 1.0);
         Ok(())
-    });
+    })
 }
 
 /// Each word token's probability in the sources' text, by their weights.
@@ -87,16 +94,19 @@ pub(super) fn observe_words(
     lexicon: &Lexicon,
     progress: &mut dyn Progress,
 ) -> Result<Vec<f32>> {
-    let segmenter = Segmenter::indexed(lexicon);
+    let segmenter = checked::indexed_segmenter(lexicon)?;
     let sources = Vec::from_iter(recipe.sources.iter().filter(|source| source.arpa.is_none()));
-    let counts = jobs::run("counting words", &sources, progress, |source, stop| {
-        let (mut tokeniser, mut counts) =
-            (Tokeniser::new(lexicon, &segmenter), vec![0.0; lexicon.token_count()]);
-        sample(source, stop, |passage| count_words(&mut tokeniser, &passage.text, &mut counts))?;
-        Ok(counts)
-    })?;
+    let counts =
+        parallel::map_with_progress("counting words", &sources, progress, |source, checkpoint| {
+            let (mut tokeniser, mut counts) =
+                (Tokeniser::new(lexicon, &segmenter), memory::filled(0.0, lexicon.token_count())?);
+            sample(recipe, source, checkpoint, |passage| {
+                count_words(&mut tokeniser, &passage.text, &mut counts)
+            })?;
+            Ok(counts)
+        })?;
     let all_weight: f32 = sources.iter().map(|source| source.weight).sum();
-    let mut observed = vec![0.0; lexicon.token_count()];
+    let mut observed = memory::filled(0.0, lexicon.token_count())?;
     for (source, counts) in sources.iter().zip(counts) {
         let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0) as f32;
         for (observed, count) in observed.iter_mut().zip(counts) {
@@ -108,7 +118,7 @@ pub(super) fn observe_words(
 }
 
 /// What one source gives.
-pub(super) struct Harvest {
+pub(super) struct SourceData {
     pub ngrams: Ngrams,
     pub stream: Stream,
     pub held_out: Vec<Passage>,
@@ -128,25 +138,34 @@ impl Estimation<'_> {
         &self,
         arpas: &[Option<ArpaSource>],
         progress: &mut dyn Progress,
-    ) -> Result<Vec<Harvest>> {
-        let segmenter = Segmenter::indexed(self.lexicon);
+    ) -> Result<Vec<SourceData>> {
+        let segmenter = checked::indexed_segmenter(self.lexicon)?;
         let sources = Vec::from_iter(self.recipe.sources.iter().zip(arpas));
-        jobs::run("counting n-grams", &sources, progress, |&(source, arpa), stop| {
-            let or_default = |order, default| if order == 0 { default } else { order };
-            let Recipe { words, characters, memory_mib, .. } = self.recipe;
-            let orders = [
-                or_default(words.order, WORD_ORDER),
-                or_default(characters.order, CHARACTER_ORDER),
-            ];
-            let budget = memory_mib.saturating_mul(1 << 20) / cores().min(sources.len());
-            let counters = Counters::new(orders, budget, Some(self.spill_folder))?;
-            match arpa {
-                Some(arpa) => self.of_arpa(source, arpa, stop),
-                None => {
-                    self.of_text(source, Tokeniser::new(self.lexicon, &segmenter), counters, stop)
+        parallel::map_with_progress(
+            "counting n-grams",
+            &sources,
+            progress,
+            |&(source, arpa), checkpoint| {
+                let or_default = |order, default| if order == 0 { default } else { order };
+                let Recipe { words, characters, memory_mib, .. } = self.recipe;
+                let orders = [
+                    or_default(words.order, WORD_ORDER),
+                    or_default(characters.order, CHARACTER_ORDER),
+                ];
+                let budget =
+                    memory_mib.saturating_mul(1 << 20) / parallel::threads().min(sources.len());
+                let counters = Counters::new(orders, budget, Some(self.spill_folder))?;
+                match arpa {
+                    Some(arpa) => self.of_arpa(source, arpa, checkpoint),
+                    None => self.of_text(
+                        source,
+                        Tokeniser::new(self.lexicon, &segmenter),
+                        counters,
+                        checkpoint,
+                    ),
                 }
-            }
-        })
+            },
+        )
     }
 
     fn of_text(
@@ -154,40 +173,45 @@ impl Estimation<'_> {
         source: &Source,
         mut tokeniser: Tokeniser,
         mut counters: Counters,
-        stop: &Stop,
-    ) -> Result<Harvest> {
+        checkpoint: Checkpoint,
+    ) -> Result<SourceData> {
         let texts = self.recipe.sources.iter().filter(|source| source.arpa.is_none());
         let share = source.weight / texts.map(|source| source.weight).sum::<f32>();
         let mut room = if self.holds_out { (HELD_OUT_BYTES * share) as usize } else { 0 };
         let (mut held_out, mut bytes, mut stream) = (Vec::new(), 0, self.stream(source));
-        for path in files_in(&source.text)? {
-            read_passages(&path, |passage| {
+        for path in &source.text {
+            read_passages(path, self.recipe.encoding, |passage| {
                 let is_held_out =
                     bytes / BLOCK_BYTES % BLOCKS_PER_HELD_OUT == BLOCKS_PER_HELD_OUT - 1;
                 bytes += passage.text.len();
                 if is_held_out && passage.text.len() <= room {
                     room -= passage.text.len();
-                    held_out.push(passage.clone());
+                    memory::push(&mut held_out, passage.clone())?;
                 } else {
                     tokeniser.visit(&passage.text, |words, characters| {
-                        stream.add(words);
+                        stream.add(words)?;
                         counters.add(words, characters)
                     })?;
                 }
-                stop.check().map(|()| true)
+                checkpoint().map(|()| true)
             })?;
         }
         let ngrams = counters.estimate(self.lexicon)?.ok_or_else(|| no_text(&source.text))?;
-        Ok(Harvest { ngrams, stream, held_out })
+        Ok(SourceData { ngrams, stream, held_out })
     }
 
-    fn of_arpa(&self, source: &Source, arpa: &ArpaSource, stop: &Stop) -> Result<Harvest> {
+    fn of_arpa(
+        &self,
+        source: &Source,
+        arpa: &ArpaSource,
+        checkpoint: Checkpoint,
+    ) -> Result<SourceData> {
         let (words, mut stream) = (arpa.convert(self.lexicon)?, self.stream(source));
         draw_clauses(&words, source.drawn_words, |clause| {
-            stream.add(clause);
-            stop.check()
+            stream.add(clause)?;
+            checkpoint()
         })?;
-        Ok(Harvest { ngrams: Ngrams { words, characters: None }, stream, held_out: Vec::new() })
+        Ok(SourceData { ngrams: Ngrams { words, characters: None }, stream, held_out: Vec::new() })
     }
 
     fn stream(&self, source: &Source) -> Stream {

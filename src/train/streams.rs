@@ -3,12 +3,15 @@
 use crate::crf::network::{Rank, Ranks, Shape, Window};
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BEGIN, END, Token};
+use crate::{Result, memory};
 use fastrand::Rng;
 
 /// The most tokens kept of one source, which bounds the memory.
 const MAX_TOKENS: usize = 64 << 20;
 /// People also start typing inside a clause, so this share of words loses its window.
 const FORGETTING: f32 = 0.05;
+/// The most that a token of the vocabulary takes as a count, a rank and a shape.
+const RANKING_BYTES: usize = 48;
 
 /// One source's clauses of word tokens, each closed by the end marker.
 pub(super) struct Stream {
@@ -23,10 +26,12 @@ impl Stream {
         Self { tokens: Vec::new(), passes, rng: Rng::with_seed(1) }
     }
 
-    pub fn add(&mut self, clause: &[Token]) {
+    pub fn add(&mut self, clause: &[Token]) -> Result<()> {
         if self.rng.f32() < self.passes && self.tokens.len() < MAX_TOKENS {
+            memory::reserve(&mut self.tokens, clause.len() + 1)?;
             self.tokens.extend(clause.iter().chain([&END]));
         }
+        Ok(())
     }
 }
 
@@ -49,8 +54,8 @@ fn characters(lexicon: &Lexicon, token: Token) -> impl Iterator<Item = Token> {
         .chain(labels.is_empty().then_some(token))
 }
 
-/// Deals out the clauses of all streams, shuffled.
-pub(super) struct Dealer<'a> {
+/// The clauses of all streams, shuffled, to be read word by word.
+pub(super) struct ShuffledClauses<'a> {
     pub ranks: Ranks,
     shapes: Vec<Shape>,
     clauses: Vec<&'a [Token]>,
@@ -59,24 +64,27 @@ pub(super) struct Dealer<'a> {
 
 /// One place of a batch, which reads its own clause, so that a batch's words are unrelated.
 #[derive(Clone, Default)]
-pub(super) struct Lane<'a> {
+pub(super) struct BatchSlot<'a> {
     rest: &'a [Token],
     window: Window,
 }
 
-impl<'a> Dealer<'a> {
-    pub fn new(lexicon: &Lexicon, streams: &'a [Stream]) -> Self {
+impl<'a> ShuffledClauses<'a> {
+    pub fn new(lexicon: &Lexicon, streams: &'a [Stream]) -> Result<Self> {
         let (mut rng, mut clauses) = (Rng::with_seed(2), Vec::new());
-        let mut word_counts = vec![0.0; lexicon.token_count()];
+        let mut word_counts = memory::filled(0.0, lexicon.token_count())?;
         for Stream { tokens, passes, .. } in streams {
             tokens.iter().for_each(|&token| {
                 word_counts[token as usize] += f64::from(passes.clamp(1.0, 2.0))
             });
             for clause in tokens.split_inclusive(|&token| token == END) {
-                clauses.extend(std::iter::repeat_n(clause, (passes.max(1.0) + rng.f32()) as usize));
+                let times = (passes.max(1.0) + rng.f32()) as usize;
+                memory::reserve(&mut clauses, times)?;
+                clauses.extend(std::iter::repeat_n(clause, times));
             }
         }
         rng.shuffle(&mut clauses);
+        memory::ensure(lexicon.token_count() * RANKING_BYTES)?;
         let mut character_counts = vec![0.0; lexicon.labels().token_count()];
         for (token, count) in (0..).zip(&word_counts) {
             characters(lexicon, token)
@@ -85,28 +93,28 @@ impl<'a> Dealer<'a> {
         let ranks =
             Ranks { words: rank(&word_counts).into(), characters: rank(&character_counts).into() };
         let shape = |token| ranks.shape(token, characters(lexicon, token));
-        Self {
+        Ok(Self {
             shapes: (0..lexicon.token_count() as Token).map(shape).collect(),
             ranks,
             clauses,
             rng,
-        }
+        })
     }
 
     pub fn clauses_left(&self) -> usize {
         self.clauses.len()
     }
 
-    /// A lane's next word, with the window before it.
-    pub fn deal(&mut self, lane: &mut Lane<'a>) -> Option<(Window, Shape)> {
-        if lane.rest.is_empty() {
-            *lane = Lane { rest: self.clauses.pop()?, window: Window::default() };
-            lane.window.push(&self.shapes[BEGIN as usize]);
-        } else if self.rng.f32() < FORGETTING && lane.rest.len() > 1 {
-            lane.window = Window::default();
+    /// A slot's next word, with the window before it.
+    pub fn next_word(&mut self, slot: &mut BatchSlot<'a>) -> Option<(Window, Shape)> {
+        if slot.rest.is_empty() {
+            *slot = BatchSlot { rest: self.clauses.pop()?, window: Window::default() };
+            slot.window.push(&self.shapes[BEGIN as usize]);
+        } else if self.rng.f32() < FORGETTING && slot.rest.len() > 1 {
+            slot.window = Window::default();
         }
-        let (window, shape) = (lane.window, self.shapes[*lane.rest.split_off_first()? as usize]);
-        lane.window.push(&shape);
+        let (window, shape) = (slot.window, self.shapes[*slot.rest.split_off_first()? as usize]);
+        slot.window.push(&shape);
         Some((window, shape))
     }
 }

@@ -1,24 +1,26 @@
 //! Choosing a lexicon's words from the lists, and weighing them.
 
 use super::arpa_source::ArpaSource;
+use super::checked::{self, WORD_BYTES, append};
 use super::recipe::LexiconRecipe;
+use super::variants::COMMONEST_OTHER;
 use super::word_lists::{Frequencies, Readings, add_frequencies, read_readings};
-use crate::Result;
-use crate::lexicon::{Entry, Lexicon, PieceKind, Segmenter, WordEntry};
+use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry};
 use crate::script::{check_traditional, to_simplified};
+use crate::text::Encoding;
+use crate::{Result, memory};
 use std::collections::BTreeMap;
 
 /// The probability of a standard character that nothing counts, and of any other character.
 const RAREST_STANDARD: f32 = 1e-9;
 const RAREST_OTHER: f32 = 1e-11;
-/// A character outside the standard is at most this probable. Most of its count is Traditional or
-/// Japanese text, so it is not counted in the sources either.
-const COMMONEST_OTHER: f32 = 2e-10;
 /// Being in a dictionary is worth this much probability.
 const LISTED: f32 = 2e-8;
 /// A reading with a smaller share than this is an error in some list, for a word of several
 /// characters.
 const MIN_WORD_SHARE: f32 = 0.02;
+/// What the tables of Traditional characters take when they are opened.
+const SCRIPT_TABLES_BYTES: usize = 16 << 20;
 
 fn entries(word: &str, readings: &Readings, probability: f32) -> impl Iterator<Item = WordEntry> {
     let found = readings.get(word).into_iter().flatten();
@@ -33,26 +35,35 @@ fn entries(word: &str, readings: &Readings, probability: f32) -> impl Iterator<I
 }
 
 /// Every clean word of the lists, with the lists' frequencies.
-pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Result<Vec<WordEntry>> {
+pub(super) fn from_lists(
+    recipe: &LexiconRecipe,
+    encoding: Option<&'static Encoding>,
+    arpas: &[&ArpaSource],
+) -> Result<Vec<WordEntry>> {
     check_traditional()?;
-    let (standard, mut readings) = read_readings(recipe)?;
+    let (standard, mut readings) = read_readings(recipe, encoding)?;
     let mut frequencies = Frequencies::new();
-    recipe.frequencies.iter().try_for_each(|list| add_frequencies(list, &mut frequencies))?;
+    recipe
+        .frequencies
+        .iter()
+        .try_for_each(|list| add_frequencies(list, encoding, &mut frequencies))?;
     let mut total: f32 = recipe.frequencies.iter().map(|list| list.weight).sum();
     for arpa in arpas {
-        arpa.add_frequencies(&mut frequencies);
+        arpa.add_frequencies(&mut frequencies)?;
         total += arpa.weight;
     }
     frequencies.values_mut().for_each(|probability| *probability /= total.max(1e-30));
     for word in readings.keys() {
         let mut characters = word.chars();
-        let floor = match (characters.next(), characters.next()) {
+        memory::ensure(WORD_BYTES)?;
+        let least = match (characters.next(), characters.next()) {
             (Some(only), None) if standard.contains(&only) => RAREST_STANDARD,
             (_, None) => RAREST_OTHER,
             _ => LISTED,
         };
-        *frequencies.entry(word.clone()).or_default() += floor;
+        *frequencies.entry(word.clone()).or_default() += least;
     }
+    memory::ensure(SCRIPT_TABLES_BYTES)?;
     frequencies.retain(|word, probability| {
         let is_standard = word.chars().all(|character| standard.contains(&character));
         match word.chars().count() {
@@ -67,12 +78,13 @@ pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Resul
     readings.retain(|word, _| frequencies.contains_key(word));
 
     let listed = readings.keys().flat_map(|word| entries(word, &readings, frequencies[word]));
-    let mut words = Vec::from_iter(listed);
-    let lexicon = Lexicon::build(&words)?;
-    let mut segmenter = Segmenter::indexed(&lexicon);
+    let mut words = Vec::new();
+    append(&mut words, listed)?;
+    let lexicon = checked::lexicon(&words)?;
+    let mut segmenter = checked::indexed_segmenter(&lexicon)?;
     let unlisted = frequencies.iter().filter(|(word, _)| !readings.contains_key(*word));
     for (word, probability) in unlisted {
-        words.extend(read_by_pieces(&lexicon, &mut segmenter, word, probability.log10()));
+        append(&mut words, read_by_pieces(&lexicon, &mut segmenter, word, probability.log10()))?;
     }
     for arpa in arpas {
         arpa.drop_explained(&mut words, recipe.min_gain)?;
@@ -82,19 +94,13 @@ pub(super) fn from_lists(recipe: &LexiconRecipe, arpas: &[&ArpaSource]) -> Resul
         let unreadable = || crate::Error::invalid(format!("extra_words: no reading for {word}"));
         let reading = reading.filter(|reading| !reading.is_empty()).ok_or_else(unreadable)?;
         words.retain(|known| known.text != *word);
-        words.push(WordEntry { text: word.clone(), reading, frequency, share: 0.0 });
+        append(&mut words, [WordEntry { text: word.clone(), reading, frequency, share: 0.0 }])?;
     }
     Ok(words)
 }
 
-/// Whether training leaves an entry's uses out: it is a variant character.
-pub(super) fn is_uncounted(lexicon: &Lexicon, entry: Entry) -> bool {
-    lexicon.frequency(entry) < (2.0 * COMMONEST_OTHER).log10()
-        && lexicon.labels_of(entry).len() == 1
-}
-
 /// An entry for a word that no list reads.
-pub(super) fn read_by_pieces(
+fn read_by_pieces(
     lexicon: &Lexicon,
     segmenter: &mut Segmenter,
     word: &str,
@@ -110,7 +116,7 @@ pub(super) fn read_by_pieces(
 
 /// A lexicon's entries, with frequencies moved by `weight` toward `observed`: each token's
 /// probability in some text.
-pub(super) fn reweigh(lexicon: &Lexicon, observed: &[f32], weight: f32) -> Vec<WordEntry> {
+pub(super) fn reweigh(lexicon: &Lexicon, observed: &[f32], weight: f32) -> Result<Vec<WordEntry>> {
     let entry = |entry| {
         let word = lexicon.describe(entry);
         let observed = observed[lexicon.token(entry) as usize];
@@ -119,17 +125,24 @@ pub(super) fn reweigh(lexicon: &Lexicon, observed: &[f32], weight: f32) -> Vec<W
             ..word
         }
     };
-    lexicon.entries().map(entry).collect()
+    let mut words = memory::with_capacity(lexicon.entries().len())?;
+    append(&mut words, lexicon.entries().map(entry))?;
+    Ok(words)
 }
 
 /// Keeps all characters, and the most frequent longer words up to `limit` in all.
-pub(super) fn keep_most_frequent(words: &mut Vec<WordEntry>, limit: usize) {
+pub(super) fn keep_most_frequent(words: &mut Vec<WordEntry>, limit: usize) -> Result<()> {
     let rank =
         |word: &WordEntry| if word.reading.len() == 1 { f32::INFINITY } else { word.frequency };
-    let ranks = BTreeMap::from_iter(words.iter().map(|word| (word.text.clone(), rank(word))));
-    let mut sorted = Vec::from_iter(ranks.values().copied());
-    sorted.sort_by(|a, b| b.total_cmp(a));
+    let mut ranks = BTreeMap::new();
+    for word in words.iter() {
+        memory::ensure(WORD_BYTES)?;
+        ranks.insert(word.text.clone(), rank(word));
+    }
+    let mut sorted = memory::collect(ranks.values().copied())?;
+    sorted.sort_unstable_by(|a, b| b.total_cmp(a));
     if let Some(&cut) = sorted.get(limit) {
         words.retain(|word| word.reading.len() == 1 || ranks[&word.text] > cut);
     }
+    Ok(())
 }

@@ -1,12 +1,16 @@
 //! Reading lists of readings and of frequencies.
 
+use super::checked::WORD_BYTES;
 use super::recipe::{FrequencyList, LexiconRecipe};
 use crate::lexicon::{MAX_WORD_CHARS, is_han};
 use crate::spelling::{Syllable, parse_reading};
-use crate::text::Lines;
-use crate::{ErrorKind, Result};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::text::{Encoding, Lines, Splitter};
+use crate::{ErrorKind, Result, memory};
+use std::collections::{BTreeMap, BTreeSet, LinkedList};
 use std::path::Path;
+
+/// The most memory that a byte of a row takes while the row is parsed.
+const PARSING_BYTES: usize = 32;
 
 /// Each word's readings, with weights.
 pub(super) type Readings = BTreeMap<String, Vec<(Vec<Syllable>, f32)>>;
@@ -16,15 +20,15 @@ pub(super) type Frequencies = BTreeMap<String, f32>;
 /// Visits each row that starts with a Chinese word: the word, and the fields after it.
 fn read_rows(
     path: &Path,
+    encoding: Option<&'static Encoding>,
     mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>,
 ) -> Result<()> {
-    let mut lines = Lines::open(path)?;
+    let (mut lines, mut splitter) = (Lines::open_as(path, encoding)?, Splitter::default());
     let mut has_rows = false;
     while let Some(line) = lines.next_line()? {
-        let separator = ['\t', ';', ','].into_iter().find(|&found| line.contains(found));
-        let fields =
-            line.split([separator.unwrap_or(' '), ' ']).map(|field| field.trim_matches('"'));
-        let fields = Vec::from_iter(fields.filter(|field| !field.is_empty()));
+        memory::ensure(line.len().saturating_mul(PARSING_BYTES) + WORD_BYTES)?;
+        let fields = splitter.cells(line).into_iter().flat_map(str::split_whitespace);
+        let fields = Vec::from_iter(fields);
         let Some((word, rest)) = fields.split_first() else { continue };
         if word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS {
             match visit(word, rest) {
@@ -46,9 +50,9 @@ fn parse_weight(field: &str) -> Option<f32> {
     field.parse().ok().filter(|weight: &f32| weight.is_finite() && *weight >= 0.0)
 }
 
-fn read_list(path: &Path) -> Result<Readings> {
+fn read_list(path: &Path, encoding: Option<&'static Encoding>) -> Result<Readings> {
     let mut readings = Readings::new();
-    read_rows(path, |word, fields| {
+    read_rows(path, encoding, |word, fields| {
         let weight = fields.last().and_then(|field| parse_weight(field));
         let spellings = &fields[..fields.len() - usize::from(weight.is_some())];
         let count = word.chars().count();
@@ -73,29 +77,35 @@ fn read_list(path: &Path) -> Result<Readings> {
 }
 
 /// The standard characters, and every listed word's readings with their shares of its use.
-pub(super) fn read_readings(recipe: &LexiconRecipe) -> Result<(BTreeSet<char>, Readings)> {
-    let standard = read_list(&recipe.standard)?;
+pub(super) fn read_readings(
+    recipe: &LexiconRecipe,
+    encoding: Option<&'static Encoding>,
+) -> Result<(BTreeSet<char>, Readings)> {
+    let standard = read_list(&recipe.standard, encoding)?;
+    memory::ensure(standard.len() * 2 * WORD_BYTES)?;
     let characters = standard.keys().flat_map(|word| word.chars()).collect();
     let mut all = Readings::new();
-    let add = |all: &mut Readings, word: &str, found: &[(Vec<Syllable>, f32)], say: f32| {
+    let add = |all: &mut Readings, word: &str, found: &[(Vec<Syllable>, f32)], list_weight: f32| {
         let total: f32 = found.iter().map(|reading| reading.1).sum();
-        for (reading, weight) in found.iter().filter(|_| say > 0.0) {
+        for (reading, weight) in found.iter().filter(|_| list_weight > 0.0) {
             let known = all.entry(word.to_owned()).or_default();
             match known.iter_mut().find(|known| known.0 == *reading) {
-                Some(known) => known.1 += say * weight / total,
-                None => known.push((reading.clone(), say * weight / total)),
+                Some(known) => known.1 += list_weight * weight / total,
+                None => known.push((reading.clone(), list_weight * weight / total)),
             }
         }
     };
     standard.iter().for_each(|(word, found)| add(&mut all, word, found, 1e-6));
     for list in &recipe.readings {
-        let taken = BTreeSet::from_iter(all.values().flatten().map(|reading| reading.0[0]));
-        for (word, found) in read_list(&list.file)? {
-            let say = if found[0].0.len() == 1 { list.characters } else { list.words };
+        let mut taken = BTreeSet::new();
+        taken.extend(all.values().flatten().map(|reading| reading.0[0]));
+        for (word, found) in read_list(&list.file, encoding)? {
+            memory::ensure(2 * WORD_BYTES)?;
+            let list_weight = if found[0].0.len() == 1 { list.characters } else { list.words };
             if !list.fallback {
-                add(&mut all, &word, &found, say);
+                add(&mut all, &word, &found, list_weight);
             } else if all.contains_key(&word) || !taken.contains(&found[0].0[0]) {
-                add(&mut all, &word, &found[..1], say);
+                add(&mut all, &word, &found[..1], list_weight);
             }
         }
     }
@@ -107,9 +117,14 @@ pub(super) fn read_readings(recipe: &LexiconRecipe) -> Result<(BTreeSet<char>, R
 }
 
 /// Adds a list's share to each word's probability.
-pub(super) fn add_frequencies(list: &FrequencyList, all: &mut Frequencies) -> Result<()> {
-    let mut counts = Vec::new();
-    read_rows(&list.file, |word, fields| {
+pub(super) fn add_frequencies(
+    list: &FrequencyList,
+    encoding: Option<&'static Encoding>,
+    all: &mut Frequencies,
+) -> Result<()> {
+    // Unlike a vector, it grows by no more than `read_rows` checks for.
+    let mut counts = LinkedList::new();
+    read_rows(&list.file, encoding, |word, fields| {
         let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
         let [count] = Vec::from_iter(numbers)[..] else {
             return Err("expected a word and one count");
@@ -118,11 +133,12 @@ pub(super) fn add_frequencies(list: &FrequencyList, all: &mut Frequencies) -> Re
             return Err("the point may be a decimal one or part thousands; write a plain number");
         }
         let count = parse_weight(count).ok_or("write the count in plain digits, with no commas")?;
-        counts.push((word.to_owned(), count));
+        counts.push_back((word.to_owned(), count));
         Ok(())
     })?;
     let total = counts.iter().map(|count| f64::from(count.1)).sum::<f64>().max(1e-30) as f32;
     for (word, count) in counts {
+        memory::ensure(WORD_BYTES)?;
         *all.entry(word).or_default() += list.weight * count / total;
     }
     Ok(())

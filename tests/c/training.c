@@ -83,11 +83,27 @@ static void the_pure_crf_has_its_own_defaults(void) {
   fclose(stated);
 }
 
+static void options_name_the_encoding(void) {
+  const char *const gbk[] = {"gbk.txt", NULL};
+  write_text(gbk[0], "\xd4\xb0\xd2\xd5\n"); /* 园艺 */
+  FAILS(YINZI_INVALID_UTF8, yinzi_train_crf(NULL, gbk, NULL, NULL, "gbk", NULL, NULL));
+  OK(yinzi_train_crf(NULL, gbk, NULL, "epochs=1,encoding=gbk", "gbk", NULL, NULL));
+  check_converts("gbk", "yuanyi", "园艺");
+
+  YinziModel *model;
+  OK(yinzi_model_open("gbk", &model));
+  OK(yinzi_adapt(model, gbk, "encoding=gbk", "adapted", NULL, NULL));
+  OK(yinzi_train_with_options(model, gbk, "encoding=gbk", "trained", NULL, NULL));
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_train_with_options(model, gbk, "l1=1", "out", NULL, NULL));
+  yinzi_model_free(model);
+}
+
 int main(void) {
   enter_scratch_folder();
   write_text(TEXT[0], "他们讨论园艺。我们喜欢园艺。园艺很有意思。他们喜欢音乐。\n");
   each_kind_of_training_gives_a_model();
   the_pure_crf_has_its_own_defaults();
+  options_name_the_encoding();
   a_run_that_stops_leaves_no_file();
   return 0;
 }

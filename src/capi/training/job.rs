@@ -1,18 +1,19 @@
 //! Runs a training job, in a build that can.
 
-use super::{Fit, Job, YinziProgress};
+use super::{Job, Options, YinziProgress};
 use crate::capi::boundary::{UserData, c_string};
 use crate::crf::{Model, Templates};
 use crate::file::check_output;
 use crate::progress::Progress;
-use crate::text::Lines;
-use crate::train::{FitOptions, Recipe, Training, adapt, train_pure};
-use crate::{Error, Result};
+use crate::text::{Encoding, Lines, encoding_named};
+use crate::train::{Corpus, FitOptions, Recipe, Training, adapt, train_pure};
+use crate::{Error, Result, memory};
 use std::ffi::{CStr, CString};
 use std::path::{Path, PathBuf};
 
 impl Job<'_> {
     pub(super) fn run(self, out: &Path, callback: YinziProgress, data: UserData) -> Result<()> {
+        memory::ensure_now(0)?;
         let spill_folder = check_output(out, &self.inputs())?;
         let stage = CString::default();
         let mut progress = Host { callback, data, stage, done: 0, total: 0, goes_on: true };
@@ -33,30 +34,43 @@ impl Job<'_> {
 
     fn build(self, spill_folder: &Path, progress: &mut Host) -> Result<Model> {
         let (base, recipe) = match self {
-            Self::Text { base, text } => (base, Recipe::for_text(&text)),
+            Self::Text { base, text, mut options } => {
+                let encoding = take_encoding(&mut options)?;
+                if !options.is_empty() {
+                    return Err(Error::invalid("the only option is encoding"));
+                }
+                (base, Recipe::for_text(Corpus { paths: &text, encoding }))
+            }
             Self::Recipe { base, recipe, folder } => {
                 (base, Recipe::read(recipe, folder.or(recipe.parent()).unwrap_or(spill_folder))?)
             }
-            Self::Crf { base, text, templates, fit } => {
+            Self::Crf { base, text, templates, mut options } => {
+                let text = Corpus { paths: &text, encoding: take_encoding(&mut options)? };
                 let read = |path| Templates::read(Lines::open(path)?);
                 let templates = templates.map(read).transpose()?.unwrap_or_default();
                 return train_pure(
-                    &text,
+                    text,
                     templates,
-                    &fit_options(fit, FitOptions::PURE)?,
+                    &fit_options(options, FitOptions::PURE)?,
                     base,
                     progress,
                 );
             }
-            Self::Adapt { base, text, fit } => {
-                return adapt(base, &text, &fit_options(fit, FitOptions::default())?, progress);
+            Self::Adapt { base, text, mut options } => {
+                let text = Corpus { paths: &text, encoding: take_encoding(&mut options)? };
+                return adapt(base, text, &fit_options(options, FitOptions::default())?, progress);
             }
         };
-        Training { recipe: &recipe, base, tuning: &[], spill_folder }.run(progress)
+        Training { recipe: &recipe, base, tuning: Corpus::default(), spill_folder }.run(progress)
     }
 }
 
-fn fit_options(settings: Fit, mut options: FitOptions) -> Result<FitOptions> {
+fn take_encoding(options: &mut Options) -> Result<Option<&'static Encoding>> {
+    let named = options.extract_if(.., |(name, _)| *name == "encoding").last();
+    named.map(|(_, value)| encoding_named(value)).transpose()
+}
+
+fn fit_options(settings: Options, mut options: FitOptions) -> Result<FitOptions> {
     for (name, value) in settings {
         let parsed = match name {
             "epochs" => value.parse().ok().map(|value| options.epochs = value),
@@ -65,7 +79,7 @@ fn fit_options(settings: Fit, mut options: FitOptions) -> Result<FitOptions> {
             "min_count" => value.parse().ok().map(|value| options.min_count = value),
             _ => None,
         };
-        let message = "the options are epochs, l1, l2 and min_count, and each takes a number";
+        let message = "the options are encoding, and the numbers epochs, l1, l2 and min_count";
         parsed.ok_or_else(|| Error::invalid(message))?;
     }
     Ok(options)

@@ -19,13 +19,30 @@ pub type YinziProgress =
 /// What to make a model from.
 #[cfg_attr(not(feature = "train"), expect(dead_code))]
 enum Job<'a> {
-    Text { base: Option<&'a Model>, text: Vec<PathBuf> },
-    Recipe { base: Option<&'a Model>, recipe: &'a Path, folder: Option<&'a Path> },
-    Crf { base: Option<&'a Model>, text: Vec<PathBuf>, templates: Option<&'a Path>, fit: Fit<'a> },
-    Adapt { base: &'a Model, text: Vec<PathBuf>, fit: Fit<'a> },
+    Text {
+        base: Option<&'a Model>,
+        text: Vec<PathBuf>,
+        options: Options<'a>,
+    },
+    Recipe {
+        base: Option<&'a Model>,
+        recipe: &'a Path,
+        folder: Option<&'a Path>,
+    },
+    Crf {
+        base: Option<&'a Model>,
+        text: Vec<PathBuf>,
+        templates: Option<&'a Path>,
+        options: Options<'a>,
+    },
+    Adapt {
+        base: &'a Model,
+        text: Vec<PathBuf>,
+        options: Options<'a>,
+    },
 }
 
-type Fit<'a> = Vec<(&'a str, &'a str)>;
+type Options<'a> = Vec<(&'a str, &'a str)>;
 
 #[cfg(not(feature = "train"))]
 impl Job<'_> {
@@ -47,7 +64,8 @@ fn run<'a>(
 ///
 /// `base` lends its words and readings; NULL means the built-in model. The model is written to
 /// `out_path`, and counts may spill beside it. A cancelled or failed run leaves no file. `progress`
-/// may be NULL, and is passed `data`. It blocks, and uses all cores. Any thread.
+/// may be NULL, and is passed `data`. Binary files in a folder are skipped with a note. It blocks,
+/// and uses all cores. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_train(
     base: Option<&YinziModel>,
@@ -56,8 +74,27 @@ pub extern "C" fn yinzi_train(
     progress: YinziProgress,
     data: UserData,
 ) -> YinziStatus {
-    let base = base.map(|base| &base.0);
-    run(|| Ok(Job::Text { base, text: text_paths.paths("text_paths")? }), out_path, progress, data)
+    yinzi_train_with_options(base, text_paths, Text::NULL, out_path, progress, data)
+}
+
+/// Like yinzi_train(). `options` is NULL, or names the text's encoding: "encoding=gbk". Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_train_with_options(
+    base: Option<&YinziModel>,
+    text_paths: Texts,
+    options: Text,
+    out_path: Text,
+    progress: YinziProgress,
+    data: UserData,
+) -> YinziStatus {
+    let job = || {
+        Ok(Job::Text {
+            base: base.map(|base| &base.0),
+            text: text_paths.paths("text_paths")?,
+            options: options.settings("options")?,
+        })
+    };
+    run(job, out_path, progress, data)
 }
 
 /// Like yinzi_train(), from a TOML recipe whose paths are under `data_folder`, or under the recipe's
@@ -84,7 +121,7 @@ pub extern "C" fn yinzi_train_recipe(
 /// Like yinzi_train(), but trains a character-level CRF, with no words and no n-grams.
 ///
 /// `templates_path` is a file in CRF++'s notation, or NULL for the default features. `options` is
-/// NULL, or settings such as "epochs=4,l1=0.02,l2=0.3,min_count=1". Any thread.
+/// NULL, or settings such as "epochs=4,l1=0.02,l2=0.3,min_count=1,encoding=gbk". Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_train_crf(
     base: Option<&YinziModel>,
@@ -100,7 +137,7 @@ pub extern "C" fn yinzi_train_crf(
             base: base.map(|base| &base.0),
             text: text_paths.paths("text_paths")?,
             templates: templates_path.optional("templates_path")?.map(Path::new),
-            fit: options.settings("options")?,
+            options: options.settings("options")?,
         })
     };
     run(job, out_path, progress, data)
@@ -121,7 +158,7 @@ pub extern "C" fn yinzi_adapt(
         Ok(Job::Adapt {
             base: &required(model, "model")?.0,
             text: text_paths.paths("text_paths")?,
-            fit: options.settings("options")?,
+            options: options.settings("options")?,
         })
     };
     run(job, out_path, progress, data)
