@@ -1333,13 +1333,24 @@ YinziStatus yinzi_composer_hide_candidate(YinziComposer *composer, size_t index)
  *
  * `base` lends its words and readings; NULL means the built-in model. The model is written to
  * `out_path`, and counts may spill beside it. A cancelled or failed run leaves no file. `progress`
- * may be NULL, and is passed `data`. It blocks, and uses all cores. Any thread.
+ * may be NULL, and is passed `data`. Binary files in a folder are skipped with a note. It blocks,
+ * and uses all cores. Any thread.
  */
 YinziStatus yinzi_train(const YinziModel *base,
                         const char *const *text_paths,
                         const char *out_path,
                         YinziProgress progress,
                         void *data);
+
+/**
+ * Like yinzi_train(). `options` is NULL, or names the text's encoding: "encoding=gbk". Any thread.
+ */
+YinziStatus yinzi_train_with_options(const YinziModel *base,
+                                     const char *const *text_paths,
+                                     const char *options,
+                                     const char *out_path,
+                                     YinziProgress progress,
+                                     void *data);
 
 /**
  * Like yinzi_train(), from a TOML recipe whose paths are under `data_folder`, or under the recipe's
@@ -1356,7 +1367,7 @@ YinziStatus yinzi_train_recipe(const YinziModel *base,
  * Like yinzi_train(), but trains a character-level CRF, with no words and no n-grams.
  *
  * `templates_path` is a file in CRF++'s notation, or NULL for the default features. `options` is
- * NULL, or settings such as "epochs=4,l1=0.02,l2=0.3,min_count=1". Any thread.
+ * NULL, or settings such as "epochs=4,l1=0.02,l2=0.3,min_count=1,encoding=gbk". Any thread.
  */
 YinziStatus yinzi_train_crf(const YinziModel *base,
                             const char *const *text_paths,
