@@ -23,6 +23,8 @@ fn in_own_process(test: impl FnOnce()) {
     let output = std::process::Command::new(std::env::current_exe().unwrap())
         .args(["--exact", std::thread::current().name().unwrap(), "--nocapture"])
         .env("YINZI_TEST_ALONE", "1")
+        // A backtrace needs memory too, and hangs without it.
+        .env("RUST_BACKTRACE", "0")
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

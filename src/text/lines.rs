@@ -134,8 +134,10 @@ impl<'a> Lines<'a> {
             _ if is_last => self.after_text = Next::End,
             _ => self.reader.consume(read),
         }
-        if self.text.capacity() - self.text.len() < decoded.len() {
-            memory::ensure(2 * (self.text.len() + decoded.len()))?;
+        // A short text, such as the default templates, never fails for want of memory.
+        let length = self.text.len() + decoded.len();
+        if length > self.text.capacity().max(CHUNK_BYTES) {
+            memory::ensure(2 * length)?;
         }
         self.text.push_str(&decoded);
         Ok(())
