@@ -13,6 +13,11 @@ const HEADROOM: usize = 8 << 20;
 const CHECK_INTERVAL: usize = HEADROOM / 16;
 /// The same under a limit on memory. Near it, glibc may spend a whole page on each small allocation.
 const LIMITED_CHECK_INTERVAL: usize = HEADROOM / 256;
+/// A vector of this size should go back to the system when it is freed.
+const LARGE_BYTES: usize = 1 << 20;
+/// glibc may put any smaller block in its heap, where freed blocks stay resident. That added two
+/// thirds to the peak of adapting.
+const ALWAYS_MAPPED_BYTES: usize = 33 << 20;
 
 thread_local! {
     /// What this thread may still grant before it asks the allocator again.
@@ -54,6 +59,15 @@ fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
     let capacity = items.len().saturating_add(additional).max(items.capacity() / 2 * 3).max(4);
     let bytes = (capacity - items.capacity()).saturating_mul(size_of::<T>());
     ensure(bytes)?;
+    let is_large = |capacity: usize| capacity.saturating_mul(size_of::<T>()) >= LARGE_BYTES;
+    if cfg!(all(target_os = "linux", target_env = "gnu"))
+        && is_large(capacity)
+        && !is_large(items.capacity())
+    {
+        // A block that starts this big has pages of its own, and keeps them when it is resized.
+        let _ = items.try_reserve_exact(ALWAYS_MAPPED_BYTES / size_of::<T>());
+        items.shrink_to(capacity);
+    }
     items.try_reserve_exact(capacity - items.len()).map_err(|_| shortage(bytes))?;
     // The allocator may have moved the items, and so taken more than `bytes`.
     if bytes >= CHECK_INTERVAL { ensure_now(0) } else { Ok(()) }
@@ -84,7 +98,9 @@ pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
 
 /// `count` copies of `value`.
 pub(crate) fn filled<T: Copy>(value: T, count: usize) -> Result<Vec<T>> {
-    collect(std::iter::repeat_n(value, count))
+    let mut items = with_capacity(count)?;
+    items.resize(count, value);
+    Ok(items)
 }
 
 /// Whether the process has a limit on its memory, as `ulimit -v` and `ulimit -d` set.

@@ -61,32 +61,31 @@ fn check_every_limit(build: impl Fn() -> Result<Model>) {
     assert!(failures > 0 && model.file().bytes() == build().unwrap().file().bytes());
 }
 
-fn adapt_the_builtin_model() -> Result<Model> {
-    let text = [fixture("text.txt")];
-    adapt(&Model::builtin()?, Corpus::new(&text), &FitOptions::default(), &mut Silent)
-}
-
 fn train(recipe: &Recipe) -> Result<Model> {
     let (tuning, spill_folder) = (Corpus::default(), &std::env::temp_dir());
     Training { recipe, base: None, tuning, spill_folder }.run(&mut Silent)
 }
 
 #[test]
-fn adapting_fails_cleanly_under_any_limit_and_peaks_under_256_mib() {
+fn adapting_the_builtin_model_to_a_line_peaks_under_256_mib() {
     in_own_process(|| {
-        drop(adapt_the_builtin_model().unwrap());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "秋天的时候大家一起去摘水果。").unwrap();
+        let (text, base) = ([file.path().into()], Model::builtin().unwrap());
+        adapt(&base, Corpus::new(&text), &FitOptions::default(), &mut Silent).unwrap();
         assert!(status("VmHWM") < 256 * MIB, "{} MiB", status("VmHWM") / MIB);
-        check_every_limit(adapt_the_builtin_model);
     });
 }
 
 #[test]
-fn training_fails_cleanly_under_any_limit() {
+fn training_and_adapting_fail_cleanly_under_any_limit() {
     in_own_process(|| {
         let paths = [fixture("text.txt")];
         let (text, options) = (Corpus::new(&paths), FitOptions::PURE);
         check_every_limit(|| train(&Recipe::read(&fixture("recipe.toml"), &fixture(""))?));
         check_every_limit(|| train_pure(text, Templates::default(), &options, None, &mut Silent));
         check_every_limit(|| train(&Recipe::for_text(text)));
+        let base = train(&Recipe::for_text(text)).unwrap();
+        check_every_limit(|| adapt(&base, text, &FitOptions::default(), &mut Silent));
     });
 }

@@ -56,7 +56,7 @@ impl Level {
 
     /// The log probability of each whole n-gram of the next level, from those of this level's
     /// (`chains`) and those of the next level's last tokens.
-    pub(super) fn extend_chains(&self, chains: &[f32], log_probs: &[f32]) -> Vec<f32> {
+    pub(super) fn extend_chains(&self, chains: &[f32], log_probs: &[f32]) -> Result<Vec<f32>> {
         chunks::per_continuation(self, |context, longer| {
             for (longer, row) in longer.iter_mut().zip(self.continuations(context)) {
                 *longer = chains[context] + log_probs[row];
@@ -138,9 +138,10 @@ impl BackoffModel {
 
     /// For each level, the row of each n-gram's suffix in the level below; `None` if one is absent.
     pub(super) fn suffix_rows(&self) -> Result<Option<Vec<Vec<u32>>>> {
-        memory::ensure(self.ngram_count() * size_of::<u32>())?;
         let mut rows = vec![Vec::new()];
-        rows.extend(self.levels.get(1).map(|bigrams| bigrams.tokens.clone()));
+        if let Some(bigrams) = self.levels.get(1) {
+            rows.push(memory::collect(bigrams.tokens.iter().copied())?);
+        }
         for depth in 2..self.order() {
             let [shorter, contexts, level] = &self.levels[depth - 2..=depth] else {
                 return Ok(None);
@@ -148,7 +149,7 @@ impl BackoffModel {
             // Each row first names the suffix of its context, among whose continuations it looks.
             let mut found = chunks::per_continuation(contexts, |context, found| {
                 found.fill(rows[depth - 1][context]);
-            });
+            })?;
             let jobs =
                 found.chunks_mut(chunks::JOB_SIZE).zip(level.tokens.chunks(chunks::JOB_SIZE));
             parallel::for_each(jobs, |(found, tokens)| {

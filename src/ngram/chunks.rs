@@ -1,7 +1,7 @@
 //! Dividing a level's rows into jobs for all cores.
 
 use super::Level;
-use crate::parallel;
+use crate::{Result, memory, parallel};
 
 /// About how many n-grams make a job that is worth a thread's while.
 pub(super) const JOB_SIZE: usize = 1 << 16;
@@ -41,18 +41,19 @@ pub(super) fn each_group<T: Send>(
 }
 
 /// A value for each continuation of `contexts`, which `fill` sets a context at a time.
-pub(super) fn per_continuation<T: Clone + Default + Send>(
+pub(super) fn per_continuation<T: Copy + Default + Send>(
     contexts: &Level,
     fill: impl Fn(usize, &mut [T]) + Sync,
-) -> Vec<T> {
-    let mut values = vec![T::default(); contexts.children.last().map_or(0, |&end| end as usize)];
+) -> Result<Vec<T>> {
+    let mut values =
+        memory::filled(T::default(), contexts.children.last().map_or(0, |&end| end as usize))?;
     each_group(&contexts.children, &mut values, fill);
-    values
+    Ok(values)
 }
 
 /// The `values` at `rows`. In a loop of their own, the cache misses overlap.
-pub(super) fn gather(values: &[f32], rows: &[u32]) -> Vec<f32> {
-    let mut gathered = vec![0.0; rows.len()];
+pub(super) fn gather(values: &[f32], rows: &[u32]) -> Result<Vec<f32>> {
+    let mut gathered = memory::filled(0.0, rows.len())?;
     each_item(&mut gathered, |index, value| *value = values[rows[index] as usize]);
-    gathered
+    Ok(gathered)
 }

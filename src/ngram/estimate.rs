@@ -86,7 +86,7 @@ pub(super) fn estimate<K: Key>(
         };
         model.levels[depth].log_probs = match depth.checked_sub(1) {
             None => unigram_probabilities(&counts, discounts),
-            Some(below) => interpolate(&mut model.levels[below], &counts, &suffixes, discounts),
+            Some(below) => interpolate(&mut model.levels[below], &counts, &suffixes, discounts)?,
         };
     }
     for level in &mut model.levels {
@@ -163,7 +163,7 @@ fn interpolate(
     counts: &[u32],
     suffixes: &[u32],
     discounts: Discounts,
-) -> Vec<f32> {
+) -> Result<Vec<f32>> {
     let mut backoffs = vec![0.0; contexts.tokens.len()];
     chunks::each_item(&mut backoffs, |context, backoff| {
         let counts = &counts[contexts.continuations(context)];
@@ -172,7 +172,7 @@ fn interpolate(
         }
     });
     contexts.backoffs = backoffs;
-    let mut values = chunks::gather(&contexts.log_probs, suffixes);
+    let mut values = chunks::gather(&contexts.log_probs, suffixes)?;
     chunks::each_group(&contexts.children, &mut values, |context, values| {
         let counts = &counts[contexts.continuations(context)];
         let (_, probability) = discounts.interpolation(counts);
@@ -180,5 +180,5 @@ fn interpolate(
             *value = probability(count, *value);
         }
     });
-    values
+    Ok(values)
 }

@@ -50,7 +50,7 @@ pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> Result<Ba
         let mut contexts = Scores::of_unigrams(model);
         for (depth, average) in (1..).zip(&mut averages) {
             let levels = &mixed.levels[depth - 1..];
-            let scores = contexts.extend(model, depth, levels, &suffixes[depth]);
+            let scores = contexts.extend(model, depth, levels, &suffixes[depth])?;
             average.add(&levels[0], &contexts.chains, &scores.log_probs, share, history_power);
             contexts = scores;
         }
@@ -92,7 +92,7 @@ impl Scores {
         depth: usize,
         levels: &[Level],
         suffixes: &[u32],
-    ) -> Self {
+    ) -> Result<Self> {
         let (contexts, level) = (&levels[0], &levels[1]);
         // A context's back-off weight, and the component's row for each continuation in turn.
         let own_context = |context: usize| {
@@ -103,7 +103,7 @@ impl Scores {
             let rows = tokens.map(move |&token| rows.next_if(|&row| own.tokens[row] == token));
             Some((own_contexts.backoffs[row], rows))
         };
-        let mut log_probs = chunks::gather(&self.log_probs, suffixes);
+        let mut log_probs = chunks::gather(&self.log_probs, suffixes)?;
         chunks::each_group(&contexts.children, &mut log_probs, |context, values| {
             let Some((backoff, rows)) = own_context(context) else { return };
             for (value, row) in values.iter_mut().zip(rows) {
@@ -111,7 +111,7 @@ impl Scores {
             }
         });
         if levels.len() == 2 {
-            return Self { log_probs, chains: Vec::new(), rows: Vec::new() };
+            return Ok(Self { log_probs, chains: Vec::new(), rows: Vec::new() });
         }
         let rows = chunks::per_continuation(contexts, |context, found| {
             found.fill(ABSENT);
@@ -119,8 +119,8 @@ impl Scores {
             for (found, row) in found.iter_mut().zip(rows) {
                 *found = row.map_or(ABSENT, |row| row as u32);
             }
-        });
-        Self { chains: contexts.extend_chains(&self.chains, &log_probs), log_probs, rows }
+        })?;
+        Ok(Self { chains: contexts.extend_chains(&self.chains, &log_probs)?, log_probs, rows })
     }
 }
 

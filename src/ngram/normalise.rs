@@ -37,10 +37,9 @@ impl BackoffModel {
     pub(super) fn normalise_with(&mut self, suffixes: &[Vec<u32>]) -> Result<()> {
         for (depth, suffixes) in suffixes.iter().enumerate().skip(1) {
             let (contexts, level) = (&self.levels[depth - 1], &self.levels[depth]);
-            memory::ensure((contexts.tokens.len() + level.tokens.len()) * size_of::<f32>())?;
             let lower_total = self.total_below(depth);
-            let lower = chunks::gather(&contexts.log_probs, suffixes);
-            let mut backoffs = vec![0.0; contexts.tokens.len()];
+            let lower = chunks::gather(&contexts.log_probs, suffixes)?;
+            let mut backoffs = memory::filled(0.0, contexts.tokens.len())?;
             chunks::each_item(&mut backoffs, |context, backoff| {
                 let rows = contexts.continuations(context);
                 // Exactly 0 tells a search that it can forget this context.

@@ -26,7 +26,7 @@ pub fn prune(
         return prune(&completed, max_ngrams, unigram_weights);
     };
     memory::ensure(model.ngram_count() * WORKING_BYTES)?;
-    let mut losses = losses(model, &suffixes, unigram_weights);
+    let mut losses = losses(model, &suffixes, unigram_weights)?;
     protect_parts(model, suffixes, &mut losses);
     let mut pruned = retain(model, &choose(losses, max_ngrams))?;
     pruned.normalise_backoffs()?;
@@ -34,7 +34,11 @@ pub fn prune(
 }
 
 /// For each level above the first, the relative entropy that dropping each n-gram alone would add.
-fn losses(model: &BackoffModel, suffixes: &[Vec<u32>], weights: Option<&[f32]>) -> Vec<Vec<f32>> {
+fn losses(
+    model: &BackoffModel,
+    suffixes: &[Vec<u32>],
+    weights: Option<&[f32]>,
+) -> Result<Vec<Vec<f32>>> {
     let mut histories = weights.unwrap_or(&model.levels[0].log_probs).to_vec();
     if weights.is_none() {
         // As many sentences begin as end.
@@ -45,7 +49,7 @@ fn losses(model: &BackoffModel, suffixes: &[Vec<u32>], weights: Option<&[f32]>) 
         let (contexts, level) = (&model.levels[depth - 1], &model.levels[depth]);
         let lower_total = model.total_below(depth);
         // Each value is its n-gram's lower-order log probability until it becomes the loss.
-        let mut values = chunks::gather(&contexts.log_probs, suffixes);
+        let mut values = chunks::gather(&contexts.log_probs, suffixes)?;
         chunks::each_group(&contexts.children, &mut values, |context, values| {
             let log_probs = &level.log_probs[contexts.continuations(context)];
             let pairs = log_probs.iter().zip(&*values);
@@ -65,10 +69,10 @@ fn losses(model: &BackoffModel, suffixes: &[Vec<u32>], weights: Option<&[f32]>) 
         });
         losses.push(values);
         if depth + 1 < model.order() {
-            histories = contexts.extend_chains(&histories, &level.log_probs);
+            histories = contexts.extend_chains(&histories, &level.log_probs)?;
         }
     }
-    losses
+    Ok(losses)
 }
 
 /// Makes each n-gram as costly to drop as any that it is the prefix or the suffix of.

@@ -23,7 +23,7 @@ pub use split::{Form, MAX_RUN_BYTES};
 
 use crate::crf::Model;
 use crate::ngram::{BEGIN, BackoffModel, END, PackedModel, UNKNOWN, Vocabulary};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 use words::{BATCH, Words};
 
 /// Scores text. It is immutable, cheap to clone, and may be shared by threads.
