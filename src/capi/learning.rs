@@ -55,7 +55,7 @@ pub extern "C" fn yinzi_composer_undo_lesson(
 
 /// Makes the user store forget the candidate at `index`, or the learned phrases in it. `found`,
 /// which may be NULL, tells whether there were any. It counts as a change even if there were none,
-/// or if the store's files cannot be written. One thread at a time.
+/// or if the store's file cannot be written. One thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_composer_forget_candidate(
     composer: Option<&mut YinziComposer>,
@@ -66,7 +66,7 @@ pub extern "C" fn yinzi_composer_forget_candidate(
 }
 
 /// Makes the user store hide the candidate at `index`. It counts as a change even if the store's
-/// files cannot be written. One thread at a time.
+/// file cannot be written. One thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_composer_hide_candidate(
     composer: Option<&mut YinziComposer>,

@@ -8,14 +8,17 @@ use super::status::YinziStatus;
 use super::words::{
     YINZI_WORD_ADDED, YINZI_WORD_HIDDEN, YINZI_WORD_LEARNED, YinziWordKind, YinziWords,
 };
-use crate::Error;
 use crate::crf::Model;
 use crate::user::{Entry, Health, Log, UserStore};
+use crate::{Error, memory};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
+/// What a listed word's two strings take, at most.
+const WORD_BYTES: usize = 400;
+
 /// What one user has taught and added. Any number of threads may share it, and any number of
-/// processes may open its file.
+/// processes may open its file. A child of a host with one thread may go on using it after fork().
 pub struct YinziUser(pub(super) UserStore);
 
 impl Drop for YinziUser {
@@ -25,18 +28,18 @@ impl Drop for YinziUser {
     }
 }
 
-/// How the last use of a store's files went. Typing goes on whatever it is.
+/// How the last use of a store's file went. Typing goes on whatever it is.
 pub type YinziHealth = i32;
 
 /// All is well.
 pub const YINZI_HEALTH_OK: YinziHealth = 0;
 /// Another writer held the lock for too long.
 pub const YINZI_HEALTH_BUSY: YinziHealth = 1;
-/// A file was damaged, and was set aside.
+/// The store's file was damaged, or something of it is missing. What could be read is in use.
 pub const YINZI_HEALTH_DAMAGED: YinziHealth = 2;
 /// The disk is full.
 pub const YINZI_HEALTH_DISK_FULL: YinziHealth = 3;
-/// The disk or the store's files cannot be written.
+/// The disk or the store's file cannot be written.
 pub const YINZI_HEALTH_READ_ONLY: YinziHealth = 4;
 /// A later version of Yinzi has taken the store over.
 pub const YINZI_HEALTH_NEWER_VERSION: YinziHealth = 5;
@@ -72,7 +75,8 @@ fn health_code(health: Health) -> YinziHealth {
 /// Opens the store at `path`, or creates it in a folder that exists.
 ///
 /// A damaged store is set aside, and one that cannot be written is used in memory: both succeed,
-/// and yinzi_user_status() tells. A store of a later version is refused and left untouched.
+/// and yinzi_user_status() tells. A store of a later version, and a file that is no store, are
+/// refused and left untouched. A build without the feature `storage` gives `YINZI_UNSUPPORTED`.
 /// Free the result with yinzi_user_free(). Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_user_open(
@@ -163,7 +167,7 @@ pub extern "C" fn yinzi_user_add(
     })
 }
 
-/// Removes a word that was learned, added or hidden, and wipes it from the files.
+/// Removes a word that was learned, added or hidden, and wipes it from the file.
 /// `found`, which may be NULL, tells whether the store had it. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_user_forget(
@@ -178,7 +182,8 @@ pub extern "C" fn yinzi_user_forget(
     })
 }
 
-/// Stops a word from being offered, a built-in one too. Any thread.
+/// Stops a word from being offered, a built-in one too. An added word stays in the store.
+/// Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_user_hide(user: Option<&YinziUser>, word: Text) -> YinziStatus {
     guard(|| Ok(required(user, "user")?.0.hide(word.get("word")?)?))
@@ -199,7 +204,7 @@ pub extern "C" fn yinzi_user_unhide(
     })
 }
 
-/// Removes everything, and wipes it from the files. Any thread.
+/// Removes everything, and wipes it from the file. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_user_clear(user: Option<&YinziUser>) -> YinziStatus {
     guard(|| Ok(required(user, "user")?.0.clear()?))
@@ -219,11 +224,14 @@ pub extern "C" fn yinzi_user_words(
         store.refresh();
         let (snapshot, mut words) = (store.snapshot(), Box::<YinziWords>::default());
         let mut push = |entry: Entry| {
+            memory::ensure(WORD_BYTES)?;
+            words.reserve_one()?;
             words.push(kind, &entry.text, &entry.pinyin(), entry.score.into());
+            Ok::<_, Error>(())
         };
         match kind {
-            YINZI_WORD_ADDED => snapshot.added_words().for_each(&mut push),
-            YINZI_WORD_LEARNED => snapshot.learned_words().for_each(&mut push),
+            YINZI_WORD_ADDED => snapshot.added_words().try_for_each(&mut push)?,
+            YINZI_WORD_LEARNED => snapshot.learned_words().try_for_each(&mut push)?,
             YINZI_WORD_HIDDEN => {
                 snapshot.hidden_words().for_each(|word| words.push(kind, word, "", 0.0));
             }

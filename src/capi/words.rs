@@ -46,6 +46,11 @@ struct Row {
 }
 
 impl YinziWords {
+    /// Makes room for another word, for a list that may be too long for the memory.
+    pub(super) fn reserve_one(&mut self) -> crate::Result<()> {
+        crate::memory::reserve(&mut self.0, 1)
+    }
+
     pub(super) fn push(&mut self, kind: YinziWordKind, text: &str, pinyin: &str, log10: f64) {
         self.0.push(Row { text: c_string(text), pinyin: c_string(pinyin), log10, kind });
     }

@@ -4,10 +4,10 @@ use clap::{Subcommand, ValueEnum};
 use serde_json::json;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use yinzi::Model;
 use yinzi::file::check_output;
-use yinzi::user::{Counts, Entry, Health, Import, ImportOptions, ImportReport, UserStore};
+use yinzi::user::{Counts, Entry, Health, Import, ImportOptions, ImportReport, Status, UserStore};
 
 /// Manages a user store and word lists.
 #[derive(clap::Args)]
@@ -23,6 +23,9 @@ pub struct Args {
     json: bool,
     #[command(subcommand)]
     action: Action,
+    /// What the store first said about damage.
+    #[arg(skip)]
+    damage: Arc<OnceLock<String>>,
 }
 
 #[derive(Subcommand)]
@@ -41,7 +44,7 @@ enum Action {
         /// Only this kind
         kind: Option<Kind>,
     },
-    /// Removes learned or added words, and wipes them from the files
+    /// Removes learned or added words, and wipes them from the file
     #[command(visible_alias = "remove")]
     Forget {
         #[arg(required = true, value_name = "WORD")]
@@ -72,9 +75,9 @@ enum Action {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
-    /// Says how much the store holds, and whether it is in trouble
+    /// Says how much the store holds, and fails if it is in trouble
     Status,
-    /// Removes everything, and wipes it from the files
+    /// Removes everything, and wipes it from the file
     Clear {
         /// Confirm that this cannot be undone
         #[arg(long, required = true)]
@@ -104,7 +107,16 @@ struct Source {
     simplify: String,
 }
 
+/// Does what it can with a store that is damaged or lacks something, and then fails.
 pub fn run(args: Args) -> crate::Result {
+    match (act(&args), args.damage.get()) {
+        (outcome, None) => outcome,
+        (Ok(()), Some(damage)) => Err(damage.as_str().into()),
+        (Err(error), Some(damage)) => Err(format!("{error}; {damage}").into()),
+    }
+}
+
+fn act(args: &Args) -> crate::Result {
     let out = &mut BufWriter::new(io::stdout().lock());
     match &args.action {
         Action::Add { word, pinyin, score } => {
@@ -172,10 +184,11 @@ impl Args {
 
     fn create(&self) -> crate::Result<UserStore> {
         let store = UserStore::open(self.path()?)?;
-        store.set_log(Some(Arc::new(|health, message| {
-            // Other trouble fails the command, and is told then.
+        let damage = Arc::clone(&self.damage);
+        store.set_log(Some(Arc::new(move |health, message| {
+            // Other trouble fails the call that meets it.
             if health == Health::Damaged {
-                let _ = writeln!(io::stderr(), "yinzi: {message}");
+                damage.get_or_init(|| message.to_owned());
             }
         })));
         Ok(store)
@@ -186,6 +199,10 @@ impl Args {
         let path = self.path()?;
         path.metadata().map_err(|error| yinzi::Error::io(path, error))?;
         let store = self.create()?;
+        if store.status().health == Health::Busy {
+            // This waits longer than opening does. The status tells how it went.
+            let _ = store.flush();
+        }
         let status = store.status();
         let is_in_trouble = !matches!(status.health, Health::Ok | Health::Damaged);
         if is_in_trouble && store.snapshot().counts() == Counts::default() {
@@ -263,12 +280,15 @@ impl Args {
     fn status(&self, out: &mut impl Write) -> crate::Result {
         let store = self.open()?;
         let Counts { learned, added, pairs, hidden } = store.snapshot().counts();
-        let trouble = Some(store.status().message).filter(|message| !message.is_empty());
+        let Status { health, message, .. } = store.status();
         if self.json {
+            let trouble = (health != Health::Ok).then_some(&message);
             let object = json!({"added": added, "learned": learned, "pairs": pairs, "hidden": hidden, "trouble": trouble});
-            return Ok(writeln!(out, "{object}")?);
+            writeln!(out, "{object}")?;
+        } else {
+            writeln!(out, "{added} added, {learned} learned, {pairs} pairs, {hidden} hidden")?;
         }
-        writeln!(out, "{added} added, {learned} learned, {pairs} pairs, {hidden} hidden")?;
-        Ok(trouble.iter().try_for_each(|message| writeln!(out, "{message}"))?)
+        // Damage fails every command.
+        if matches!(health, Health::Ok | Health::Damaged) { Ok(()) } else { Err(message.into()) }
     }
 }

@@ -3,11 +3,16 @@
 use crate::file::{Container, ContainerWriter, Kind};
 use crate::lexicon::{MAX_WORD_CHARS, ROOT, WordList, WordSource, spoken_chars};
 use crate::spelling::Syllable;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, memory};
 use std::path::Path;
 
 /// The most words in a dictionary, and the most added words in a store.
 pub const MAX_WORDS: usize = 3_000_000;
+/// Generous estimates of the memory that building the trie takes, for each word and each syllable.
+const BUILD_BYTES_PER_WORD: usize = 100;
+const BUILD_BYTES_PER_SYLLABLE: usize = 80;
+/// What the allocator takes beside the contents of an [`Entry`]'s two buffers, at most.
+const ENTRY_OVERHEAD: usize = 64;
 
 /// A word with one of its readings.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,17 +85,33 @@ impl Dictionary {
     pub fn compile(mut entries: Vec<Entry>) -> Result<Self> {
         entries.iter().try_for_each(Entry::check)?;
         entries.reverse();
+        // A stable sort takes a buffer.
+        memory::ensure(size_of_val(entries.as_slice()))?;
         entries.sort_by(|a, b| (&a.reading, &a.text).cmp(&(&b.reading, &b.text)));
         entries.dedup_by(|a, b| a.reading == b.reading && a.text == b.text);
         if entries.len() > MAX_WORDS {
             let message = format!("a dictionary or user store holds at most {MAX_WORDS} words");
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
+        let syllables: usize = entries.iter().map(|entry| entry.reading.len()).sum();
+        memory::ensure(
+            entries.len() * BUILD_BYTES_PER_WORD + syllables * BUILD_BYTES_PER_SYLLABLE,
+        )?;
         let list = WordList::build(entries.iter().map(|it| (&*it.text, &*it.reading, it.score)))?;
         drop(entries);
         let mut writer = ContainerWriter::default();
         list.write(&mut writer);
         Self::from_container(writer.finish(Kind::Dictionary)?)
+    }
+
+    /// Like [`compile`](Self::compile), for words that are made as they are asked for.
+    pub(crate) fn collect(words: impl IntoIterator<Item = Entry>) -> Result<Self> {
+        let mut entries = Vec::new();
+        for entry in words {
+            memory::ensure(ENTRY_OVERHEAD + 2 * entry.text.len())?;
+            memory::push(&mut entries, entry)?;
+        }
+        Self::compile(entries)
     }
 
     /// Opens a file that [`save`](Self::save) wrote.

@@ -1,13 +1,24 @@
 //! What one commit teaches.
 
 use super::dictionary::{check_text, is_reading_of};
-use super::edit::Editor;
-use super::{Key, Usage};
+use super::editor::Editor;
+use super::record::{NEW_PHRASE_ALONE, are_adjacent};
+use super::{Key, Record, Snapshot, Usage};
 use crate::spelling::Syllable;
 use std::ops::Range;
 
 /// The longest phrase that is formed from words. Anything longer is a message, not a phrase.
 const MAX_PHRASE_CHARS: usize = 8;
+/// A whole input of more than two words and this many characters may be a message too.
+const MAX_NAME_CHARS: usize = 4;
+/// The score, as the whole input, of a word of the model's that was picked once. If it has a common
+/// rival, it stays behind by a margin.
+const PICKED_ALONE: f32 = -3.5;
+const COMMON_RIVAL: f32 = -4.7;
+const RIVAL_MARGIN: f32 = 1.2;
+/// From these log10 frequencies up, a character or a word is taken for no part of a name.
+const COMMON_CHARACTER: f32 = -2.7;
+const COMMON_WORD: f32 = -5.5;
 
 /// The words of a commit.
 #[derive(Clone, Debug, Default)]
@@ -52,15 +63,15 @@ impl LessonWord {
     /// picking a listed word may be a slip, which must leave a common rival ahead.
     fn first_alone_score(&self) -> f32 {
         match (self.model_score, self.rival_score) {
-            (None, _) => -3.0,
-            (_, Some(rival @ -4.7..=0.0)) => (rival - 1.2).min(-3.5),
-            _ => -3.5,
+            (None, _) => NEW_PHRASE_ALONE,
+            (_, Some(rival @ COMMON_RIVAL..=0.0)) => (rival - RIVAL_MARGIN).min(PICKED_ALONE),
+            _ => PICKED_ALONE,
         }
     }
 
     /// Whether it could be part of a name or a term, and not the grammar around one.
     fn is_fragment(&self) -> bool {
-        let common = if self.syllables.len() == 1 { -2.7 } else { -5.5 };
+        let common = if self.syllables.len() == 1 { COMMON_CHARACTER } else { COMMON_WORD };
         self.chosen || self.model_score.is_none_or(|score| score < common)
     }
 
@@ -73,6 +84,13 @@ impl LessonWord {
             piece: words[0].piece,
             ..Self::default()
         })
+    }
+}
+
+impl Snapshot {
+    /// Whether `word` has been committed with this reading.
+    pub fn has_learned(&self, word: &LessonWord) -> bool {
+        self.get(&word.key()).is_some()
     }
 }
 
@@ -93,7 +111,10 @@ impl Lesson {
         let was_assembled =
             self.words.iter().any(|word| word.chosen || word.piece != self.words[0].piece);
         if let Some(whole) = LessonWord::joined(&units).filter(|_| was_assembled) {
-            count(editor, before, &LessonWord { chosen: true, ..whole }, true);
+            let whole = LessonWord { chosen: true, ..whole };
+            for _ in 0..uses_to_count(editor, &whole, &units) {
+                count(editor, before, &whole, true);
+            }
         }
     }
 
@@ -130,7 +151,23 @@ impl Lesson {
     }
 }
 
-/// Counts one use of `word` after `previous`. It `is_alone` if it was the whole input.
+fn pair(previous: &str, text: &str) -> Key {
+    Key::Pair { text: text.into(), previous: previous.into() }
+}
+
+/// A name or a term counts at once. What may be a message counts when it is put together a second
+/// time, and then for both. Its pairs must be known too, as a sighting alone may be false.
+fn uses_to_count(editor: &mut Editor, whole: &LessonWord, units: &[LessonWord]) -> usize {
+    if units.len() <= 2 || whole.syllables.len() <= MAX_NAME_CHARS {
+        return 1;
+    }
+    let was_sighted = editor.sight(&whole.key());
+    let mut pairs =
+        units.windows(2).map(|two| editor.snapshot.get(&pair(&two[0].text, &two[1].text)));
+    if was_sighted && pairs.all(|usage| usage.is_some_and(Usage::is_repeated)) { 2 } else { 0 }
+}
+
+/// Counts one use of `word` after `before`. It `is_alone` if it was the whole input.
 fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: bool) {
     let previous = before.text.as_str();
     let hidden = Key::Hidden { text: word.text.as_str().into() };
@@ -140,8 +177,6 @@ fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: 
         }
         editor.set(hidden, None);
     }
-    let pair =
-        |previous: &str, text: &str| Key::Pair { text: text.into(), previous: previous.into() };
     if word.chosen {
         let rivals: Vec<_> = editor.snapshot.learned.homophones(&word.syllables).cloned().collect();
         for rival in rivals.into_iter().filter(|rival| rival.key.text() != word.text) {
@@ -155,11 +190,43 @@ fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: 
     let base = word.base();
     let usage = strengthen(editor, word.key(), word.chosen, base);
     if !previous.is_empty() {
-        strengthen(editor, pair(previous, &word.text), word.chosen, before.base());
+        count_pair(editor, before, word);
     }
     if is_alone && usage.picks > 0.0 {
         strengthen(editor, pair("", &word.text), word.chosen, Some(word.first_alone_score()));
     }
+}
+
+/// A pair is kept from its second use, which the sightings recognise in a later process. A
+/// correction is kept at once, unless it would be a link in a chain of them.
+fn count_pair(editor: &mut Editor, before: &LessonWord, word: &LessonWord) {
+    let key = pair(&before.text, &word.text);
+    let mut is_pick = word.chosen;
+    if editor.snapshot.get(&key).is_none() {
+        if editor.sight(&key) && [before, word].iter().all(|it| may_be_repeated(editor, it)) {
+            // The first use, which is not known to have been a pick.
+            strengthen(editor, key.clone(), false, before.base());
+        } else {
+            is_pick = is_pick && !would_chain(editor, &before.text, &word.text);
+        }
+    }
+    strengthen(editor, key, is_pick, before.base());
+}
+
+/// A sighting that involves a word typed only once is false.
+fn may_be_repeated(editor: &Editor, word: &LessonWord) -> bool {
+    editor.snapshot.get(&word.key()).is_none_or(Usage::is_repeated)
+}
+
+/// Whether a pair would join another that was picked once, at about this time.
+fn would_chain(editor: &Editor, previous: &str, word: &str) -> bool {
+    let era = editor.snapshot.era();
+    editor.snapshot.pairs.iter().any(|Record { key, usage }| {
+        are_adjacent(era, usage.era)
+            && usage.picks > 0.0
+            && !usage.is_repeated()
+            && key.neighbours().is_some_and(|(first, second)| second == previous || first == word)
+    })
 }
 
 fn strengthen(editor: &mut Editor, key: Key, chosen: bool, base: Option<f32>) -> Usage {
@@ -172,12 +239,15 @@ fn strengthen(editor: &mut Editor, key: Key, chosen: bool, base: Option<f32>) ->
 
 /// Being passed over once leaves a habit ahead; twice ends it, however long it was.
 fn weaken(editor: &mut Editor, key: Key) {
-    if let Some(old) = editor.snapshot.get(&key) {
-        let old = old.at(editor.snapshot.era());
-        let shrink = |count: f32| (0.8 * count).min(count.ln_1p() * 1.5).min(4.0);
-        editor.set(
-            key,
-            Some(Usage { uses: shrink(old.uses), picks: 0.5 * shrink(old.picks), ..old }),
-        );
-    }
+    let Some(stored) = editor.snapshot.get(&key) else { return };
+    let old = stored.at(editor.snapshot.era());
+    let shrink = |count: f32| (0.8 * count).min(count.ln_1p() * 1.5).min(4.0);
+    let new = Usage { uses: shrink(old.uses), picks: 0.5 * shrink(old.picks), ..old };
+    // A pair's uses must go on telling whether it was typed once.
+    let usage = match key.neighbours() {
+        Some(_) if !stored.is_repeated() => Usage { picks: 0.5 * shrink(stored.picks), ..stored },
+        Some(_) if !new.is_repeated() => new.backdated(),
+        _ => new,
+    };
+    editor.set(key, Some(usage));
 }

@@ -2,15 +2,25 @@
 
 mod dictionary;
 mod edit;
+mod editor;
 mod lesson;
 mod pairs;
 mod record;
+mod sightings;
 mod snapshot;
 mod words;
 
 pub use dictionary::{Dictionary, Entry, MAX_WORDS};
 pub(crate) use dictionary::{check_text, parse_spellings, spell};
-pub(crate) use edit::{Change, Edit, MAX_LEARNED_WORDS, MAX_PAIRS};
+pub(crate) use edit::Edit;
+pub(crate) use editor::Changes;
 pub use lesson::{Lesson, LessonWord};
 pub(crate) use record::{Key, Record, Usage};
 pub use snapshot::{Counts, Snapshot};
+pub(crate) use snapshot::{MAX_LEARNED_WORDS, MAX_PAIRS};
+#[cfg(feature = "storage")]
+pub(crate) use {
+    editor::Change,
+    record::{COMMITS_PER_ERA, Kind},
+    sightings::{SIGHTING_BLOCKS, Sightings},
+};

@@ -58,12 +58,14 @@ impl Pairs {
         self.slot(place(previous, word)).map(|slot| slot.rank)
     }
 
-    /// The words seen after `previous`, with their ranks.
+    /// The words seen after `previous`, with their ranks. Predictions must not replay a message,
+    /// so only pairs that are kept count.
     pub fn followers(&self, previous: WordKey) -> impl Iterator<Item = (&str, f32)> {
         let hash = FxBuildHasher.hash_one(previous);
         let (shard, Ok(start) | Err(start)) = self.search((hash, 0));
         let slots = self.shards[shard][start..].iter().take_while(move |slot| slot.place.0 == hash);
-        slots.map(|slot| (slot.record.key.text(), slot.rank))
+        let kept = slots.filter(|slot| slot.record.key.is_kept(slot.record.usage));
+        kept.map(|slot| (slot.record.key.text(), slot.rank))
     }
 
     pub fn remove(&mut self, key: &Key) {

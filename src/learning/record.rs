@@ -1,27 +1,66 @@
 //! One remembered fact, how it fades, and what it is worth in the search.
 
+use super::dictionary::{check_text, parse_spellings, spell};
 use crate::spelling::Syllable;
+use std::borrow::Cow;
 
-/// Time is counted in eras of this many commits. Nothing finer is kept, since pairs with exact
-/// times could be chained back into messages.
+/// Time is counted in eras of this many commits. Nothing finer is kept, since words with exact
+/// times could be grouped back into messages.
 pub const COMMITS_PER_ERA: i64 = 32;
 /// Counts halve in this many eras: 4,096 commits.
 const HALF_LIFE: f32 = 128.0;
 /// What a score loses in each era without use.
 const FADE_PER_ERA: f32 = 0.5 / HALF_LIFE;
 
-// Scores are floors under the model's own. They were set by replaying texts, as high as they can
-// be without costing accuracy on unrelated text.
+// The search takes the higher of the model's score and the learned one. These were set by replaying
+// texts, as high as they can be without costing accuracy on unrelated text.
 /// What each use and each pick add to the probability of a word that the model has.
 const PER_USE: f32 = 1.5e-6;
 const PER_PICK: f32 = 2.5e-5;
-/// The score of a phrase that the model lacks: at first, what a habit adds, and at most.
+/// The score of a phrase that the model lacks: at first, what a habit adds, what ten times the use
+/// adds, and at most.
 const NEW_PHRASE: f32 = -6.2;
-const HABIT_LIFT: f32 = 3.1;
+const HABIT_BONUS: f32 = 3.1;
+const PHRASE_SLOPE: f32 = 0.6;
 const MAX_PHRASE: f32 = -3.3;
+/// The repeats that make half a habit.
+const HALF_HABIT: f32 = 0.25;
+/// What is taken from a count, as n-gram models do, since small counts overstate.
+const DISCOUNT: f32 = 0.5;
+/// How many uses of a pair one pick is worth.
+const PAIR_PICK_WEIGHT: f32 = 8.0;
+/// How often a pair's previous word is taken to have been typed: a fixed count, plus its share of
+/// a text of so many words.
+const PRIOR_COUNT: f32 = 400.0;
+const PRIOR_TEXT_WORDS: f32 = 300_000.0;
+const MAX_PAIR: f32 = -0.5;
+/// The score, as the whole input, of a phrase that was put together once, and of a habit.
+pub const NEW_PHRASE_ALONE: f32 = -3.0;
+const HABIT_ALONE: f32 = -0.4;
+/// How many uses one pick adds to a record's strength.
+const PICK_WEIGHT: f32 = 2.0;
+
+/// The kinds of record, numbered as stores keep them.
+///
+/// A new kind takes the next number, a variant of [`Key`] and a place in the snapshot. The store's
+/// file needs no change, and earlier versions refuse a store that has a kind that they don't know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Learned = 0,
+    Added = 1,
+    Pair = 2,
+    Hidden = 3,
+}
+
+impl Kind {
+    pub fn numbered(number: u8) -> Option<Self> {
+        let all = [Self::Learned, Self::Added, Self::Pair, Self::Hidden];
+        all.into_iter().find(|&kind| kind as u8 == number)
+    }
+}
 
 /// What a record is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     /// A word or phrase that was committed.
     Learned { text: Box<str>, reading: Box<[Syllable]> },
@@ -34,6 +73,53 @@ pub enum Key {
 }
 
 impl Key {
+    /// Whether a record with this usage may be written or exported. A pair that was merely accepted
+    /// once may not, since such pairs chain back into messages. It lasts as long as the process.
+    pub fn is_kept(&self, usage: Usage) -> bool {
+        usage.is_repeated() || usage.picks > 0.0 || self.neighbours().is_none()
+    }
+
+    /// The key that has this [`kind`](Self::kind), [`text`](Self::text) and
+    /// [`detail`](Self::detail), if there can be one.
+    pub fn from_parts(kind: Kind, text: &str, detail: &str) -> Option<Self> {
+        check_text(text).ok()?;
+        let reading = || parse_spellings(detail, text).map(Vec::into_boxed_slice);
+        let text = text.into();
+        match kind {
+            Kind::Learned => Some(Self::Learned { text, reading: reading()? }),
+            Kind::Added => Some(Self::Added { text, reading: reading()? }),
+            Kind::Pair => (detail.is_empty() || check_text(detail).is_ok())
+                .then(|| Self::Pair { text, previous: detail.into() }),
+            Kind::Hidden => Some(Self::Hidden { text }),
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Learned { .. } => Kind::Learned,
+            Self::Added { .. } => Kind::Added,
+            Self::Pair { .. } => Kind::Pair,
+            Self::Hidden { .. } => Kind::Hidden,
+        }
+    }
+
+    /// What tells keys of one kind and text apart: a reading, or a previous word.
+    pub fn detail(&self) -> Cow<'_, str> {
+        match self {
+            Self::Learned { reading, .. } | Self::Added { reading, .. } => spell(reading).into(),
+            Self::Pair { previous, .. } => Cow::Borrowed(previous),
+            Self::Hidden { .. } => Cow::Borrowed(""),
+        }
+    }
+
+    /// The previous word and the word, if this is a pair of two.
+    pub fn neighbours(&self) -> Option<(&str, &str)> {
+        match self {
+            Self::Pair { text, previous } if !previous.is_empty() => Some((previous, text)),
+            _ => None,
+        }
+    }
+
     pub fn text(&self) -> &str {
         let (Self::Learned { text, .. }
         | Self::Added { text, .. }
@@ -70,13 +156,27 @@ impl Usage {
         Self { uses: self.uses * left, picks: self.picks * left, era, ..self }
     }
 
+    /// The same worth, as more than one use some time ago.
+    pub fn backdated(self) -> Self {
+        let halvings = (1.0 / self.uses.max(f32::MIN_POSITIVE)).log2().max(0.0);
+        let eras = (halvings * HALF_LIFE).ceil() + 1.0;
+        let gain = (eras / HALF_LIFE).exp2();
+        let uses = (self.uses * gain).max(1f32.next_up());
+        Self { uses, picks: self.picks * gain, era: self.era - eras as i64, ..self }
+    }
+
     fn age(self, era: i64) -> f32 {
         era.saturating_sub(self.era).max(0) as f32
     }
 
     /// A correction says more than accepting what was offered.
     pub fn strength(self) -> f32 {
-        self.uses + 2.0 * self.picks
+        self.uses + PICK_WEIGHT * self.picks
+    }
+
+    /// Whether more than one use shows in it.
+    pub fn is_repeated(self) -> bool {
+        self.uses > 1.0
     }
 
     /// Whether the numbers could have come from Yinzi.
@@ -91,32 +191,36 @@ impl Usage {
     /// Rises from 0 towards 1 with the uses after the first: what tells a habit from a slip.
     fn habit(self) -> f32 {
         let repeats = (self.uses - 1.0).max(0.0);
-        repeats / (repeats + 0.25)
+        repeats / (repeats + HALF_HABIT)
     }
 
     /// The word's log10 probability at least, in any context.
     fn word_score(self) -> f32 {
         let Some(base) = self.base else {
-            let score = NEW_PHRASE + HABIT_LIFT * self.habit() + 0.6 * log(self.strength());
+            let score =
+                NEW_PHRASE + HABIT_BONUS * self.habit() + PHRASE_SLOPE * log(self.strength());
             return score.min(MAX_PHRASE);
         };
         // The second bound keeps a slip from making a very rare word an ordinary one.
-        log(PER_USE * self.uses + PER_PICK * self.picks).min(base - 0.5 + self.strength())
+        log(PER_USE * self.uses + PER_PICK * self.picks).min(base - DISCOUNT + self.strength())
     }
 
     /// The word's log10 probability after the previous one, whose frequency is the `base`. The more
     /// common that word is, the less one follower says.
     fn pair_score(self) -> f32 {
-        let evidence = (self.uses - 0.5).max(0.1 * self.uses) + 8.0 * self.picks;
-        let chances = 400.0 + 300_000.0 * self.base.map_or(0.0, |base| 10f32.powf(base));
-        log(evidence / chances).min(-0.5)
+        let evidence = (self.uses - DISCOUNT).max(0.1 * self.uses) + PAIR_PICK_WEIGHT * self.picks;
+        let chances =
+            PRIOR_COUNT + PRIOR_TEXT_WORDS * self.base.map_or(0.0, |base| 10f32.powf(base));
+        log(evidence / chances).min(MAX_PAIR)
     }
 
     /// The word's log10 probability as the whole input: its `base` after one pick, and
     /// ahead of the commonest words once it is a habit.
     fn alone_score(self) -> f32 {
-        let once = self.base.unwrap_or(-3.0);
-        once + (-0.4 - once) * self.habit() + 0.3 * log(self.strength() / 3.0).min(0.5)
+        let once = self.base.unwrap_or(NEW_PHRASE_ALONE);
+        // Among habits, the one with more picks is a little ahead.
+        let margin = 0.3 * log(self.strength() / (1.0 + PICK_WEIGHT)).min(0.5);
+        once + (HABIT_ALONE - once) * self.habit() + margin
     }
 }
 
@@ -149,4 +253,9 @@ impl Record {
 /// What to take from a rank in `era` to get a score.
 pub fn fade(era: i64) -> f32 {
     era as f32 * FADE_PER_ERA
+}
+
+/// Whether one message could have been typed in both eras.
+pub fn are_adjacent(era: i64, other: i64) -> bool {
+    era.abs_diff(other) <= 1
 }

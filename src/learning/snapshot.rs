@@ -1,13 +1,18 @@
 //! Everything known about a user at one moment.
 
-use super::LessonWord;
+use super::dictionary::{Dictionary, Entry};
 use super::pairs::Pairs;
 use super::record::{COMMITS_PER_ERA, Key, Record, Usage, fade};
+use super::sightings::Sightings;
 use super::words::Words;
-use crate::learning::{Dictionary, Entry};
 use crate::lexicon::{Personal, WordKey, WordSource};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// The most learned words and phrases. Past it the least used go.
+pub const MAX_LEARNED_WORDS: usize = 30_000;
+/// The most word pairs.
+pub const MAX_PAIRS: usize = 40_000;
 
 /// An unchanging view of a [`UserStore`](crate::user::UserStore), for the search.
 #[derive(Clone, Default)]
@@ -17,7 +22,8 @@ pub struct Snapshot {
     pub(crate) pairs: Pairs,
     pub(crate) hidden: Arc<FxHashMap<WordKey, Record>>,
     /// The added words that came in large numbers.
-    pub(crate) index: Option<Dictionary>,
+    pub(crate) imported: Option<Dictionary>,
+    pub(crate) sightings: Sightings,
     /// How many lessons there have been.
     clock: i64,
 }
@@ -29,7 +35,7 @@ pub struct Counts {
     pub learned: usize,
     /// Added and imported words.
     pub added: usize,
-    /// Learned word pairs.
+    /// Learned word pairs, but for those that were merely accepted once.
     pub pairs: usize,
     /// Hidden words.
     pub hidden: usize,
@@ -54,26 +60,43 @@ impl Snapshot {
         self.clock / COMMITS_PER_ERA
     }
 
-    /// Everything but the words of the index.
+    /// All that [is kept](Key::is_kept), but the imported words.
     pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
+        self.all_records().filter(|record| record.key.is_kept(record.usage))
+    }
+
+    pub(super) fn all_records(&self) -> impl Iterator<Item = &Record> {
         let words = self.learned.iter().chain(self.added.iter());
         words.chain(self.pairs.iter()).chain(self.hidden.values())
     }
 
     /// The words that were added or imported.
     pub fn added_words(&self) -> impl Iterator<Item = Entry> {
-        let compiled = self.index.iter().flat_map(Dictionary::entries);
+        let compiled = self.imported.iter().flat_map(Dictionary::entries);
         compiled.chain(self.added.iter().map(|record| entry(record, 0.0)))
+    }
+
+    /// Whether both have one and the same dictionary of imported words, or none.
+    pub(crate) fn shares_imported_words(&self, other: &Self) -> bool {
+        match (&self.imported, &other.imported) {
+            (Some(own), Some(others)) => own.is(others),
+            (own, others) => own.is_none() && others.is_none(),
+        }
+    }
+
+    /// Whether nothing was added or imported, and no such word removed, between the two.
+    pub(crate) fn shares_added_words(&self, other: &Self) -> bool {
+        self.shares_imported_words(other) && self.added.iter().eq(other.added.iter())
+    }
+
+    /// Whether there is more than [`Edit::Evict`](super::Edit::Evict) leaves.
+    pub(crate) fn is_overgrown(&self) -> bool {
+        self.learned.len() > MAX_LEARNED_WORDS || self.pairs.len() > MAX_PAIRS
     }
 
     /// The words and phrases that were learned, with their present scores.
     pub fn learned_words(&self) -> impl Iterator<Item = Entry> {
         self.learned.iter().map(|record| entry(record, self.learned.fade))
-    }
-
-    /// Whether `word` has been committed with this reading.
-    pub fn has_learned(&self, word: &LessonWord) -> bool {
-        self.get(&word.key()).is_some()
     }
 
     /// The hidden words, in no order.
@@ -85,8 +108,8 @@ impl Snapshot {
     pub fn counts(&self) -> Counts {
         Counts {
             learned: self.learned.len(),
-            added: self.added.len() + self.index.as_ref().map_or(0, Dictionary::len),
-            pairs: self.pairs.len(),
+            added: self.added.len() + self.imported.as_ref().map_or(0, Dictionary::len),
+            pairs: self.pairs.iter().filter(|it| it.key.is_kept(it.usage)).count(),
             hidden: self.hidden.len(),
         }
     }
@@ -129,7 +152,7 @@ impl Snapshot {
 impl Personal for Snapshot {
     fn source(&self, index: usize) -> Option<&dyn WordSource> {
         let tables = [&self.learned, &self.added].into_iter().filter(|words| words.len() > 0);
-        let compiled = self.index.iter().map(Dictionary::source);
+        let compiled = self.imported.iter().map(Dictionary::source);
         tables.map(|words| words as &dyn WordSource).chain(compiled).nth(index)
     }
 

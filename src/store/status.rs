@@ -4,7 +4,7 @@ use crate::{Error, ErrorKind};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// How the last use of a store's files went.
+/// How the last use of a store's file went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Health {
     /// All is well.
@@ -12,11 +12,11 @@ pub enum Health {
     Ok,
     /// Another writer held the lock for too long.
     Busy,
-    /// A file of the store was damaged or missing. Typing goes on with what could be read.
+    /// The store's file was damaged, or something of it is missing. Typing goes on with what could be read.
     Damaged,
     /// The disk is full.
     DiskFull,
-    /// The disk or the store's files cannot be written.
+    /// The disk or the store's file cannot be written.
     ReadOnly,
     /// A later version of Yinzi has taken the store over.
     NewerVersion,
@@ -27,7 +27,7 @@ pub enum Health {
 /// A store's condition. Nothing in it quotes the user's text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Status {
-    /// The present trouble. Once a file was set aside it is `Damaged` in place of `Ok`, until the
+    /// The present trouble. Once damage was found it is `Damaged` in place of `Ok`, until the
     /// store is opened again.
     pub health: Health,
     /// The trouble in words; empty if there is none.
@@ -40,14 +40,31 @@ pub struct Status {
     pub set_aside: Option<PathBuf>,
 }
 
+/// Damage that was dealt with.
+#[derive(Clone)]
+pub struct Damage {
+    pub message: String,
+    pub set_aside: Option<PathBuf>,
+}
+
 /// A failure, classed as the status reports it.
 #[derive(Clone, Debug)]
 pub struct Trouble {
     pub health: Health,
     pub error: Error,
+    /// Whether it is a lock that is worth waiting for.
+    pub may_pass: bool,
 }
 
 pub type Attempt<T> = Result<T, Trouble>;
+
+/// `None` in place of damage; any other trouble stays an error.
+pub fn unless_damaged<T>(outcome: Result<T, impl Into<Trouble>>) -> Attempt<Option<T>> {
+    match outcome.map_err(Into::into) {
+        Err(trouble) if trouble.health == Health::Damaged => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
 
 impl Trouble {
     pub fn new(health: Health, message: impl Into<String>) -> Self {
@@ -56,19 +73,46 @@ impl Trouble {
             Health::NewerVersion => ErrorKind::NewerVersion,
             _ => ErrorKind::Io,
         };
-        Self { health, error: Error::new(kind, message) }
+        Self { health, error: Error::new(kind, message), may_pass: false }
     }
 
     pub fn busy() -> Self {
-        Self::new(Health::Busy, "another writer holds the user store's lock")
+        let message = "another writer holds the user store's lock";
+        Self { may_pass: true, ..Self::new(Health::Busy, message) }
     }
 
     pub fn damaged() -> Self {
         Self::new(Health::Damaged, "the user store is damaged")
     }
 
-    pub fn in_file(self, path: &Path) -> Error {
-        self.error.in_file(path)
+    pub fn disk_full() -> Self {
+        Self::new(Health::DiskFull, "the disk is full, or a limit on its use is reached")
+    }
+
+    pub fn read_only() -> Self {
+        Self::new(Health::ReadOnly, "the user store or its folder cannot be written")
+    }
+
+    pub fn foreign() -> Self {
+        Error::invalid("not a Yinzi user store; it was left as it is").into()
+    }
+
+    /// Whether it fails the opening of a store. Any other trouble leaves one that works in memory.
+    pub fn is_refusal(&self) -> bool {
+        use ErrorKind::*;
+        matches!(self.error.kind(), NewerVersion | InvalidArgument | OutOfMemory)
+    }
+
+    pub fn in_file(&self, path: &Path) -> Self {
+        Self { error: self.error.clone().in_file(path), ..*self }
+    }
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        let is_newer = error.kind() == ErrorKind::NewerVersion;
+        let health = if is_newer { Health::NewerVersion } else { Health::Failed };
+        Self { health, error, may_pass: false }
     }
 }
 
@@ -76,29 +120,10 @@ impl From<io::Error> for Trouble {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind::*;
         let health = match error.kind() {
-            StorageFull | QuotaExceeded | FileTooLarge => Health::DiskFull,
+            StorageFull | QuotaExceeded | FileTooLarge => return Self::disk_full(),
             ReadOnlyFilesystem | PermissionDenied => Health::ReadOnly,
             _ => Health::Failed,
         };
         Self::new(health, format!("the user store cannot be written: {error}"))
-    }
-}
-
-impl From<rusqlite::Error> for Trouble {
-    fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::*;
-        // SQLite's own messages may quote values, so only its code is passed on. An error without
-        // a code is a value of the wrong type or a missing row.
-        let Some(cause) = error.sqlite_error() else { return Self::damaged() };
-        match cause.code {
-            DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed => Self::busy(),
-            // `Unknown` is SQLite's plain error: here, a missing table or column.
-            DatabaseCorrupt | NotADatabase | Unknown => Self::damaged(),
-            DiskFull => Self::new(Health::DiskFull, "the disk is full"),
-            ReadOnly | CannotOpen | PermissionDenied => {
-                Self::new(Health::ReadOnly, "the user store or its folder cannot be written")
-            }
-            _ => Self::new(Health::Failed, format!("the user store cannot be used: {cause}")),
-        }
     }
 }

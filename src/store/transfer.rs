@@ -1,6 +1,6 @@
 //! Importing into a store, and exporting it.
 
-use super::UserStore;
+use super::handle::UserStore;
 use crate::file::write_atomically;
 use crate::word_lists::{Import, ImportReport, write_export};
 use crate::{Error, Result};
@@ -10,13 +10,13 @@ use std::path::Path;
 impl UserStore {
     /// Adds all of `import` to the store, or none of it.
     pub fn import(&self, import: Import) -> Result<ImportReport> {
-        self.merge(import.entries, import.records, 0).map(|()| import.report)
+        self.merge(&import.entries, &import.records).map(|()| import.report)
     }
 
     /// Writes everything to a text file that only its owner can read, for [`Import`] to read back.
     pub fn export(&self, path: &Path) -> Result<()> {
-        if self.owns(path) {
-            return Err(Error::invalid("this is a file of the store itself").in_file(path));
+        if self.disk().is_some_and(|disk| path.canonicalize().is_ok_and(|it| it == disk.path())) {
+            return Err(Error::invalid("this is the store's own file").in_file(path));
         }
         write_atomically(path, true, |writer| self.export_to(writer))
     }

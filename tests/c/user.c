@@ -139,7 +139,12 @@ static void a_damaged_store_costs_no_text(YinziComposer *composer) {
   YinziUserStatus status;
   YinziHealth heard = YINZI_HEALTH_OK;
   char *message;
-  write_text("damaged.db", "This was a database once, before something wrote all over it.");
+  write_text("essay.txt", "This is no store, and stays as it is.");
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_user_open("essay.txt", &user));
+  OK(yinzi_user_open("damaged.db", &user));
+  yinzi_user_free(user);
+  FILE *file = fopen("damaged.db", "r+b");
+  CHECK(file && fputs("Something wrote over the header.", file) >= 0 && fclose(file) == 0);
   OK(yinzi_user_open("damaged.db", &user));
   OK(yinzi_user_set_log(user, remember, &heard));
   OK(yinzi_user_status(user, &status, &message));

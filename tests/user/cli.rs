@@ -45,6 +45,24 @@ fn a_store_is_managed_from_the_command_line() {
 }
 
 #[test]
+fn a_command_fails_when_the_store_is_damaged_or_lacks_something() {
+    let lacking = Place::copy_of("user-store-1");
+    std::fs::remove_file(lacking.file("user.db-words.1")).unwrap();
+    for action in ["status", "list", "export backup.txt", "add 李墨"] {
+        let user = |place: &Place| yinzi(place, &format!("user --store user.db {action}"));
+        assert!(user(&lacking).unwrap_err().contains("missing"), "{action}");
+
+        let cut = Place::new();
+        teach(&cut.open(), 0..5);
+        let bytes = std::fs::read(&cut.path).unwrap();
+        std::fs::write(&cut.path, &bytes[..bytes.len() - 1]).unwrap();
+        assert!(user(&cut).unwrap_err().contains("damaged"), "{action}");
+        user(&cut).unwrap();
+    }
+    assert!(std::fs::read_to_string(lacking.file("backup.txt")).unwrap().contains("明天"));
+}
+
+#[test]
 fn a_replay_shows_what_learning_adds_and_writes_nothing() {
     let place = Place::new();
     let text = "章梓晗来了。我们去找章梓晗。章梓晗在哪里？你认识章梓晗吗？\n".repeat(2);

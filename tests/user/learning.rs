@@ -199,8 +199,7 @@ fn private_typing_leaves_nothing() {
     assert_eq!(user.best("li mo"), "李墨");
     user.composer.set_option("private", "off").unwrap();
     user.composer.commit();
-    let is_data = |file: &&(String, Vec<u8>)| !file.0.ends_with("-shm");
-    assert!(place.files().iter().filter(is_data).eq(before.iter().filter(is_data)));
+    assert!(place.files() == before);
 }
 
 #[test]

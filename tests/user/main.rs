@@ -1,18 +1,24 @@
 //! The user store, its dictionaries, and what a composer learns.
+#![cfg(feature = "storage")]
 
 #[cfg(all(feature = "cli", feature = "builtin-model"))]
 mod cli;
 mod concurrency;
+mod damage;
 mod imports;
+#[cfg(unix)]
+mod kills;
 #[cfg(feature = "builtin-model")]
 mod learning;
+mod migration;
 mod store;
 mod trouble;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 use yinzi::spelling::Syllable;
-use yinzi::user::{Entry, Lesson, LessonWord, UserStore};
+use yinzi::user::{Entry, Health, Lesson, LessonWord, UserStore};
 
 /// A place for a store, which goes with the test.
 struct Place {
@@ -24,6 +30,31 @@ impl Place {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         Self { path: folder.path().canonicalize().unwrap().join("user.db"), folder }
+    }
+
+    fn holding(bytes: &[u8]) -> Self {
+        let place = Self::new();
+        std::fs::write(&place.path, bytes).unwrap();
+        place
+    }
+
+    /// With the files of a folder of fixtures.
+    fn copy_of(name: &str) -> Self {
+        let place = Self::new();
+        for file in fixture(name).read_dir().unwrap().flatten() {
+            let bytes = std::fs::read(file.path()).unwrap();
+            std::fs::write(place.folder.path().join(file.file_name()), bytes).unwrap();
+        }
+        place
+    }
+
+    /// The path of a file beside the store.
+    fn file(&self, name: &str) -> PathBuf {
+        self.path.with_file_name(name)
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.files().into_iter().map(|(name, _)| name).collect()
     }
 
     fn open(&self) -> UserStore {
@@ -45,7 +76,7 @@ impl Place {
         files
     }
 
-    /// Whether any file holds `text`, as the database or as the index would write it.
+    /// Whether any file holds `text`, as a record or as a compiled dictionary would.
     fn holds(&self, text: &str) -> bool {
         let wide: Vec<u8> = text.chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
         let holds = |bytes: &[u8], form: &[u8]| bytes.windows(form.len()).any(|it| it == form);
@@ -74,6 +105,19 @@ fn lesson(words: impl IntoIterator<Item = Entry>) -> Lesson {
     let word =
         |Entry { text, reading, .. }| LessonWord { text, syllables: reading, ..Default::default() };
     Lesson { previous: None, words: words.into_iter().map(word).collect() }
+}
+
+fn listen(store: &UserStore) -> Arc<Mutex<Vec<(Health, String)>>> {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&heard);
+    store.set_log(Some(Arc::new(move |health, text| {
+        log.lock().unwrap().push((health, text.into()))
+    })));
+    heard
+}
+
+fn teach(store: &UserStore, numbers: std::ops::Range<usize>) {
+    store.learn(&lesson(numbers.map(numbered)));
 }
 
 fn learned(store: &UserStore) -> Vec<String> {

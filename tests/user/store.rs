@@ -3,7 +3,7 @@
 use crate::*;
 use yinzi::ErrorKind;
 use yinzi::lexicon::{Personal, WordKey};
-use yinzi::user::{Counts, Dictionary, Health, Import, ImportOptions};
+use yinzi::user::{Counts, Import, ImportOptions};
 
 fn name() -> Entry {
     entry("张梓涵", "zhang zi han")
@@ -33,7 +33,7 @@ fn everything_outlives_the_handle() {
     drop(store);
     let store = place.open();
     assert_eq!(exported(&store), before);
-    assert_eq!(store.snapshot().counts(), Counts { learned: 8, added: 2101, pairs: 17, hidden: 1 });
+    assert_eq!(store.snapshot().counts(), Counts { learned: 8, added: 2101, pairs: 15, hidden: 1 });
     assert_eq!(store.status(), Default::default());
 }
 
@@ -47,10 +47,32 @@ fn an_export_comes_back_without_loss() {
     for _ in 0..2 {
         let report =
             new.import(Import::open(&path, &ImportOptions::default(), None).unwrap()).unwrap();
-        assert_eq!((report.taken, report.skipped), (8 + 2101 + 17 + 1, vec![]));
+        assert_eq!((report.taken, report.skipped), (8 + 2101 + 15 + 1, vec![]));
         assert_eq!(exported(&new), exported(&old));
     }
     assert_eq!(old.export(&from.path).unwrap_err().kind(), ErrorKind::InvalidArgument);
+}
+
+#[test]
+fn whatever_was_typed_and_picked_comes_back_from_the_file_and_from_an_export() {
+    let (place, mut random) = (Place::new(), fastrand::Rng::with_seed(11));
+    let store = place.open();
+    for _ in 0..300 {
+        let mut word = || Entry {
+            reading: numbered(random.usize(..4)).reading,
+            ..numbered(random.usize(..9))
+        };
+        let mut lesson = lesson([word(), word(), word()]);
+        for word in &mut lesson.words {
+            (word.chosen, word.model_score) = (random.usize(..3) == 0, Some(-3.0));
+        }
+        store.learn(&lesson);
+    }
+    let (export, copy) = (exported(&store), UserStore::in_memory());
+    store.export(&place.file("export.txt")).unwrap();
+    let import = Import::open(&place.file("export.txt"), &ImportOptions::default(), None);
+    copy.import(import.unwrap()).unwrap();
+    assert_eq!([exported(&place.open()), exported(&copy)], [export.as_str(); 2]);
 }
 
 #[test]
@@ -91,7 +113,12 @@ fn undo_restores_what_was_there_and_keeps_what_came_since() {
     store.learn(&lesson([entry("口令", "kou ling")]));
     store.undo(receipt);
     assert!(exported(&store).contains("learned\t口令\tkou ling\t\t1\t0\t0\n"));
-    drop(store);
+    assert!(!place.holds("秘密"));
+
+    // An import moves the lesson from the recent pages to the table.
+    let receipt = store.learn(&lesson([entry("秘密", "mi mi")]));
+    store.add((5000..7100).map(numbered).collect()).unwrap();
+    store.undo(receipt);
     assert!(!place.holds("秘密"));
 }
 
@@ -122,13 +149,78 @@ fn what_is_forgotten_leaves_the_bytes() {
     assert_eq!(other.snapshot().counts(), Counts::default());
 }
 
+fn pairs(store: &UserStore) -> Vec<String> {
+    let pair = |row: &str| match row.split('\t').collect::<Vec<_>>()[..] {
+        ["pair", word, previous, ..] if !previous.is_empty() => Some(format!("{previous} {word}")),
+        _ => None,
+    };
+    exported(store).lines().filter_map(pair).collect()
+}
+
 #[test]
-fn a_message_is_never_kept_whole() {
+fn a_pair_has_text_only_from_its_second_use_in_whichever_process() {
     let place = Place::new();
     let store = place.open();
+    (0..100).for_each(|message| teach(&store, message * 6..message * 6 + 6));
     store.learn(&sentence());
-    assert!(place.holds("张梓涵"));
-    assert!(!place.holds("明天张梓涵") && !place.holds("张梓涵请假"));
+    assert!(pairs(&store).is_empty() && place.holds("张梓涵"));
+    assert!(!place.holds("明天张梓涵") && !place.holds("张梓涵\t明天"));
+    let other = place.open();
+    let keys = ["明天", "张梓涵"].map(|word| WordKey::of(word.chars()));
+    let counts = |store: &UserStore| store.snapshot().pair(keys[0], keys[1]).is_some();
+    assert!(counts(&store) && !counts(&other));
+    let receipt = other.learn(&sentence());
+    assert_eq!(pairs(&other), ["明天 张梓涵", "张梓涵 请假"]);
+    other.undo(receipt);
+    assert!(pairs(&store).is_empty() && !place.holds("张梓涵\t明天"));
+}
+
+#[test]
+fn the_file_does_not_show_the_order_of_messages_or_of_their_words() {
+    let offsets = |messages: [[usize; 3]; 2]| {
+        let place = Place::new();
+        let store = place.open();
+        messages.iter().for_each(|words| drop(store.learn(&lesson(words.map(numbered)))));
+        let bytes = std::fs::read(&place.path).unwrap();
+        let find = |text: String| bytes.windows(text.len()).position(|it| it == text.as_bytes());
+        Vec::from_iter((0..6).map(|number| find(numbered(number).text).unwrap()))
+    };
+    assert_eq!(offsets([[0, 1, 2], [3, 4, 5]]), offsets([[5, 2, 0], [1, 4, 3]]));
+}
+
+#[test]
+fn corrections_count_at_once_but_form_no_chain() {
+    let store = UserStore::in_memory();
+    for number in 1..5 {
+        let mut words = lesson([numbered(number - 1), numbered(number)]).words;
+        let picked = LessonWord { chosen: true, ..words.pop().unwrap() };
+        store.learn(&Lesson { previous: words.pop(), words: vec![picked] });
+    }
+    let pair = |first: usize| format!("{} {}", numbered(first).text, numbered(first + 1).text);
+    assert_eq!(pairs(&store), [pair(0), pair(2)]);
+}
+
+#[test]
+fn a_short_message_with_a_correction_is_a_phrase_only_from_its_second_use() {
+    let store = UserStore::in_memory();
+    let mut message =
+        lesson([entry("明天", "ming tian"), entry("去", "qu"), entry("复查", "fu cha")]);
+    message.words.iter_mut().for_each(|word| word.model_score = Some(-2.5));
+    message.words[2].chosen = true;
+    let is_kept = || {
+        store.learn(&message);
+        exported(&store).contains("明天去复查")
+    };
+    assert_eq!([is_kept(), is_kept()], [false, true]);
+}
+
+#[test]
+fn an_added_word_outlives_being_hidden() {
+    let place = Place::new();
+    place.open().add(vec![name()]).unwrap();
+    place.open().hide("张梓涵").unwrap();
+    assert!(place.open().unhide("张梓涵").unwrap());
+    assert_eq!(Vec::from_iter(place.open().snapshot().added_words()), [name()]);
 }
 
 #[test]
@@ -137,9 +229,9 @@ fn growth_is_bounded_and_added_words_stay() {
     let store = place.open();
     store.add(vec![name()]).unwrap();
     let habit = lesson([entry("明天", "ming tian"), entry("请假", "qing jia")]);
-    (0..3).for_each(|_| drop(store.learn(&habit)));
-    for batch in 0..42 {
-        store.learn(&lesson((batch * 1000..(batch + 1) * 1000).map(numbered)));
+    (0..5).for_each(|_| drop(store.learn(&habit)));
+    for batch in 0..43 {
+        store.learn_all(&vec![lesson((batch * 1000..(batch + 1) * 1000).map(numbered)); 2]);
     }
     drop(store);
     let store = place.open();
@@ -188,33 +280,9 @@ fn only_the_owner_can_read_the_files() {
     let store = place.open();
     fill(&store);
     store.export(&place.folder.path().join("export.txt")).unwrap();
-    assert_eq!(modes(), [0o600; 6]);
+    assert_eq!(modes(), [0o600; 2]);
     drop(store);
     std::fs::set_permissions(&place.path, PermissionsExt::from_mode(0o644)).unwrap();
     let _store = place.open();
-    assert_eq!(modes(), [0o600; 6]);
-}
-
-/// The fixtures were written by the first release, and are never written again.
-#[test]
-fn the_first_formats_still_open() {
-    let place = Place::new();
-    for file in fixture("user-store-1").read_dir().unwrap().flatten() {
-        std::fs::write(
-            place.folder.path().join(file.file_name()),
-            std::fs::read(file.path()).unwrap(),
-        )
-        .unwrap();
-    }
-    let store = place.open();
-    let export = fixture("user-store-1.txt");
-    let expected = std::fs::read_to_string(&export).unwrap();
-    assert_eq!(exported(&store).lines().collect::<Vec<_>>(), expected.lines().collect::<Vec<_>>());
-    store.learn(&sentence());
-    assert_eq!(store.status().health, Health::Ok);
-
-    let report = Import::open(&export, &ImportOptions::default(), None).unwrap().report().clone();
-    assert_eq!((report.taken, report.skipped), (expected.lines().count() - 2, vec![]));
-    let dictionary = Dictionary::open(&fixture("user-store-1/user.db-words.1")).unwrap();
-    assert!(dictionary.contains("量子比特"));
+    assert_eq!(modes(), [0o600; 2]);
 }

@@ -1,104 +1,8 @@
-//! Damage, locks, full disks and other versions.
+//! Locks, full disks, short memory and later versions.
 
 use crate::*;
-use std::sync::{Arc, Mutex};
 use yinzi::ErrorKind;
 use yinzi::user::Health;
-
-fn listen(store: &UserStore) -> Arc<Mutex<Vec<(Health, String)>>> {
-    let heard = Arc::new(Mutex::new(Vec::new()));
-    let log = Arc::clone(&heard);
-    store.set_log(Some(Arc::new(move |health, text| {
-        log.lock().unwrap().push((health, text.into()))
-    })));
-    heard
-}
-
-fn teach(store: &UserStore, numbers: std::ops::Range<usize>) {
-    store.learn(&lesson(numbers.map(numbered)));
-}
-
-#[test]
-fn a_damaged_store_is_set_aside_and_its_imports_survive() {
-    let place = Place::new();
-    place.open().add((0..3000).map(numbered).collect()).unwrap();
-    for round in 1..=2 {
-        let garbage = format!("round {round} ").repeat(500);
-        std::fs::write(&place.path, &garbage).unwrap();
-        let store = place.open();
-        let status = store.status();
-        assert_eq!(status.health, Health::Damaged);
-        let aside = status.set_aside.unwrap();
-        assert!(aside.ends_with(format!("user.db.damaged-{round}")));
-        assert_eq!(std::fs::read_to_string(aside).unwrap(), garbage);
-        assert_eq!(*listen(&store).lock().unwrap(), [(Health::Damaged, status.message)]);
-        teach(&store, 0..1);
-        drop(store);
-        let store = place.open();
-        let counts = store.snapshot().counts();
-        assert_eq!((store.status().health, counts.learned, counts.added), (Health::Ok, 1, 3000));
-    }
-}
-
-#[test]
-fn whichever_page_is_damaged_learning_goes_on() {
-    let sound = Place::new();
-    teach(&sound.open(), 0..60);
-    let bytes = std::fs::read(&sound.path).unwrap();
-    let mut random = fastrand::Rng::with_seed(7);
-    let mut salvaged = 0;
-    for page in 0..bytes.len() / 1024 {
-        let mut scrambled = bytes.clone();
-        random.fill(&mut scrambled[page * 1024..][..1024]);
-        for damaged in [&scrambled[..], &bytes[..page * 1024 + 100]] {
-            let place = Place::new();
-            std::fs::write(&place.path, damaged).unwrap();
-            let store = place.open();
-            assert_eq!(
-                std::fs::read(store.status().set_aside.unwrap()).unwrap(),
-                damaged,
-                "page {page}"
-            );
-            teach(&store, 99..100);
-            drop(store);
-            let words = learned(&place.open());
-            assert!(words.contains(&numbered(99).text));
-            salvaged = salvaged.max(words.len() - 1);
-        }
-    }
-    assert_eq!(salvaged, 60);
-}
-
-#[test]
-fn damage_found_while_typing_loses_nothing_and_others_follow() {
-    let place = Place::new();
-    let (store, other) = (place.open(), place.open());
-    teach(&store, 0..5);
-    place.sql().execute_batch("DROP TABLE records").unwrap();
-    teach(&store, 5..6);
-    assert_eq!((store.status().health, store.status().waiting), (Health::Damaged, 0));
-    teach(&other, 6..7);
-    assert_eq!(other.status().health, Health::Ok);
-    drop((store, other));
-    assert_eq!(learned(&place.open()).len(), 7);
-}
-
-#[test]
-fn a_damaged_index_is_set_aside_and_the_lessons_stay() {
-    let place = Place::new();
-    let store = place.open();
-    teach(&store, 0..5);
-    store.add((0..3000).map(numbered).collect()).unwrap();
-    drop(store);
-    let (name, mut bytes) = place.files().into_iter().find(|it| it.0.ends_with("words.1")).unwrap();
-    bytes[5000] ^= 1;
-    std::fs::write(place.folder.path().join(name), &bytes).unwrap();
-    let store = place.open();
-    assert_eq!((store.status().health, learned(&store).len()), (Health::Damaged, 5));
-    store.add((0..3000).map(numbered).collect()).unwrap();
-    assert_eq!(std::fs::read(store.status().set_aside.unwrap()).unwrap(), bytes);
-    assert_eq!(place.open().status().health, Health::Ok);
-}
 
 #[test]
 fn a_lesson_waits_in_memory_for_a_lock() {
@@ -123,24 +27,10 @@ fn a_lesson_waits_in_memory_for_a_lock() {
 }
 
 #[test]
-fn a_later_version_or_another_programs_database_is_left_untouched() {
-    let newer = Place::new();
-    teach(&newer.open(), 0..5);
-    newer.sql().execute_batch("PRAGMA user_version = 2").unwrap();
-    let foreign = Place::new();
-    foreign.sql().execute_batch("CREATE TABLE notes (text)").unwrap();
-    for (place, kind) in [(newer, ErrorKind::NewerVersion), (foreign, ErrorKind::InvalidArgument)] {
-        let before = place.files();
-        assert_eq!(UserStore::open(&place.path).err().unwrap().kind(), kind);
-        assert!(place.files() == before);
-    }
-}
-
-#[test]
 fn a_store_that_a_later_version_takes_over_is_no_longer_written() {
     let place = Place::new();
     let store = place.open();
-    place.sql().execute_batch("PRAGMA user_version = 2").unwrap();
+    place.sql().execute_batch("PRAGMA user_version = 3").unwrap();
     teach(&store, 0..1);
     assert_eq!((store.status().health, learned(&store).len()), (Health::NewerVersion, 1));
     drop(store);
@@ -191,20 +81,72 @@ mod disk {
         let place = Place::new();
         let store = place.open();
         let heard = listen(&store);
-        limit_file_size(40_000);
+        limit_file_size(4096);
         (0..30).for_each(|number| teach(&store, number..number + 1));
-        assert!(store.status().waiting > 0 && store.status().health != Health::Ok);
+        assert_eq!((store.status().waiting, store.status().health), (30, Health::DiskFull));
         assert_eq!(heard.lock().unwrap().len(), 1);
         limit_file_size(libc::RLIM_INFINITY);
         teach(&store, 30..31);
         assert_eq!(store.status(), Default::default());
 
         limit_file_size(200_000);
-        let names = || place.files().into_iter().filter(|it| it.0.contains("words.1")).count();
         assert!(store.add((0..30_000).map(numbered).collect()).is_err());
-        assert_eq!((store.status().health, names()), (Health::DiskFull, 0));
+        assert_eq!(store.status().health, Health::DiskFull);
         let counts = place.open().snapshot().counts();
         assert_eq!((counts.learned, counts.added), (31, 0));
+    }
+
+    #[test]
+    fn a_store_that_cannot_be_made_migrated_or_repaired_for_want_of_room_loses_nothing() {
+        const TEST: &str =
+            "a_store_that_cannot_be_made_migrated_or_repaired_for_want_of_room_loses_nothing";
+        if !is_in_own_process(TEST) {
+            return;
+        }
+        let cut = Place::new();
+        teach(&cut.open(), 1..4);
+        let bytes = std::fs::read(&cut.path).unwrap();
+        std::fs::write(&cut.path, &bytes[..bytes.len() - 1]).unwrap();
+        for (place, count) in [(Place::new(), 1), (Place::copy_of("user-store-1"), 10), (cut, 4)] {
+            limit_file_size(50_000);
+            let store = place.open();
+            teach(&store, 0..1);
+            assert_eq!((store.status().health, learned(&store).len()), (Health::DiskFull, count));
+            limit_file_size(libc::RLIM_INFINITY);
+            store.flush().unwrap();
+            assert_eq!(learned(&place.open()).len(), count);
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn short_memory_is_an_error_that_loses_nothing() {
+        if !is_in_own_process("short_memory_is_an_error_that_loses_nothing") {
+            return;
+        }
+        let limit_data = |bytes| {
+            let limit = libc::rlimit { rlim_cur: bytes, rlim_max: libc::RLIM_INFINITY };
+            // SAFETY: a plain system call, with a pointer to a live value.
+            assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_DATA, &limit) }, 0);
+        };
+        let place = Place::new();
+        let store = place.open();
+        store.add((0..100_000).map(numbered).collect()).unwrap();
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let used = status.split_once("VmData:").unwrap().1.split_whitespace().next().unwrap();
+        limit_data((used.parse::<libc::rlim_t>().unwrap() << 10) + (1 << 20));
+        // What the import freed may still be the allocator's to give.
+        let ballast: Vec<_> = std::iter::from_fn(|| {
+            let mut block = Vec::<u8>::new();
+            block.try_reserve(1 << 20).ok().map(|()| block)
+        })
+        .collect();
+        limit_data((used.parse::<libc::rlim_t>().unwrap() << 10) + (4 << 20));
+        let errors = [UserStore::open(&place.path).err(), store.forget(&numbered(5).text).err()];
+        limit_data(libc::RLIM_INFINITY);
+        drop(ballast);
+        assert_eq!(errors.map(|error| Some(error?.kind())), [Some(ErrorKind::OutOfMemory); 2]);
+        assert_eq!(place.open().snapshot().counts().added, 100_000);
     }
 
     #[test]

@@ -1,0 +1,103 @@
+//! Imported words as frames. They are kept twice: compiled, which opens at once but only whole,
+//! and as text, of which every frame stands alone.
+
+use super::frame::{self, Frame, MAX_PAYLOAD_BYTES, Tag};
+use crate::file::{Array, Container, Kind};
+use crate::learning::{Dictionary, Entry, parse_spellings};
+use crate::store::status::{Attempt, Trouble};
+use crate::{Error, ErrorKind, memory};
+
+/// A piece of the compiled dictionary begins with its offset and the dictionary's length.
+type Place = [u32; 2];
+const PIECE_BYTES: usize = MAX_PAYLOAD_BYTES - size_of::<Place>();
+/// A dictionary keeps scores as a whole number of these.
+const SCORE_STEP: f32 = -0.05;
+
+/// Gives `write` every frame. The text comes first, since a file most often loses its end.
+pub fn seal(words: &Dictionary, mut write: impl FnMut(&[u8]) -> Attempt<()>) -> Attempt<()> {
+    let mut lines = String::new();
+    for entry in words.entries() {
+        let start = lines.len();
+        push_line(&mut lines, &entry);
+        if lines.len() > MAX_PAYLOAD_BYTES {
+            write(&frame::seal(Tag::Words, &[&lines.as_bytes()[..start]]))?;
+            lines.drain(..start);
+        }
+    }
+    write(&frame::seal(Tag::Words, &[lines.as_bytes()]))?;
+    let bytes = words.bytes();
+    bytes.chunks(PIECE_BYTES).enumerate().try_for_each(|(number, piece)| {
+        let place: Place = [(number * PIECE_BYTES) as u32, bytes.len() as u32];
+        write(&frame::seal(Tag::Compiled, &[bytemuck::bytes_of(&place), piece]))
+    })
+}
+
+/// The word, its score in steps and its syllables, with a tab, a tab and spaces between.
+fn push_line(lines: &mut String, Entry { text, reading, score }: &Entry) {
+    lines.extend([text, "\t", &((score / SCORE_STEP).round() as u8).to_string()]);
+    for (at, syllable) in reading.iter().enumerate() {
+        lines.extend([if at == 0 { "\t" } else { " " }, syllable.as_str()]);
+    }
+    lines.push('\n');
+}
+
+/// The words in the payloads of [`Tag::Words`] frames.
+pub fn parse_words(lines: &[u8]) -> impl Iterator<Item = Entry> {
+    str::from_utf8(lines).unwrap_or_default().lines().filter_map(|line| {
+        let (text, rest) = line.split_once('\t')?;
+        let (steps, spellings) = rest.split_once('\t')?;
+        let score = f32::from(steps.parse::<u8>().ok()?) * SCORE_STEP;
+        let entry = Entry { text: text.into(), reading: parse_spellings(spellings, text)?, score };
+        entry.check().is_ok().then_some(entry)
+    })
+}
+
+/// A compiled dictionary that is being put together.
+#[derive(Default)]
+pub struct Pieces {
+    /// Not bytes, for their alignment.
+    buffer: Vec<u64>,
+    length: usize,
+}
+
+impl Pieces {
+    /// Takes a [`Tag::Compiled`] frame. One that doesn't fit shows when the whole is checked.
+    pub fn add(&mut self, frame: Frame) -> Attempt<()> {
+        let Some((place, piece)) = frame.payload.split_at_checked(size_of::<Place>()) else {
+            return Ok(());
+        };
+        let [offset, length] = bytemuck::pod_read_unaligned::<Place>(place).map(|it| it as usize);
+        if self.length == 0 {
+            self.allocate(length)?;
+        }
+        let room = self.bytes_mut().get_mut(offset..).and_then(|it| it.get_mut(..piece.len()));
+        room.into_iter().for_each(|room| room.copy_from_slice(piece));
+        Ok(())
+    }
+
+    pub fn allocate(&mut self, length: usize) -> Attempt<()> {
+        let items = length.div_ceil(size_of::<u64>());
+        self.buffer = memory::with_capacity(items)?;
+        self.buffer.resize(items, 0);
+        self.length = length;
+        Ok(())
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut bytemuck::cast_slice_mut(&mut self.buffer)[..self.length]
+    }
+
+    pub fn finish(self) -> Attempt<Dictionary> {
+        let items = Array::from(self.buffer);
+        let bytes = items.view::<u8>(0..items.len()).and_then(|all| all.view(0..self.length));
+        let open = || {
+            let file = Container::unverified(bytes.unwrap_or_default(), Kind::Dictionary)?;
+            file.verify()?;
+            Dictionary::from_container(file)
+        };
+        open().map_err(|error: Error| match error.kind() {
+            ErrorKind::Corrupt | ErrorKind::Truncated => Trouble::damaged(),
+            _ => error.into(),
+        })
+    }
+}

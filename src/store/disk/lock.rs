@@ -1,0 +1,114 @@
+//! The lock that a process holds while it uses the file.
+//!
+//! SQLite's locks are taken too, but POSIX drops them when any thread of the host closes the file,
+//! as a backup does. This lock belongs to one descriptor of a file beside the store.
+
+use super::files::{self, private};
+use crate::store::status::{Attempt, Trouble};
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+/// A lock this old has no owner: it went to a child that one thread forked while another held it,
+/// or the system has no locks and could not release it. A writer that is only slow still has
+/// SQLite's.
+const ABANDONED_AFTER: Duration = Duration::from_secs(30);
+
+pub struct Lock {
+    file: File,
+    path: PathBuf,
+}
+
+impl Lock {
+    /// Takes the lock of the store at `store`, without waiting.
+    pub fn take(store: &Path) -> Attempt<Self> {
+        Self::take_with(store, File::try_lock)
+    }
+
+    fn take_with(store: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> Attempt<Self> {
+        let path = files::with_suffix(store, "-lock");
+        let file = match private().create_new(true).open(&path) {
+            // Where there are no locks, the one who made the file has it until it is removed.
+            Ok(file) => {
+                Some(file).filter(|it| !matches!(try_lock(it), Err(TryLockError::WouldBlock)))
+            }
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => match private().open(&path) {
+                Ok(file) => Some(file).filter(|file| try_lock(file).is_ok()).inspect(|file| {
+                    let _ = file.set_modified(SystemTime::now());
+                }),
+                Err(error) if error.kind() == ErrorKind::NotFound => None,
+                // Another user's, in a folder that we may yet be able to remove it from.
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => None,
+                Err(error) => return Err(error.into()),
+            },
+            Err(error) => return Err(error.into()),
+        };
+        match file {
+            // Its last owner may have removed the file since we opened it.
+            Some(file) => Some(Self { file, path }).filter(Self::is_in_place),
+            None if fs::metadata(&path).is_ok_and(|it| is_abandoned(&it)) => {
+                files::remove_if_present(&path)?;
+                None
+            }
+            None => None,
+        }
+        .ok_or_else(Trouble::busy)
+    }
+
+    #[cfg(unix)]
+    fn is_in_place(&self) -> bool {
+        use std::os::unix::fs::MetadataExt;
+        let identity = |about: Metadata| (about.dev(), about.ino());
+        let named = fs::metadata(&self.path).map(identity);
+        self.file.metadata().is_ok_and(|own| named.is_ok_and(|named| named == identity(own)))
+    }
+
+    /// Elsewhere the file stays.
+    #[cfg(not(unix))]
+    fn is_in_place(&self) -> bool {
+        self.path.exists()
+    }
+}
+
+/// A file with something in it is not ours to remove.
+fn is_abandoned(about: &Metadata) -> bool {
+    // The clock may have been set back.
+    let age = about.modified().map(|it| it.elapsed().unwrap_or_else(|ahead| ahead.duration()));
+    about.len() == 0 && age.is_ok_and(|age| age > ABANDONED_AFTER)
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if cfg!(unix) && self.is_in_place() && self.file.metadata().is_ok_and(|it| it.len() == 0) {
+            let _ = fs::remove_file(&self.path);
+        }
+        // Closing is not enough if another thread has forked meanwhile.
+        let _ = self.file.unlock();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_holds_the_lock_whether_or_not_the_system_has_locks() {
+        let unsupported = |_: &File| Err(TryLockError::Error(ErrorKind::Unsupported.into()));
+        for try_lock in [File::try_lock, unsupported] {
+            let folder = tempfile::tempdir().unwrap();
+            let take = || Lock::take_with(&folder.path().join("user.db"), try_lock).ok();
+            let first = take().unwrap();
+            assert!(take().is_none());
+            let _in_a_forked_child = first.file.try_clone().unwrap();
+            drop(first);
+            assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+            let abandoned = take().unwrap();
+            abandoned.file.set_modified(SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();
+            let _successor = take().or_else(take).unwrap();
+            drop(abandoned);
+            assert!(take().is_none());
+        }
+    }
+}
