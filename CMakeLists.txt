@@ -13,6 +13,7 @@ set(YINZI_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo
 option(YINZI_FCITX5 "Build the fcitx5 add-on" OFF)
 option(YINZI_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(YINZI_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(YINZI_WARNINGS_AS_ERRORS "Stop on a warning in the tests and examples" OFF)
 option(YINZI_REQUIRE_ALL_TESTS "Fail where a test would be skipped for want of a tool" OFF)
 
 include(GNUInstallDirs)

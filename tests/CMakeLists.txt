@@ -17,14 +17,17 @@ find_program(NPM npm)
 find_program(PKG_CONFIG pkg-config)
 find_program(PYTHON python3)
 find_program(VALGRIND valgrind)
-find_library(SQLITE sqlite3)
+find_path(SQLITE sqlite3.h)
 yinzi_probe(PYTHON_VENV ${PYTHON} -c "import ensurepip, venv")
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
-add_compile_options(-g -Wall -Wextra -Werror)
+add_compile_options(-g -Wall -Wextra)
+if(YINZI_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
 add_compile_definitions(YINZI_FIXTURES="${root}/tests/fixtures")
 
 function(test_with_valgrind_too name)
@@ -128,8 +131,10 @@ set(packaging ${CMAKE_COMMAND} -E env CMAKE=${CMAKE_COMMAND} COMPILER=${CMAKE_C_
 yinzi_test(packaging.install NEEDS YINZI_INSTALL COMMAND ${packaging}/install ${PROJECT_BINARY_DIR})
 yinzi_test(packaging.pkg_config NEEDS YINZI_INSTALL PKG_CONFIG
   COMMAND ${packaging}/pkg-config ${PROJECT_BINARY_DIR})
+yinzi_test(packaging.own_sqlite NEEDS YINZI_INSTALL PKG_CONFIG SQLITE
+  COMMAND ${packaging}/own-sqlite ${PROJECT_BINARY_DIR})
 yinzi_test(packaging.subdirectory COMMAND ${packaging}/subdirectory
   -DYINZI_CARGO_PROFILE=${YINZI_CARGO_PROFILE} -DYINZI_CARGO_TARGET_DIR=${YINZI_CARGO_TARGET_DIR}
   -DYINZI_CARGO_FLAGS=${YINZI_CARGO_FLAGS})
-yinzi_test(packaging.slim NEEDS SQLITE COMMAND ${packaging}/slim ${CMAKE_CURRENT_BINARY_DIR}/slim)
+yinzi_test(packaging.slim COMMAND ${packaging}/slim ${CMAKE_CURRENT_BINARY_DIR}/slim)
 set_tests_properties(packaging.slim PROPERTIES COST 1000)

@@ -56,3 +56,18 @@ fn the_library_exports_only_what_the_header_declares() {
     assert_eq!(exported, declarations().into_iter().map(|(name, _)| name).collect());
     assert!(inspect("readelf", &["--dynamic"]).contains("[libyinzi.so.0]"));
 }
+
+/// A host that links the static library may have its own copies of these.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_static_library_defines_no_symbol_of_a_c_library() {
+    let library = std::env::current_exe().unwrap().with_file_name("libyinzi.a");
+    let mut command = std::process::Command::new("nm");
+    let output = command.args(["--extern-only", "--defined-only"]).arg(library).output().unwrap();
+    let symbols = String::from_utf8(output.stdout).unwrap();
+    let names = Vec::from_iter(symbols.lines().filter_map(|line| line.split(' ').nth(2)));
+    assert!(names.contains(&"yinzi_version"));
+    for prefix in ["sqlite3", "ZSTD", "lzma_", "BZ2_", "inflate", "deflate"] {
+        assert_eq!(names.iter().find(|name| name.starts_with(prefix)), None);
+    }
+}

@@ -60,8 +60,7 @@ static const char *next_text(void) {
     case 4: return PICK(WORDS);
   }
   size_t length = next() % sizeof bytes;
-  for (size_t i = 0; i < length; i++) bytes[i] = (char)next();
-  bytes[length] = '\0';
+  for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = i < length ? (char)next() : '\0';
   return bytes;
 }
 

@@ -1,7 +1,6 @@
 //! Answers lines of input on all cores, in order.
 
 use crate::Result;
-use rayon::prelude::*;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -41,7 +40,9 @@ pub fn answer_lines<State: Send>(
     let mut answer_batch = |batch: &[String]| -> Result {
         let tasks: yinzi::Result<Vec<_>> = match batch.len() {
             ..=LINES_PER_TASK => answer_some(batch).map(|answers| vec![answers]),
-            _ => batch.par_chunks(LINES_PER_TASK).map(answer_some).collect(),
+            _ => yinzi::parallel::map(batch.chunks(LINES_PER_TASK), answer_some)
+                .into_iter()
+                .collect(),
         };
         let mut text = String::new();
         for (task, answers) in tasks?.into_iter().enumerate() {

@@ -139,7 +139,33 @@ static void each_fault_of_a_model_file_has_its_status(void) {
   yinzi_model_free(model);
 }
 
+static void a_model_opens_from_bytes_or_mapped(void) {
+  static char bytes[1 << 20];
+  const char *path = YINZI_FIXTURES "/model-v1.yinzi";
+  FILE *file = fopen(path, "rb");
+  CHECK(file);
+  /* One byte in, since the bytes need no alignment. */
+  size_t length = fread(bytes + 1, 1, sizeof bytes - 1, file);
+  fclose(file);
+
+  YinziModel *models[2];
+  FAILS(YINZI_NULL_ARGUMENT, yinzi_model_open_bytes(NULL, length, &models[0]));
+  FAILS(YINZI_TRUNCATED, yinzi_model_open_bytes(bytes + 1, length - 1, &models[0]));
+  FAILS(YINZI_CORRUPT, yinzi_model_open_bytes(bytes, length, &models[0]));
+  OK(yinzi_model_open_bytes(bytes + 1, length, &models[0]));
+  memset(bytes, 0, sizeof bytes);
+  OK(yinzi_model_open_mapped(path, &models[1]));
+  for (int i = 0; i < 2; i++) {
+    char *text;
+    OK(yinzi_convert(models[i], "yinhang", &text));
+    SAME(text, "银行");
+    yinzi_string_free(text);
+    yinzi_model_free(models[i]);
+  }
+}
+
 int main(void) {
+  a_model_opens_from_bytes_or_mapped();
   enter_scratch_folder();
   null_handles_are_refused();
   a_composer_is_unchanged_by_errors();
