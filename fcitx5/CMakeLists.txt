@@ -8,7 +8,7 @@ if(NOT TARGET yinzi::yinzi)
   find_package(yinzi REQUIRED)
 endif()
 
-add_library(fcitx5-yinzi MODULE src/candidates.cpp src/engine.cpp src/session.cpp)
+add_library(fcitx5-yinzi MODULE src/candidates.cpp src/engine.cpp src/field.cpp src/switch.cpp)
 target_link_libraries(fcitx5-yinzi PRIVATE Fcitx5::Core Fcitx5::Config yinzi::yinzi)
 # Later fcitx5 headers need C++20.
 if(Fcitx5Core_VERSION VERSION_LESS 5.1)

@@ -1,70 +1,51 @@
 #include "candidates.h"
 
-#include "attempt.h"
-
 namespace yinzi_fcitx {
 namespace {
 
+// fcitx5 5.0 has no place for a comment but the text.
+fcitx::Text with_comment(const yinzi::Choice &choice) {
+  fcitx::Text text(choice.text);
+  if (!choice.comment.empty())
+    text.append(" (" + choice.comment + ")", fcitx::TextFormatFlag::DontCommit);
+  return text;
+}
+
 class Word final : public fcitx::CandidateWord {
  public:
-  Word(size_t index, const std::string &text, Candidates::Choose choose)
-      : CandidateWord(fcitx::Text(text)), index_(index), choose_(std::move(choose)) {}
+  Word(size_t place, const yinzi::Choice &choice, Run run)
+      : CandidateWord(with_comment(choice)), place_(place), run_(std::move(run)) {}
 
   void select(fcitx::InputContext *) const override {
-    // Choosing replaces the list, and this word with it.
-    Candidates::Choose choose = choose_;
-    choose(index_, text().toString());
+    // A copy, since the call destroys this word.
+    Run run = run_;
+    run([place = place_](yinzi::Session &session) { session.select(place); });
   }
 
  private:
-  size_t index_;
-  Candidates::Choose choose_;
+  size_t place_;
+  Run run_;
 };
 
 }  // namespace
 
-Candidates::Candidates(yinzi::Texts texts, size_t page_size, Choose choose)
-    : texts_(texts), page_size_(page_size), choose_(std::move(choose)) {
+Candidates::Candidates(const yinzi::View &view, Run run)
+    : run_(std::move(run)),
+      highlight_(static_cast<int>(view.highlight)),
+      page_(static_cast<int>(view.page)),
+      has_next_(view.has_next_page) {
   setPageable(this);
   setCursorMovable(this);
-  for (size_t i = 1; i <= page_size; i++) labels_.emplace_back(std::to_string(i % 10) + ". ");
-  show_from(0);
-}
-
-void Candidates::show_from(size_t first) {
-  first_ = first;
-  cursor_ = 0;
-  has_next_ = false;
-  page_.clear();
-  attempt([&] {
-    for (const std::string &text : texts_.slice(first, page_size_))
-      page_.push_back(std::make_unique<Word>(first + page_.size(), text, choose_));
-    has_next_ = !texts_.slice(first + page_size_, 1).empty();
-  });
-}
-
-void Candidates::prev() {
-  if (hasPrev()) show_from(first_ - page_size_);
-}
-
-void Candidates::next() {
-  if (!hasNext()) return;
-  used_next_ = true;
-  show_from(first_ + page_size_);
-}
-
-void Candidates::prevCandidate() {
-  if (cursor_ > 0) {
-    cursor_--;
-  } else if (hasPrev()) {
-    prev();
-    cursor_ = size() - 1;
+  for (const yinzi::Choice &choice : view.candidates) {
+    labels_.emplace_back(choice.label.empty() ? "" : choice.label + ". ");
+    words_.push_back(std::make_unique<Word>(words_.size(), choice, run_));
   }
 }
 
-void Candidates::nextCandidate() {
-  if (cursor_ + 1 < size()) cursor_++;
-  else next();
+void Candidates::move(bool (yinzi::Session::*step)(bool), bool forward) const {
+  // A copy, since the call destroys this list.
+  Run run = run_;
+  run([=](yinzi::Session &session) { (session.*step)(forward); });
 }
 
 }  // namespace yinzi_fcitx

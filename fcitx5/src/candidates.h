@@ -1,4 +1,4 @@
-// A paged candidate list that asks the library only for the page on show.
+// A view's page as fcitx5's candidate list. What the user does with it goes back to the session.
 #pragma once
 
 #include <fcitx/candidatelist.h>
@@ -8,46 +8,41 @@
 
 namespace yinzi_fcitx {
 
+// Runs an action on the session, which then replaces the list.
+using Run = std::function<void(const std::function<void(yinzi::Session &)> &)>;
+
 class Candidates final : public fcitx::CandidateList,
                          public fcitx::PageableCandidateList,
                          public fcitx::CursorMovableCandidateList {
  public:
-  // Hears the index in the whole list, and the text, of the candidate that the user chose.
-  using Choose = std::function<void(size_t, const std::string &)>;
-
-  Candidates(yinzi::Texts texts, size_t page_size, Choose choose);
-
-  // The highlighted candidate's index in the whole list.
-  size_t highlighted() const { return first_ + cursor_; }
+  Candidates(const yinzi::View &view, Run run);
 
   const fcitx::Text &label(int index) const override { return labels_.at(index); }
-  const fcitx::CandidateWord &candidate(int index) const override { return *page_.at(index); }
-  int size() const override { return static_cast<int>(page_.size()); }
-  int cursorIndex() const override { return cursor_; }
+  const fcitx::CandidateWord &candidate(int index) const override { return *words_.at(index); }
+  int size() const override { return static_cast<int>(words_.size()); }
+  int cursorIndex() const override { return highlight_; }
   fcitx::CandidateLayoutHint layoutHint() const override {
     return fcitx::CandidateLayoutHint::NotSet;
   }
 
-  bool hasPrev() const override { return first_ > 0; }
+  int currentPage() const override { return page_; }
+  bool hasPrev() const override { return page_ > 0; }
   bool hasNext() const override { return has_next_; }
-  bool usedNextBefore() const override { return used_next_; }
-  void prev() override;
-  void next() override;
-  void prevCandidate() override;
-  void nextCandidate() override;
+  bool usedNextBefore() const override { return page_ > 0; }
+  void prev() override { move(&yinzi::Session::turn_page, false); }
+  void next() override { move(&yinzi::Session::turn_page, true); }
+  void prevCandidate() override { move(&yinzi::Session::move_highlight, false); }
+  void nextCandidate() override { move(&yinzi::Session::move_highlight, true); }
 
  private:
-  void show_from(size_t first);
+  void move(bool (yinzi::Session::*step)(bool), bool forward) const;
 
-  yinzi::Texts texts_;
-  size_t page_size_;
-  Choose choose_;
+  Run run_;
   std::vector<fcitx::Text> labels_;
-  std::vector<std::unique_ptr<fcitx::CandidateWord>> page_;
-  size_t first_ = 0;
-  int cursor_ = 0;
-  bool has_next_ = false;
-  bool used_next_ = false;
+  std::vector<std::unique_ptr<fcitx::CandidateWord>> words_;
+  int highlight_;
+  int page_;
+  bool has_next_;
 };
 
 }  // namespace yinzi_fcitx

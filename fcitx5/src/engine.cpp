@@ -2,9 +2,12 @@
 
 #include <fcitx-config/iniparser.h>
 #include <fcitx-utils/standardpath.h>
+#include <fcitx-utils/utf8.h>
 #include <fcitx/addonfactory.h>
 #include <fcitx/addonmanager.h>
 #include <fcitx/inputcontextmanager.h>
+#include <fcitx/statusarea.h>
+#include <fcitx/userinterfacemanager.h>
 
 #include <filesystem>
 
@@ -35,25 +38,54 @@ class Factory final : public fcitx::AddonFactory {
 }  // namespace
 
 Engine::Engine(fcitx::Instance *instance)
-    : instance_(instance),
-      sessions_([this](fcitx::InputContext &field) { return new Session(*this, field); }) {
-  instance->inputContextManager().registerProperty("yinziSession", &sessions_);
+    : instance_(instance), fields_([this](fcitx::InputContext &context) {
+        return new Field(context, [this] { return new_session(); });
+      }) {
+  instance->inputContextManager().registerProperty("yinziField", &fields_);
+  for (Switch &each : switches_)
+    instance->userInterfaceManager().registerAction(std::string("yinzi-") + each.option(), &each);
+  text_watcher_ = instance->watchEvent(
+      fcitx::EventType::InputContextSurroundingTextUpdated, fcitx::EventWatcherPhase::Default,
+      [this](fcitx::Event &event) {
+        field_of(static_cast<fcitx::InputContextEvent &>(event)).note_text_changed();
+      });
   reloadConfig();
 }
 
+Field &Engine::field_of(const fcitx::InputContextEvent &event) {
+  return *event.inputContext()->propertyFor(&fields_);
+}
+
 void Engine::keyEvent(const fcitx::InputMethodEntry &, fcitx::KeyEvent &event) {
-  if (event.isRelease() || event.key().isModifier()) return;
-  if (event.inputContext()->propertyFor(&sessions_)->press(event.key())) event.filterAndAccept();
+  if (field_of(event).press(event.rawKey(), event.isRelease())) event.filterAndAccept();
+}
+
+void Engine::invokeActionImpl(const fcitx::InputMethodEntry &entry,
+                              fcitx::InvokeActionEvent &event) {
+  Field &field = field_of(event);
+  size_t cursor = event.cursor(), length = fcitx::utf8::length(field.view().preedit);
+  if (event.action() != fcitx::InvokeActionEvent::Action::LeftClick || cursor > length)
+    return InputMethodEngineV3::invokeActionImpl(entry, event);
+  field.update([&](yinzi::Session &session) { session.click_preedit(cursor); });
+  event.filter();
+}
+
+void Engine::activate(const fcitx::InputMethodEntry &, fcitx::InputContextEvent &event) {
+  field_of(event).start();
+  for (Switch &each : switches_)
+    event.inputContext()->statusArea().addAction(fcitx::StatusGroup::InputMethod, &each);
 }
 
 void Engine::reset(const fcitx::InputMethodEntry &, fcitx::InputContextEvent &event) {
-  event.inputContext()->propertyFor(&sessions_)->reset();
+  field_of(event).reset();
 }
 
-void Engine::deactivate(const fcitx::InputMethodEntry &entry, fcitx::InputContextEvent &event) {
-  if (event.type() == fcitx::EventType::InputContextSwitchInputMethod)
-    event.inputContext()->propertyFor(&sessions_)->commit_as_typed();
-  reset(entry, event);
+void Engine::deactivate(const fcitx::InputMethodEntry &, fcitx::InputContextEvent &event) {
+  field_of(event).leave(event.type() == fcitx::EventType::InputContextFocusOut);
+}
+
+std::string Engine::subModeLabelImpl(const fcitx::InputMethodEntry &, fcitx::InputContext &context) {
+  return context.propertyFor(&fields_)->view().is_english ? "英" : "";
 }
 
 void Engine::save() {
@@ -75,8 +107,8 @@ void Engine::apply_settings() {
   open_model();
   attempt([&] { open_user(); });
   attempt([&] { open_dictionaries(); });
-  instance_->inputContextManager().foreach([&](fcitx::InputContext *field) {
-    field->propertyFor(&sessions_)->restart();
+  instance_->inputContextManager().foreach([&](fcitx::InputContext *context) {
+    context->propertyFor(&fields_)->restart();
     return true;
   });
 }
@@ -108,20 +140,36 @@ void Engine::open_dictionaries() {
       attempt([&] { dictionaries_.emplace_back(file.path().string(), nullptr, &*model_); });
 }
 
-std::optional<yinzi::Composer> Engine::new_composer() {
+std::optional<yinzi::Session> Engine::new_session() {
   if (!model_) return std::nullopt;
-  yinzi::Composer composer(*model_);
+  yinzi::Session session(*model_);
   // One mistyped setting must not cost the others.
   auto set = [&](const char *name, const std::string &value) {
-    attempt([&] { composer.set_option(name, value); });
+    attempt([&] { session.set_option(name, value); });
   };
   set("layout", LayoutToString(*settings_.layout));
   set("fuzzy", settings_.fuzzy->empty() ? "none" : *settings_.fuzzy);
   set("script", ScriptToString(*settings_.script));
   set("typos", *settings_.typos ? "on" : "off");
+  set("punctuation", *settings_.punctuation ? "chinese" : "latin");
+  set("width", *settings_.full_width ? "full" : "half");
+  set("prediction", *settings_.prediction ? "on" : "off");
+  set("page_size", std::to_string(*settings_.page_size));
+  set("selection_keys", *settings_.selection_keys);
+  set("previous_page_keys", settings_.previous_page.names());
+  set("next_page_keys", settings_.next_page.names());
+  set("previous_candidate_keys", settings_.previous_candidate.names());
+  set("next_candidate_keys", settings_.next_candidate.names());
+  set("first_character_keys", settings_.first_character.names());
+  set("last_character_keys", settings_.last_character.names());
+  set("forget_keys", settings_.forget.names());
+  set("mode_keys", settings_.mode_keys.names());
+  set("punctuation_keys", settings_.punctuation_keys.names());
+  set("width_keys", settings_.width_keys.names());
+  yinzi::Composer composer = session.composer();
   if (user_) composer.set_user(&*user_);
   for (const auto &dictionary : dictionaries_) attempt([&] { composer.attach(dictionary); });
-  return composer;
+  return session;
 }
 
 }  // namespace yinzi_fcitx

@@ -10,6 +10,17 @@ namespace yinzi_fcitx {
 FCITX_CONFIG_ENUM(Layout, full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia)
 FCITX_CONFIG_ENUM(Script, simplified, traditional)
 
+class Keys final : public fcitx::KeyListOption {
+ public:
+  Keys(fcitx::Configuration *parent, const char *path, const char *description, const char *keys)
+      : fcitx::KeyListOption(parent, path, description, fcitx::Key::keyListFromString(keys),
+                             fcitx::KeyListConstrain({fcitx::KeyConstrainFlag::AllowModifierLess,
+                                                      fcitx::KeyConstrainFlag::AllowModifierOnly})) {}
+
+  // As the library's options take them.
+  std::string names() const { return fcitx::Key::keyListToString(value()); }
+};
+
 FCITX_CONFIGURATION(
     Settings,
     fcitx::Option<Layout> layout{this, "Layout", "Full or double pinyin", Layout::full};
@@ -17,10 +28,23 @@ FCITX_CONFIGURATION(
     fcitx::Option<Script> script{this, "Script", "Characters", Script::simplified};
     fcitx::Option<bool> typos{this, "Typos", "Correct typing mistakes", true};
     fcitx::Option<bool> punctuation{this, "Punctuation", "Chinese punctuation", true};
+    fcitx::Option<bool> full_width{this, "FullWidth", "Full-width letters and digits", false};
     fcitx::Option<bool> prediction{this, "Prediction", "Offer the next word", false};
     fcitx::Option<bool> learning{this, "Learning", "Learn, and use what was learned", true};
     fcitx::Option<int, fcitx::IntConstrain> page_size{this, "PageSize", "Candidates on a page", 5,
                                                       fcitx::IntConstrain(3, 10)};
+    fcitx::Option<std::string> selection_keys{this, "SelectionKeys", "Keys that pick a candidate",
+                                              "1234567890"};
+    Keys previous_page{this, "PreviousPageKeys", "Previous page", "minus Page_Up"};
+    Keys next_page{this, "NextPageKeys", "Next page", "equal Page_Down"};
+    Keys previous_candidate{this, "PreviousCandidateKeys", "Previous candidate", "Up Shift+Tab"};
+    Keys next_candidate{this, "NextCandidateKeys", "Next candidate", "Down"};
+    Keys first_character{this, "FirstCharacterKeys", "A word's first character", "bracketleft"};
+    Keys last_character{this, "LastCharacterKeys", "A word's last character", "bracketright"};
+    Keys forget{this, "ForgetKeys", "Forget the candidate", "Control+Delete"};
+    Keys mode_keys{this, "ModeKeys", "Chinese or English", "Shift_L Shift_R"};
+    Keys punctuation_keys{this, "PunctuationKeys", "Chinese or Latin marks", "Control+period"};
+    Keys width_keys{this, "WidthKeys", "Half or full width", "Shift+space"};
     fcitx::Option<std::string> model{this, "Model", "Model file, or empty for the default", ""};)
 
 }  // namespace yinzi_fcitx

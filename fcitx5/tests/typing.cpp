@@ -1,9 +1,12 @@
 // Types into a real, headless fcitx5 that loads the add-on from the folder given as the argument.
-// Settings and the user store go under the working folder.
+// Settings and the user store go under the working folder. A second argument replaces the table of
+// key presses.
 #include <fcitx-config/rawconfig.h>
 #include <fcitx-utils/eventdispatcher.h>
 #include <fcitx-utils/log.h>
 #include <fcitx-utils/testing.h>
+#include <fcitx-utils/utf8.h>
+#include <fcitx/action.h>
 #include <fcitx/addonmanager.h>
 #include <fcitx/candidatelist.h>
 #include <fcitx/inputcontextmanager.h>
@@ -11,11 +14,13 @@
 #include <fcitx/inputmethodmanager.h>
 #include <fcitx/inputpanel.h>
 #include <fcitx/instance.h>
+#include <fcitx/statusarea.h>
 #include <testfrontend_public.h>
 
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <regex>
 #include <utility>
 
 #define SAME(actual, expected)                   \
@@ -27,6 +32,8 @@
 using namespace fcitx;
 
 static Instance *instance;
+static std::filesystem::path table =
+    std::filesystem::path(YINZI_FIXTURES).parent_path() / "session-presses.tsv";
 
 static void set(const std::string &name, const std::string &value) {
   RawConfig config;
@@ -43,10 +50,8 @@ class Field {
         context(*instance->inputContextManager().findByUUID(id_)) {
     watch(EventType::InputContextCommitString, EventWatcherPhase::PreInputMethod,
           [this](Event &event) { text_ += static_cast<CommitStringEvent &>(event).text(); });
-    watch(EventType::InputContextKeyEvent, EventWatcherPhase::PostInputMethod, [this](Event &event) {
-      Key key = static_cast<KeyEvent &>(event).key();
-      text_ += key.isSimple() ? Key::keySymToUTF8(key.sym()) : "<" + key.toString() + ">";
-    });
+    watch(EventType::InputContextKeyEvent, EventWatcherPhase::PostInputMethod,
+          [this](Event &event) { receive(static_cast<KeyEvent &>(event)); });
     context.setCapabilityFlags(capabilities);
     context.focusIn();
     press("Control+space");
@@ -57,6 +62,26 @@ class Field {
   Field &type(const std::string &keys) {
     for (char key : keys) send(Key(static_cast<KeySym>(key)));
     return *this;
+  }
+  // Presses keys written as for `yinzi press`, and reports its text after each, as an editor does.
+  // Returns what they add to `before`.
+  std::string replay(const std::string &presses, const std::string &before) {
+    static const std::regex one_key(R"(\{([^{} ]+)\}|[^\x80-\xbf][\x80-\xbf]*)");
+    text_ = before;
+    is_editor_ = true;
+    KeyStates lock;
+    for (std::sregex_iterator it(presses.begin(), presses.end(), one_key), end; it != end; ++it) {
+      unsigned length = utf8::length(text_);
+      context.surroundingText().setText(text_, length, length);
+      context.updateSurroundingText();
+      uint32_t code = utf8::getChar(it->str());
+      if (lock && code >= 'a' && code <= 'z') code -= 'a' - 'A';
+      Key key = (*it)[1].matched ? Key(it->str(1)) : Key(Key::keySymFromUnicode(code));
+      FCITX_ASSERT(key.isValid()) << it->str();
+      send(Key(key.sym(), key.states() | lock));
+      if (key.sym() == FcitxKey_Caps_Lock) lock ^= KeyState::CapsLock;
+    }
+    return text_.substr(before.size());
   }
   // Pages to `text` and presses its number.
   Field &choose(const std::string &text) {
@@ -89,7 +114,19 @@ class Field {
  private:
   Field &send(Key key) {
     frontend_->call<ITestFrontend::keyEvent>(id_, key, false);
+    Key released(key.sym(), key.states() | Key::keySymToStates(key.sym()));
+    frontend_->call<ITestFrontend::keyEvent>(id_, released, true);
     return *this;
+  }
+  void receive(const KeyEvent &event) {
+    Key key = event.rawKey();
+    if (event.isRelease() || key.isModifier()) return;
+    uint32_t code = Key::keySymToUnicode(key.sym());
+    bool is_shortcut = key.states().testAny(KeyStates{KeyState::Ctrl_Alt, KeyState::Super});
+    if (code >= ' ' && code != 0x7f && !is_shortcut) text_ += utf8::UCS4ToUTF8(code);
+    else if (!is_editor_) text_ += "<" + event.key().toString() + ">";
+    else if (key.check(FcitxKey_BackSpace) && !text_.empty())
+      text_.resize(utf8::ncharByteLength(text_.begin(), utf8::length(text_) - 1));
   }
   void watch(EventType type, EventWatcherPhase phase, EventHandler handler) {
     watchers_.push_back(instance->watchEvent(type, phase, std::move(handler)));
@@ -98,11 +135,31 @@ class Field {
   AddonInstance *frontend_;
   ICUUID id_;
   std::string text_;
+  bool is_editor_ = false;
   std::vector<std::unique_ptr<HandlerTableEntry<EventHandler>>> watchers_;
 
  public:
   InputContext &context;
 };
+
+static void the_table_of_presses() {
+  std::ifstream rows(table);
+  int passed = 0, failed = 0;
+  for (std::string row; getline(rows, row);) {
+    if (row.empty() || row[0] == '#') continue;
+    size_t first = row.find('\t'), last = row.rfind('\t');
+    Field field(CapabilityFlag::SurroundingText);
+    std::string text = field.replay(row.substr(0, first), row.substr(first + 1, last - first - 1));
+    if (text == row.substr(last + 1)) {
+      passed++;
+    } else {
+      failed++;
+      std::cout << row << "\tgave\t" << text << '\n';
+    }
+  }
+  std::cout << passed << " rows passed, " << failed << " failed" << std::endl;
+  FCITX_ASSERT(passed > 0 && failed == 0);
+}
 
 static void preedit_and_commit() {
   Field field;
@@ -116,6 +173,57 @@ static void preedit_and_commit() {
 
   Field inline_field(CapabilityFlag::Preedit);
   SAME(inline_field.type("nihao").context.inputPanel().clientPreedit().toString(), "ni hao");
+}
+
+static void losing_the_focus_keeps_the_letters_once() {
+  for (CapabilityFlag capability : {CapabilityFlag::NoFlag, CapabilityFlag::Preedit}) {
+    Field field(capability);
+    field.type("nihao").context.focusOut();
+    SAME(field.text(), "nihao");
+    FCITX_ASSERT(!field.has_list());
+  }
+}
+
+static void clicks_and_comments() {
+  Field field(CapabilityFlag::Preedit);
+  SAME(field.type("zhognguoren").candidate(0), "中国人 (zhong guo ren)");
+  InvokeActionEvent click(InvokeActionEvent::Action::LeftClick, 9, &field.context);
+  field.context.invokeAction(click);
+  SAME(field.candidate(0), "中国 (zhong guo)");
+  field.list().toPageable()->next();
+  FCITX_ASSERT(field.list().toPageable()->hasPrev());
+  field.list().toCursorMovable()->prevCandidate();
+  FCITX_ASSERT(field.list().cursorIndex() == 4);
+  field.list().candidate(0).select(&field.context);
+  SAME(field.type(" ").text(), "中国人");
+}
+
+static void status_area() {
+  Field field;
+  InputContext *context = &field.context;
+  std::vector<Action *> switches = context->statusArea().actions(StatusGroup::InputMethod);
+  FCITX_ASSERT(switches.size() == 3);
+  SAME(switches[0]->shortText(context), "中文");
+  field.type("ab");
+  switches[0]->activate(context);
+  SAME(field.type("c").text() + switches[0]->shortText(context), "abc英文");
+  field.press("Shift_R");
+  switches[1]->activate(context);
+  SAME(field.type("nihao.").text(), "你好.");
+  switches[2]->activate(context);
+  SAME(field.type("1").text() + switches[2]->shortText(context), "１全角");
+}
+
+static void key_settings() {
+  set("NextPageKeys/0", "period");
+  set("SelectionKeys", "67890");
+  Field field;
+  std::string second = field.type("shi.").candidate(1);
+  FCITX_ASSERT(field.list().toPageable()->hasPrev());
+  SAME(field.list().label(1).toString(), "7. ");
+  SAME(field.type("7").text(), second);
+  set("NextPageKeys/0", "equal");
+  set("SelectionKeys", "1234567890");
 }
 
 static void paging_and_selection() {
@@ -141,8 +249,6 @@ static void editing() {
   SAME(field.press("Home").press("Delete").press("Delete").type("hen").preedit(), "hen| hao");
   SAME(field.press("End").press("BackSpace").preedit(), "hen ha|");
   SAME(field.press("Control+Left").preedit(), "hen| ha");
-  field.press("Escape").type(std::string(600, 'a')).press("Return");
-  SAME(field.text(), std::string(512, 'a'));
 }
 
 static void punctuation() {
@@ -159,6 +265,8 @@ static void surrounding_text() {
   SAME(field.first_for("jian"), "见");
   field.context.surroundingText().setCursor(6, 6);
   FCITX_ASSERT(field.first_for("jian") != "见");
+  // The application has yet to report the 3.
+  SAME(field.type("3.5").text(), "3.5");
 }
 
 static void prediction() {
@@ -238,7 +346,8 @@ static void add_input_method() {
   instance->inputMethodManager().setGroup(group);
 }
 
-int main(int, char **argv) {
+int main(int argc, char **argv) {
+  if (argc > 2) table = argv[2];
   setupTestingEnvironment(argv[1], {argv[1]}, {argv[1]});
   unsetenv("SKIP_FCITX_USER_PATH");
   setenv("FCITX_CONFIG_HOME", std::filesystem::absolute("config").c_str(), 1);
@@ -258,8 +367,10 @@ int main(int, char **argv) {
   dispatcher.attach(&fcitx.eventLoop());
   dispatcher.schedule([&] {
     add_input_method();
-    for (auto test : {preedit_and_commit, paging_and_selection, editing, punctuation,
-                      surrounding_text, prediction, settings, learning, secret_fields_teach_nothing})
+    for (auto test : {the_table_of_presses, preedit_and_commit,
+                      losing_the_focus_keeps_the_letters_once, clicks_and_comments, status_area,
+                      paging_and_selection, editing, punctuation, surrounding_text, prediction,
+                      settings, learning, secret_fields_teach_nothing, key_settings})
       test();
     std::cout << "all passed\n";
     fcitx.exit();
