@@ -56,6 +56,9 @@ fn pinyin_is_converted_as_people_write_it() {
         ("eBay, macOS, YouTube, iPhone15", "eBay, macOS, YouTube, iPhone15"),
         ("women yong Google Apple shouji", "我们用Google Apple手机"),
         ("woyongGooglesousuo", "我用Google搜索"),
+        ("wo yong Linux he Windows", "我用Linux和Windows"),
+        ("wodeiPhone", "我的iPhone"),
+        ("O2O", "O2O"),
         ("Wo ai Beijing", "我爱北京"),
         ("“Zhōngguó” 2025", "“中国” 2025"),
     ];

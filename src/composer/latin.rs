@@ -12,6 +12,8 @@ const WHOLE_WORD_LETTERS: usize = 5;
 const FEWEST_WORD_LETTERS: usize = 3;
 /// Syllables that are more often the end of an English word.
 const SILENT_E_ENDINGS: [&str; 10] = ["ce", "ge", "ke", "le", "me", "ne", "re", "se", "te", "ze"];
+/// Names whose i would otherwise join the syllable before them: wodeiPhone is not wo dei Phone.
+const I_NAMES: [&str; 8] = ["iCloud", "iMac", "iOS", "iPad", "iPhone", "iPod", "iTunes", "iWatch"];
 const CONTRACTIONS: [&str; 7] = ["'d", "'ll", "'m", "'re", "'s", "'t", "'ve"];
 /// With fewer keys of whole syllables, what precedes a capital is the get of getName.
 const FEWEST_PINYIN_KEYS: usize = 4;
@@ -51,16 +53,17 @@ impl Composer {
     /// Whether keys with no capital are more like an English word than like pinyin.
     pub(crate) fn is_unlike_pinyin(&mut self) -> bool {
         let score = self.candidate(0).map_or(0.0, |best| best.score());
+        let is_one_word = self.details(0).is_ok_and(|it| it.words.len() == 1 && !it.is_correction);
         let is_full_pinyin = self.layout().is_none();
         let Reading { keys, span, parts } = self.reading();
         let keys = &keys[span];
-        if keys.len() < FEWEST_WORD_LETTERS || parts.iter().any(|part| part.begins_word) {
+        if !is_pronounceable(keys) || parts.iter().any(|part| part.begins_word) {
             return false;
         }
-        // Initials alone score badly too, and so does a short word that is unfinished.
+        // A short word that is unfinished scores badly too, as does any abbreviation of a rare one.
         let fits_badly = is_full_pinyin
             && keys.len() > FEWEST_WORD_LETTERS
-            && keys.contains(is_vowel)
+            && !(is_one_word && parts.first().is_some_and(|first| first.is_exact))
             && parse_reading(keys, None).is_none()
             && score / (keys.len() as f32) < PINYIN_SCORE_PER_KEY;
         fits_badly || parts.first().is_some_and(|first| first.is_latin)
@@ -93,6 +96,16 @@ impl Composer {
 
 fn is_vowel(key: char) -> bool {
     "aeiou".contains(key.to_ascii_lowercase())
+}
+
+/// Whether `keys` have vowels as an English word does, unlike a string of initials.
+fn is_pronounceable(keys: &str) -> bool {
+    const MOST_CONSONANTS_TOGETHER: usize = 3;
+    const MOST_LETTERS_PER_VOWEL: usize = 6;
+    let mut clusters = keys.split(|key| is_vowel(key) || key == 'y');
+    (FEWEST_WORD_LETTERS..=MOST_LETTERS_PER_VOWEL * keys.matches(is_vowel).count())
+        .contains(&keys.len())
+        && clusters.all(|cluster| cluster.len() <= MOST_CONSONANTS_TOGETHER)
 }
 
 impl Reading<'_> {
@@ -135,14 +148,16 @@ impl Reading<'_> {
 
     /// Takes in the lower case of `eBay` and `macOS`, but not the pinyin of `yongAI`.
     fn word_start(&self, floor: usize, capital: usize) -> usize {
+        let named =
+            |at: usize| I_NAMES.iter().any(|it| self.keys[at..self.span.end].starts_with(it));
+        if capital > floor && named(capital - 1) {
+            return capital - 1;
+        }
         let before = self.keys[floor..capital].trim_end_matches(|it: char| it.is_ascii_lowercase());
         let prefix = floor + before.len()..capital;
         let exact = self.parts_in(&prefix).iter().filter(|part| part.is_exact);
         let pinyin: usize = exact.map(|part| part.keys.len()).sum();
-        // The i of iPhone says nothing against the syllable before it.
-        let leaves_only_i = pinyin + 1 == prefix.len() && self.keys[..capital].ends_with('i');
-        let is_pinyin = prefix.len() > 1
-            && (pinyin == prefix.len() || pinyin >= FEWEST_PINYIN_KEYS || leaves_only_i);
+        let is_pinyin = prefix.len() > 1 && pinyin >= prefix.len().min(FEWEST_PINYIN_KEYS);
         if self.stands_first(prefix.start) && !is_pinyin { prefix.start } else { capital }
     }
 

@@ -66,7 +66,10 @@ impl Composer {
     }
 
     fn selection_keeping(&mut self, kept: &[Range<usize>]) -> Result<Selection> {
-        let best = self.selection(0)?;
+        let mut best = self.selection(0)?;
+        for range in kept {
+            self.part_at(&mut best, range.start)?;
+        }
         let (mut words, mut shown) = (Vec::new(), String::new());
         let (mut characters, mut written) = (best.shown.chars(), 0);
         for word in best.words {
@@ -91,6 +94,29 @@ impl Composer {
         }
         words.retain(|word| !word.is_empty());
         Ok(Selection { words, shown, ..best })
+    }
+
+    /// If a syllable of `selection` reaches across the key offset `at`, converts the keys before
+    /// that by themselves. What is left of the syllable stays as typed.
+    fn part_at(&mut self, selection: &mut Selection, at: usize) -> Result<()> {
+        let glyphs = || selection.words.iter().flatten();
+        let crossing = glyphs().enumerate().find(|(_, it)| it.keys.start < at && at < it.keys.end);
+        let Some((index, end)) = crossing.map(|(index, it)| (index, it.keys.end)) else {
+            return Ok(());
+        };
+        let whole = (self.cursor, self.converts_to_cursor);
+        (self.cursor, self.converts_to_cursor) = (at, true);
+        let head = self.selection(0);
+        (self.cursor, self.converts_to_cursor) = whole;
+        let Selection { mut words, mut shown, .. } = head?;
+        words.extend((at..end).map(|at| vec![self.typed_glyph(at)]));
+        shown.extend(self.keys[at..end].chars().chain(selection.shown.chars().skip(index + 1)));
+        for word in &mut selection.words {
+            word.retain(|glyph| glyph.keys.start >= end);
+        }
+        words.append(&mut selection.words);
+        (selection.words, selection.shown) = (words, shown);
+        Ok(())
     }
 
     fn typed_glyph(&self, at: usize) -> Glyph {

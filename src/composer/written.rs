@@ -157,11 +157,12 @@ impl Composer {
             let mut written = 0;
             for word in words.into_iter().chain([keys.len()..keys.len()]) {
                 let gap = &keys[written..word.start];
-                match gap.trim_matches([' ', '\'']) {
-                    "" if written > 0 && !gap.is_empty() => parted.push(Run::Text(gap.to_owned())),
-                    "" => {}
-                    pinyin => parted.push(Run::Keys(pinyin.to_owned())),
+                let rest = gap.trim_matches([' ', '\'']);
+                let precedes_latin = !rest.starts_with(char::is_lowercase);
+                if written > 0 && precedes_latin && gap.starts_with([' ', '\'']) {
+                    parted.push(Run::Text(gap[..1].to_owned()));
                 }
+                parted.extend((!rest.is_empty()).then(|| Run::Keys(rest.to_owned())));
                 parted.extend((!word.is_empty()).then(|| Run::Text(keys[word.clone()].to_owned())));
                 written = word.end;
             }
@@ -169,15 +170,20 @@ impl Composer {
         parted
     }
 
-    /// The Latin words in `keys`, or none if the best conversion already leaves them as typed.
+    /// The Latin words in `keys` that the best conversion changes. If there are several, also those
+    /// that spaces set apart, since the search tends to leave the pinyin between them as typed.
     fn misread_latin(&mut self, keys: &str) -> Vec<Range<usize>> {
         if !keys.contains(|key: char| key.is_ascii_uppercase()) || self.retype(keys).is_err() {
             return Vec::new();
         }
-        let words = self.latin_words();
-        let kept = self.text_keeping(&words);
-        let is_right = self.candidate(0).map(|best| best.text().as_str()) == kept.as_deref();
-        if is_right { Vec::new() } else { words }
+        let (mut words, best) = (self.latin_words(), self.text_keeping(&[]));
+        let are_several = words.len() > 1;
+        words.retain(|word| {
+            let (before, after) = (&keys[..word.start], &keys[word.end..]);
+            let is_apart = after.starts_with(' ') || (after.is_empty() && before.ends_with(' '));
+            (are_several && is_apart) || self.text_keeping(std::slice::from_ref(word)) != best
+        });
+        words
     }
 
     fn retype(&mut self, keys: &str) -> Result<()> {

@@ -60,7 +60,10 @@ impl Editor<'_> {
             self.commit_all_but(typed);
             return self.type_key(character);
         }
-        if is_latin || !self.press_bound(choices, key) {
+        // With no page to go back to, a key that does so is meant as its mark.
+        let back = Action::TurnPage { forward: false };
+        let is_mark = !self.state.has_browsed && self.state.settings.action(key) == Some(back);
+        if is_latin || is_mark || !self.press_bound(choices, key) {
             self.commit();
             self.insert(key, character);
         }

@@ -95,6 +95,8 @@ impl Editor<'_> {
             '@' => true,
             ':' => SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(keys)),
             _ if !JOINERS.contains(mark) => false,
+            // e-mail, x-ray
+            '-' if all == 1 => true,
             _ => match &latin.ranges[..] {
                 [] => self.composer.is_unlike_pinyin(),
                 words => words[0].len() == all,

@@ -38,6 +38,7 @@ pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
     hide_addresses(text.trim(), &mut symbols);
     let mut words = find_words(&symbols, layout);
     if layout.is_none() {
+        mark_codes(&mut words);
         take_tone_digits(&mut words);
     }
     let has_lower_case = symbols.iter().any(|symbol| symbol.plain.is_ascii_lowercase());
@@ -96,6 +97,8 @@ struct Word<'a> {
     gap: &'a [Symbol<'a>],
     /// `None` unless the word is complete pinyin.
     syllables: Option<usize>,
+    /// Whether it is part of a name with digits, though it could be read as pinyin.
+    is_code: bool,
 }
 
 fn find_words<'a>(symbols: &'a [Symbol<'a>], layout: Option<&Layout>) -> Vec<Word<'a>> {
@@ -117,10 +120,33 @@ fn find_words<'a>(symbols: &'a [Symbol<'a>], layout: Option<&Layout>) -> Vec<Wor
             letters,
             gap: &symbols[end..next],
             syllables: count_syllables(letters),
+            is_code: false,
         });
         start = next;
     }
     words
+}
+
+/// Finds the letters of `A4`, `O2O` and `Mate60`, unless the line's syllables have tone digits.
+fn mark_codes(words: &mut [Word]) {
+    let digits = |word: &Word| word.gap.iter().take_while(|it| it.plain.is_ascii_digit()).count();
+    if words
+        .iter()
+        .any(|word| word.letters.len() > 1 && word.syllables.is_some() && digits(word) == 1)
+    {
+        return;
+    }
+    let (count, mut follows_code) = (words.len(), false);
+    for (index, word) in words.iter_mut().enumerate() {
+        let joins_next = index + 1 < count && digits(word) == word.gap.len();
+        let has_number = match word.letters {
+            [_] => follows_code || digits(word) > 0,
+            _ => digits(word) > 1 && !joins_next,
+        };
+        word.is_code = has_number && word.letters[0].is_capital();
+        word.syllables = word.syllables.filter(|_| !word.is_code);
+        follows_code = word.is_code && joins_next;
+    }
 }
 
 /// A digit after pinyin is a tone when half of the line's syllables have one (`xie4xie`), or when
@@ -181,8 +207,8 @@ impl Word<'_> {
         let has_tones = self.letters.iter().any(|letter| letter.has_tone);
         let pieces = self.letters.chunk_by(|left, right| left.is_capital() || !right.is_capital());
         let pinyin = pieces.clone().filter(|piece| count_syllables(piece).is_some());
-        let is_latin = self.syllables.is_none()
-            && pinyin.map(<[_]>::len).sum::<usize>() < FEWEST_PINYIN_LETTERS;
+        let has_little_pinyin = pinyin.map(<[_]>::len).sum::<usize>() < FEWEST_PINYIN_LETTERS;
+        let is_latin = self.is_code || (self.syllables.is_none() && has_little_pinyin);
         for (number, piece) in pieces.enumerate() {
             // In `woyongLine` and `yong AI` the capitals are the point.
             let is_acronym = line_has_lower_case && piece.get(1).is_none_or(Symbol::is_capital);
@@ -248,6 +274,8 @@ mod tests {
             ("yong Visual Studio", "<yong Visual Studio>"),
             ("YouTube, WoYongLinux", "<YouTube>, <wo'yongLinux>"),
             ("mai iPhone 15 ma", "<mai iPhone> 15<ma>"),
+            ("O2O, A4zhi, Mate60", "<O>2<O>, <A>4<zhi>, <Mate>60"),
+            ("A1 yi2", "<a yi>"),
             ("X-ray", "<X>-<ray>"),
             ("Txu", "<Txu>"),
             ("dakaiwww.example.com, hao", "<dakai>www.example.com,<hao>"),

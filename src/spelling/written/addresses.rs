@@ -50,7 +50,7 @@ fn address_start(name: &str, after: &str) -> Option<usize> {
 fn tail_length(after: &str) -> usize {
     let goes_on = match after.as_bytes() {
         [b'/' | b'#', ..] => true,
-        [b':', next, ..] => next.is_ascii_graphic(),
+        [b':', next, ..] => next.is_ascii_digit() || *next == b'/',
         // A question mark begins a query only where a parameter follows.
         [b'?', rest @ ..] => rest.iter().find(|&&it| !is_in_name(it.into())) == Some(&b'='),
         _ => false,
