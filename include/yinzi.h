@@ -103,7 +103,7 @@ typedef struct YinziSession YinziSession;
 
 /**
  * What one user has taught and added. Any number of threads may share it, and any number of
- * processes may open its file.
+ * processes may open its file. A child of a host with one thread may go on using it after fork().
  */
 typedef struct YinziUser YinziUser;
 
@@ -357,7 +357,7 @@ typedef struct {
 } YinziScore;
 
 /**
- * How the last use of a store's files went. Typing goes on whatever it is.
+ * How the last use of a store's file went. Typing goes on whatever it is.
  */
 typedef int32_t YinziHealth;
 
@@ -608,7 +608,7 @@ typedef bool (*YinziProgress)(void *data,
 #define YINZI_HEALTH_BUSY 1
 
 /**
- * A file was damaged, and was set aside.
+ * The store's file was damaged, or something of it is missing. What could be read is in use.
  */
 #define YINZI_HEALTH_DAMAGED 2
 
@@ -618,7 +618,7 @@ typedef bool (*YinziProgress)(void *data,
 #define YINZI_HEALTH_DISK_FULL 3
 
 /**
- * The disk or the store's files cannot be written.
+ * The disk or the store's file cannot be written.
  */
 #define YINZI_HEALTH_READ_ONLY 4
 
@@ -1147,7 +1147,8 @@ YinziStatus yinzi_scorer_words(const YinziScorer *scorer,
  * Opens the store at `path`, or creates it in a folder that exists.
  *
  * A damaged store is set aside, and one that cannot be written is used in memory: both succeed,
- * and yinzi_user_status() tells. A store of a later version is refused and left untouched.
+ * and yinzi_user_status() tells. A store of a later version, and a file that is no store, are
+ * refused and left untouched. A build without the feature `storage` gives `YINZI_UNSUPPORTED`.
  * Free the result with yinzi_user_free(). Any thread.
  */
 YinziStatus yinzi_user_open(const char *path, YinziUser **out);
@@ -1196,13 +1197,14 @@ YinziStatus yinzi_user_add(const YinziUser *user,
                            const char *pinyin);
 
 /**
- * Removes a word that was learned, added or hidden, and wipes it from the files.
+ * Removes a word that was learned, added or hidden, and wipes it from the file.
  * `found`, which may be NULL, tells whether the store had it. Any thread.
  */
 YinziStatus yinzi_user_forget(const YinziUser *user, const char *word, bool *found);
 
 /**
- * Stops a word from being offered, a built-in one too. Any thread.
+ * Stops a word from being offered, a built-in one too. An added word stays in the store.
+ * Any thread.
  */
 YinziStatus yinzi_user_hide(const YinziUser *user, const char *word);
 
@@ -1213,7 +1215,7 @@ YinziStatus yinzi_user_hide(const YinziUser *user, const char *word);
 YinziStatus yinzi_user_unhide(const YinziUser *user, const char *word, bool *found);
 
 /**
- * Removes everything, and wipes it from the files. Any thread.
+ * Removes everything, and wipes it from the file. Any thread.
  */
 YinziStatus yinzi_user_clear(const YinziUser *user);
 
@@ -1318,13 +1320,13 @@ YinziStatus yinzi_composer_undo_lesson(YinziComposer *composer, bool *changed);
 /**
  * Makes the user store forget the candidate at `index`, or the learned phrases in it. `found`,
  * which may be NULL, tells whether there were any. It counts as a change even if there were none,
- * or if the store's files cannot be written. One thread at a time.
+ * or if the store's file cannot be written. One thread at a time.
  */
 YinziStatus yinzi_composer_forget_candidate(YinziComposer *composer, size_t index, bool *found);
 
 /**
  * Makes the user store hide the candidate at `index`. It counts as a change even if the store's
- * files cannot be written. One thread at a time.
+ * file cannot be written. One thread at a time.
  */
 YinziStatus yinzi_composer_hide_candidate(YinziComposer *composer, size_t index);
 
