@@ -228,7 +228,7 @@ typedef struct {
 } YinziChoice;
 
 /**
- * All that a front end needs after a call. No string is NULL. Later versions add fields at the end.
+ * What a front end needs after a call. No string is NULL. Later versions add fields at the end.
  */
 typedef struct {
   /**

@@ -84,7 +84,8 @@ void Engine::deactivate(const fcitx::InputMethodEntry &, fcitx::InputContextEven
   field_of(event).leave(event.type() == fcitx::EventType::InputContextFocusOut);
 }
 
-std::string Engine::subModeLabelImpl(const fcitx::InputMethodEntry &, fcitx::InputContext &context) {
+std::string Engine::subModeLabelImpl(const fcitx::InputMethodEntry &,
+                                     fcitx::InputContext &context) {
   return context.propertyFor(&fields_)->view().is_english ? "英" : "";
 }
 

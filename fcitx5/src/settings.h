@@ -14,8 +14,9 @@ class Keys final : public fcitx::KeyListOption {
  public:
   Keys(fcitx::Configuration *parent, const char *path, const char *description, const char *keys)
       : fcitx::KeyListOption(parent, path, description, fcitx::Key::keyListFromString(keys),
-                             fcitx::KeyListConstrain({fcitx::KeyConstrainFlag::AllowModifierLess,
-                                                      fcitx::KeyConstrainFlag::AllowModifierOnly})) {}
+                             fcitx::KeyListConstrain(
+                                 {fcitx::KeyConstrainFlag::AllowModifierLess,
+                                  fcitx::KeyConstrainFlag::AllowModifierOnly})) {}
 
   // As the library's options take them.
   std::string names() const { return fcitx::Key::keyListToString(value()); }

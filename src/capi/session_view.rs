@@ -33,7 +33,7 @@ pub struct YinziChoice {
     pub kind: YinziCandidateKind,
 }
 
-/// All that a front end needs after a call. No string is NULL. Later versions add fields at the end.
+/// What a front end needs after a call. No string is NULL. Later versions add fields at the end.
 #[repr(C)]
 pub struct YinziView {
     /// Text to insert at the cursor: all that was committed since the last view.

@@ -119,11 +119,23 @@ fn is_forward(name: &str, value: &Value) -> Result<bool> {
     }
 }
 
+fn kind_name(kind: impl std::fmt::Debug) -> String {
+    format!("{kind:?}").to_lowercase()
+}
+
+fn offset(at: Offset) -> Value {
+    json!({ "bytes": at.bytes, "characters": at.characters })
+}
+
+fn segment(it: &ViewSegment) -> Value {
+    json!({ "kind": kind_name(it.kind), "start": offset(it.start), "end": offset(it.end) })
+}
+
+fn candidate(Choice { label, text, comment, kind, .. }: &Choice) -> Value {
+    json!({ "label": **label, "text": **text, "comment": **comment, "kind": kind_name(kind) })
+}
+
 fn describe(view: &View, handled: bool) -> Value {
-    let name = |kind: &dyn std::fmt::Debug| format!("{kind:?}").to_lowercase();
-    let offset = |at: Offset| json!({ "bytes": at.bytes, "characters": at.characters });
-    let segment = |it: &ViewSegment| json!({ "kind": name(&it.kind), "start": offset(it.start), "end": offset(it.end) });
-    let candidate = |it: &Choice| json!({ "label": *it.label, "text": *it.text, "comment": *it.comment, "kind": name(&it.kind) });
     json!({
         "handled": handled,
         "commit": *view.commit,

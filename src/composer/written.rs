@@ -155,7 +155,7 @@ impl Composer {
                 continue;
             }
             let mut written = 0;
-            for word in words.into_iter().chain([keys.len()..keys.len()]) {
+            for word in words.into_iter().chain(std::iter::once(keys.len()..keys.len())) {
                 let gap = &keys[written..word.start];
                 let rest = gap.trim_matches([' ', '\'']);
                 let precedes_latin = !rest.starts_with(char::is_lowercase);

@@ -5,9 +5,10 @@ use std::ops::Range;
 /// What begins an address even straight after pinyin.
 const PREFIXES: [&str; 4] = ["https://", "http://", "www.", "mailto:"];
 /// Common top-level domains and file extensions. None is pinyin in full, so `hao.ni` is not taken.
-const ENDINGS: &str = "app biz cc cn co com dev edu eu gov hk info io jp kr net org ru sg tv tw uk us \
-    xyz apk bat c conf cpp css csv dll doc docx exe gif go gz h hpp htm html ini java jpeg jpg js json \
-    log md mp3 mp4 pdf php png ppt pptx py rar rs sh so sql svg tar toml ts txt wav xls xlsx xml yaml \
+const ENDINGS: &str = "\
+    app biz cc cn co com dev edu eu gov hk info io jp kr net org ru sg tv tw uk us xyz apk bat c \
+    conf cpp css csv dll doc docx exe gif go gz h hpp htm html ini java jpeg jpg js json log md \
+    mp3 mp4 pdf php png ppt pptx py rar rs sh so sql svg tar toml ts txt wav xls xlsx xml yaml \
     yml zip";
 /// Marks that end the sentence rather than the address before them.
 const CLOSING_MARKS: [char; 8] = ['.', ',', ';', ':', '!', '?', '\'', '-'];
