@@ -73,8 +73,9 @@ impl<'a> Fields<'a> {
         let all = classify(cells);
         let mut found = Self::default();
         let spells = |word: &str, pinyin: &str| {
-            !pinyin.is_empty()
-                && checked_word(word).and_then(|word| readings.of_pinyin(&word, pinyin)).is_ok()
+            let Ok(word) = checked_word(word) else { return false };
+            let fits = |reading: Vec<_>| readings.fits(&word, &reading);
+            !pinyin.is_empty() && readings.of_pinyin(&word, pinyin).is_ok_and(fits)
         };
         let mut is_weight_after_word = false;
         for (index, field) in all.iter().enumerate() {
@@ -103,12 +104,14 @@ impl<'a> Fields<'a> {
                 Field::Number(number) => {
                     (found.weight, is_weight_after_word) = (number, !found.word.is_empty());
                 }
-                Field::Latin(_) if spells(found.word, &found.pinyin) => break,
                 Field::Latin(text) if found.pinyin.is_empty() => {
                     if is_weight_after_word && is_remark(found.word, text) {
                         break;
                     }
                     found.pinyin.clone_from(text);
+                }
+                Field::Latin(_) if is_weight_after_word || spells(found.word, &found.pinyin) => {
+                    break;
                 }
                 Field::Latin(text) => found.pinyin.extend([" ", text]),
             }

@@ -21,13 +21,21 @@ pub fn read(mut lines: Lines, mut format: Option<Format>, rows: &mut Rows) -> Re
         let outcome = if bytes > MAX_BYTES || number > MAX_LINES {
             Err(too_large())
         } else if trimmed.is_empty() || trimmed.starts_with('#') {
-            backup::announced(trimmed).map(|ours| {
-                let other = || rime::announced(trimmed).or_else(|| gboard::announced(trimmed));
-                format = ours.or(format).or_else(other);
+            announced(trimmed, format).and_then(|announced| {
+                // What came before the announcement was a title.
+                if std::mem::replace(&mut format, announced) != announced
+                    && let Some(mut earlier) = reader.take()
+                {
+                    earlier.finish(rows)?;
+                }
+                Ok(())
             })
         } else if line.len() > MAX_ROW_BYTES {
             rows.skip(number, "the row is too long to be a word")
         } else {
+            if reader.is_none() && rime::begins_header(trimmed) {
+                format.get_or_insert(Format::Rime);
+            }
             reader.get_or_insert_with(|| reader_for(format, trimmed)).read(line, number, rows)
         };
         outcome.map_err(|error| locate(&lines, error))?;
@@ -36,10 +44,16 @@ pub fn read(mut lines: Lines, mut format: Option<Format>, rows: &mut Rows) -> Re
     format.map_err(|error| locate(&lines, error))
 }
 
+/// The format after a `comment`. Only Yinzi's own title overrides one that is `known`.
+fn announced(comment: &str, known: Option<Format>) -> Result<Option<Format>> {
+    let other = || rime::announced(comment).or_else(|| gboard::announced(comment));
+    Ok(backup::announced(comment)?.or(known).or_else(other))
+}
+
 fn reader_for(format: Option<Format>, first_row: &str) -> Box<dyn LineReader> {
     match format {
         Some(Format::Yinzi) => Box::new(backup::Reader),
-        Some(Format::Rime | Format::RimePhrases) | None if rime::begins_header(first_row) => {
+        Some(Format::Rime | Format::RimePhrases) if rime::begins_header(first_row) => {
             Box::new(rime::Table::default())
         }
         Some(format @ (Format::RimeUser | Format::RimePhrases)) => {

@@ -238,6 +238,8 @@ fn the_exports_of_other_keyboards_give_the_same_words() {
             assert_eq!((report.format, &skipped(&report)), (format, &skipped_lines));
         }
     }
+    let titled = [b"My words\n", &sample("gboard.txt")[..]].concat();
+    assert_eq!(read_named("list", titled).unwrap().0, EXPORTED);
     let headerless = read_named("custom_phrase.txt", "重山镇\tcsz\n").unwrap();
     assert_eq!(headerless.0, EXPORTED[..1]);
     assert_eq!(words_of("重山镇(chong|shan|zhen) 20\n"), EXPORTED[..1]);
@@ -331,7 +333,10 @@ fn notes_after_a_row_are_left_out() {
     }
     assert_eq!(words_of("量子比特 3 physics"), EXPORTED[1..2]);
     assert_eq!(words_of("梓涵,zi han,\"a stray quote\n量子比特\n").len(), 2);
-    assert!(read_named("list", "梓涵 zi han 量子 liang zi").is_err());
+    assert_eq!(words_of("zi'hen 梓涵 5 Z, zi'hen 5"), ["梓涵 zi hen"]);
+    for ambiguous in ["梓涵 zi han 量子 liang zi", "真的 nice\tzhen de N I C E"] {
+        assert!(read_named("list", ambiguous).is_err(), "{ambiguous}");
+    }
 }
 
 #[test]
