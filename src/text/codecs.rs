@@ -181,8 +181,20 @@ mod tests {
 
     #[test]
     fn a_failure_to_write_the_last_block_is_reported() {
+        /// Has room for this many more bytes.
+        struct Disk(usize);
+        impl Write for Disk {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                self.0 = self.0.checked_sub(bytes.len()).ok_or(io::ErrorKind::StorageFull)?;
+                Ok(bytes.len())
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
         for compression in [Gzip, Bzip2, Xz, Zstd] {
-            let mut short = &mut encoded(compression, "text")[1..];
+            let mut short = Disk(encoded(compression, "text").len() - 1);
             assert!(compress(compression, &mut short, |text| text.write_all(b"text")).is_err());
         }
     }
