@@ -67,15 +67,8 @@ pub fn parse_arpa(mut lines: Lines) -> Result<(Vocabulary, BackoffModel)> {
     {
         lists.pop();
     }
-    let model = assemble(vocabulary.size(), lists)?;
+    let model = BackoffModel::from_ngrams(vocabulary.size(), lists)?;
     Ok((vocabulary.finish(), model))
-}
-
-fn assemble(vocabulary_size: usize, lists: Vec<Vec<Ngram>>) -> Result<BackoffModel> {
-    // The model, and on the way a list of the longer n-grams' prefixes.
-    let ngrams = vocabulary_size + lists.iter().map(Vec::len).sum::<usize>();
-    memory::ensure(2 * ngrams * size_of::<Ngram>())?;
-    BackoffModel::from_ngrams(vocabulary_size, lists)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -183,7 +176,8 @@ impl Parser {
             if self.is_intermediate && length > 0 {
                 let copies = self.lists.iter().map(|list| memory::collect(list.iter().copied()));
                 let copies = copies.collect::<Result<_>>()?;
-                self.lower_orders = Some(assemble(self.vocabulary.size(), copies)?);
+                self.lower_orders =
+                    Some(BackoffModel::from_ngrams(self.vocabulary.size(), copies)?);
             }
         } else {
             let expected = if is_complete { "\\end\\" } else { &heading };
