@@ -167,8 +167,13 @@ mod tests {
             for end in first.len() + 1..joined.len() {
                 assert!(decoded(compression, &joined[..end]).is_err(), "{compression:?} {end}");
             }
-            joined[first.len() * 2 / 3] ^= 1;
-            assert!(decoded(compression, &joined).is_err(), "{compression:?}");
+            for at in 0..first.len() {
+                // Some bits, such as those of gzip's time stamp, do not bear on the text.
+                joined[at] ^= 1;
+                let text = decoded(compression, &joined).ok();
+                assert!(text.is_none_or(|it| it == "one\ntwo\n"), "{compression:?} {at}");
+                joined[at] ^= 1;
+            }
         }
     }
 

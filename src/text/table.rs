@@ -22,9 +22,10 @@ struct Dialect {
 
 impl Splitter {
     /// The first of the [`SEPARATORS`] that `row` has outside quotes.
-    pub fn separator_of(&mut self, row: &str) -> Option<char> {
-        SEPARATORS.into_iter().find(|&separator| {
-            row.contains(separator) && (!row.contains('"') || self.split(row, separator).len() > 1)
+    pub fn separator_of(&self, row: &str) -> Option<char> {
+        SEPARATORS.into_iter().filter(|&separator| row.contains(separator)).find(|&separator| {
+            !has_quoting(row, separator)
+                || row.split('"').step_by(2).any(|it| it.contains(separator))
         })
     }
 

@@ -138,7 +138,7 @@ mod tests {
     fn the_usual_table_has_sogous_numbering() {
         let table = super::usual_table();
         assert_eq!(table.len(), 413);
-        let places = [19, 90, 179, 182, 215, 218, 412].map(|place| table[place].as_str());
+        let places = [19, 90, 187, 190, 231, 234, 412].map(|place| table[place].as_str());
         assert_eq!(places, ["bo", "fiao", "lue", "lv", "nue", "nv", "zuo"]);
     }
 }
