@@ -6,7 +6,7 @@
 use super::files::{self, private};
 use crate::store::status::{Attempt, Trouble};
 use std::fs::{self, File, Metadata, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +14,8 @@ use std::time::{Duration, SystemTime};
 /// or the system has no locks and could not release it. A writer that is only slow still has
 /// SQLite's.
 const ABANDONED_AFTER: Duration = Duration::from_secs(30);
+
+type TryLock = fn(&File) -> Result<(), TryLockError>;
 
 pub struct Lock {
     file: File,
@@ -26,34 +28,17 @@ impl Lock {
         Self::take_with(store, File::try_lock)
     }
 
-    fn take_with(store: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> Attempt<Self> {
+    fn take_with(store: &Path, try_lock: TryLock) -> Attempt<Self> {
         let path = files::with_suffix(store, "-lock");
-        let file = match private().create_new(true).open(&path) {
-            // Where there are no locks, the one who made the file has it until it is removed.
-            Ok(file) => {
-                Some(file).filter(|it| !matches!(try_lock(it), Err(TryLockError::WouldBlock)))
-            }
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => match private().open(&path) {
-                Ok(file) => Some(file).filter(|file| try_lock(file).is_ok()).inspect(|file| {
-                    let _ = file.set_modified(SystemTime::now());
-                }),
-                Err(error) if error.kind() == ErrorKind::NotFound => None,
-                // Another user's, in a folder that we may yet be able to remove it from.
-                Err(error) if error.kind() == ErrorKind::PermissionDenied => None,
-                Err(error) => return Err(error.into()),
-            },
-            Err(error) => return Err(error.into()),
-        };
-        match file {
-            // Its last owner may have removed the file since we opened it.
-            Some(file) => Some(Self { file, path }).filter(Self::is_in_place),
-            None if fs::metadata(&path).is_ok_and(|it| is_abandoned(&it)) => {
+        let Some(file) = open_locked(&path, try_lock)? else {
+            if fs::metadata(&path).is_ok_and(|about| is_abandoned(&about)) {
                 files::remove_if_present(&path)?;
-                None
             }
-            None => None,
-        }
-        .ok_or_else(Trouble::busy)
+            return Err(Trouble::busy());
+        };
+        let lock = Self { file, path };
+        // Its last owner may have removed the file since we opened it.
+        if lock.is_in_place() { Ok(lock) } else { Err(Trouble::busy()) }
     }
 
     #[cfg(unix)]
@@ -68,6 +53,29 @@ impl Lock {
     #[cfg(not(unix))]
     fn is_in_place(&self) -> bool {
         self.path.exists()
+    }
+}
+
+/// The lock's file, unless someone else has it.
+fn open_locked(path: &Path, try_lock: TryLock) -> io::Result<Option<File>> {
+    match private().create_new(true).open(path) {
+        Ok(file) if matches!(try_lock(&file), Err(TryLockError::WouldBlock)) => return Ok(None),
+        // Where there are no locks, the one who made the file has it until it is removed.
+        Ok(file) => return Ok(Some(file)),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+        Err(error) => return Err(error),
+    }
+    match private().open(path) {
+        Ok(file) if try_lock(&file).is_ok() => {
+            let _ = file.set_modified(SystemTime::now());
+            Ok(Some(file))
+        }
+        Ok(_) => Ok(None),
+        // It has just been released, or is another user's.
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
+            Ok(None)
+        }
+        Err(error) => Err(error),
     }
 }
 

@@ -184,10 +184,10 @@ impl Mirror {
         let is_lost = self.is_loaded() || side_file != 0 || files::has_journals(&self.path);
         let state = State { awaited_side_file: side_file, ..State::unrelated() };
         self.replace(salvage::blank(), state, |path| {
-            Ok(files::has_journals(path)
-                .then(|| files::set_aside(path, false))
-                .transpose()
-                .map(drop)?)
+            if files::has_journals(path) {
+                files::set_aside(path, false)?;
+            }
+            Ok(())
         })?;
         if is_lost {
             let message =

@@ -31,8 +31,8 @@ const BATCH: usize = 64;
 /// Between tries for a lock. Short and even, unlike SQLite's own back-off, which starves one writer
 /// beside a busy one.
 const PAUSE: Duration = Duration::from_micros(250);
-/// A failure that took longer than this, such as a repair on a full disk, is not repeated by calls
-/// that would wait less, until it lies back by so many times what it took.
+/// After a failure that took this long, such as a repair on a full disk, commits leave the file
+/// alone for [`REST_FACTOR`] times as long. A flush still tries.
 const SLOW_FAILURE: Duration = Duration::from_millis(200);
 const REST_FACTOR: u32 = 50;
 
