@@ -16,7 +16,7 @@ pub enum Edit {
     /// stronger stays.
     Merge(Vec<Record>, i64),
     /// Replaces all the imported words.
-    Import(Option<Dictionary>),
+    Import(Option<Box<Dictionary>>),
     Evict,
     Clear,
 }
@@ -34,7 +34,7 @@ impl Edit {
             Self::Hide(text) => editor.hide(text),
             Self::Remove(keys) => keys.iter().for_each(|key| editor.set(key.clone(), None)),
             Self::Merge(records, era) => editor.merge(records, *era),
-            Self::Import(words) => editor.snapshot.imported.clone_from(words),
+            Self::Import(words) => editor.snapshot.imported = words.as_deref().cloned(),
             Self::Evict => editor.evict(),
             Self::Clear => editor.clear(),
         }

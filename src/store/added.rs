@@ -46,7 +46,7 @@ impl UserStore {
             };
             was_known = true;
             let rest = Dictionary::collect(imported.entries().filter(|entry| entry.text != text))?;
-            Ok(vec![Edit::Import(Some(rest).filter(|rest| !rest.is_empty()))])
+            Ok(vec![Edit::Import((!rest.is_empty()).then(|| rest.into()))])
         })?;
         Ok(was_known)
     }
@@ -114,5 +114,5 @@ fn add_words(old: &Snapshot, entries: &[Entry]) -> Result<Vec<Edit>> {
     }
     let words = Dictionary::collect(old.added_words().chain(entries.iter().cloned()))?;
     let keys = old.added.iter().map(|record| record.key.clone()).collect();
-    Ok(vec![Edit::Remove(keys), Edit::Import(Some(words))])
+    Ok(vec![Edit::Remove(keys), Edit::Import(Some(words.into()))])
 }

@@ -70,7 +70,11 @@ pub fn settle(
         let repeats = Edit::Remove(added.filter(|key| snapshot.get(key).is_none()).collect());
         let state = State { awaited_side_file: 0, spent_side_file: number, ..contents.state };
         contents.begin(database, Access::Overwrite)?;
-        contents.write(database, &[&repeats, &Edit::Import(snapshot.imported)], state)?;
+        contents.write(
+            database,
+            &[&repeats, &Edit::Import(snapshot.imported.map(Box::new))],
+            state,
+        )?;
     }
     if contents.state.spent_side_file != 0 {
         files::remove_if_present(&path(store, contents.state.spent_side_file))?;
