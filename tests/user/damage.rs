@@ -81,16 +81,16 @@ fn any_mix_of_pages_from_between_commits_is_a_store() {
 
 #[test]
 fn whatever_befalls_the_file_of_an_open_store_nothing_is_lost() {
-    let old_copy = |place: &Place| fs::copy(place.file("old"), &place.path).map(drop);
-    let mishaps: [&dyn Fn(&Place) -> std::io::Result<()>; 8] = [
-        &|place| fs::remove_file(&place.path),
-        &|place| fs::rename(&place.path, place.file("moved")),
-        &|place| fs::write(&place.path, ""),
-        &|place| fs::write(&place.path, "something else"),
-        &|place| fs::write(&place.path, &fs::read(&place.path)?[..20 * PAGE]),
-        &|place| fs::rename(&filled(1).path, &place.path),
-        &|place| place.sql().execute_batch("DROP TABLE records").map_err(std::io::Error::other),
-        &old_copy,
+    type Mishap = fn(&Place) -> std::io::Result<()>;
+    let mishaps: [Mishap; 8] = [
+        |place| fs::remove_file(&place.path),
+        |place| fs::rename(&place.path, place.file("moved")),
+        |place| fs::write(&place.path, ""),
+        |place| fs::write(&place.path, "something else"),
+        |place| fs::write(&place.path, &fs::read(&place.path)?[..20 * PAGE]),
+        |place| fs::rename(&filled(1).path, &place.path),
+        |place| place.sql().execute_batch("DROP TABLE records").map_err(std::io::Error::other),
+        |place| fs::copy(place.file("old"), &place.path).map(drop),
     ];
     for (number, mishap) in mishaps.iter().enumerate() {
         for types_on in [false, true] {

@@ -3,7 +3,7 @@
 use crate::*;
 use yinzi::user::{Dictionary, Health, Import, ImportOptions};
 
-fn rows<'a>(export: &'a str, keep: impl Fn(&str) -> bool) -> Vec<&'a str> {
+fn rows(export: &str, keep: impl Fn(&str) -> bool) -> Vec<&str> {
     export.lines().filter(|row| !row.starts_with('#') && keep(row)).collect()
 }
 
