@@ -5,6 +5,8 @@ mod edit;
 mod editor;
 mod lesson;
 mod pairs;
+// Only the disk takes keys apart and puts them together.
+#[cfg_attr(not(feature = "storage"), allow(dead_code))]
 mod record;
 mod sightings;
 mod snapshot;
