@@ -20,6 +20,8 @@ pub mod error;
 
 mod memory;
 
+mod simd;
+
 mod panics;
 
 pub mod progress;

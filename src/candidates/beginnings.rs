@@ -104,6 +104,7 @@ impl Beginnings {
                 // Listing all that the keys might have been meant as would bury their own rare
                 // words. Of such readings, only those that the search kept are offered.
                 let is_speculative = found.edge.spelling.extent == Extent::Longer
+                    || found.trie == Trie::Names
                     || (found.has_typo && !best_is_irregular);
                 if !is_speculative && let Some(bonus) = bonus(prefix) {
                     if found.is_plain_syllable() && ends_input(found.edge.end.into()) {

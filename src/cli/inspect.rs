@@ -58,7 +58,8 @@ fn feature_string(parts: &Parts, feature: &SparseFeature) -> String {
 }
 
 fn describe(model: &Model, out: &mut impl Write) -> io::Result<()> {
-    let Parts { about, lexicon, words, characters, network, weights, sparse, beam } = model.parts();
+    let Parts { about, lexicon, words, characters, network, weights, sparse, beam, .. } =
+        model.parts();
     let file = model.file();
     writeln!(out, "format version: {}\nsize: {} bytes", file.version(), file.bytes().len())?;
     let count = lexicon.entries().filter(|&entry| !lexicon.is_alias(entry)).count();
@@ -74,7 +75,11 @@ fn describe(model: &Model, out: &mut impl Write) -> io::Result<()> {
             if counts.is_empty() { "none".into() } else { counts.join(", ") }
         )?;
     }
-    writeln!(out, "network vectors: {}", network.as_ref().map_or(0, |network| network.rows.len()))?;
+    writeln!(
+        out,
+        "network vectors: {}",
+        network.as_ref().map_or(0, |network| network.rows.len() / network.blocks())
+    )?;
     writeln!(out, "sparse features: {}", sparse.weights().len())?;
     writeln!(out, "templates: {}", sparse.templates().source().trim().replace('\n', "  "))?;
     writeln!(out, "search: {beam:?}\ndense weights:")?;

@@ -85,6 +85,10 @@ dense_features! {
     Network "network" 0.4,
     /// A capital that starts a run of letters left as typed.
     Capital "capital" -2.0,
+    /// A name that is put together from a surname and a given name.
+    Name "name" 0.0,
+    /// The two ends again, as far as the input is short: a word or two is often no whole clause.
+    ShortEnd "short_end" 0.0,
 }
 
 impl Dense {

@@ -6,12 +6,14 @@ mod dense;
 mod features;
 mod model;
 pub mod network;
+mod side_tables;
 mod sparse;
 mod templates;
 
 pub use dense::{Dense, Weights};
 pub use features::{FeatureSet, Sink};
 pub use model::{Beam, Model, Parts};
+pub use side_tables::SideTables;
 pub use sparse::{SparseFeature, SparseTable};
 pub(crate) use templates::Recent;
 pub use templates::{FeatureKey, Templates};

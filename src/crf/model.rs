@@ -1,6 +1,6 @@
 //! The converter's model and its file.
 
-use super::{SparseTable, Weights};
+use super::{SideTables, SparseTable, Weights};
 use crate::crf::network::Network;
 use crate::file::{Array, Container, ContainerWriter, Kind};
 use crate::lexicon::Lexicon;
@@ -63,6 +63,8 @@ pub struct Parts {
     pub characters: Option<PackedModel>,
     /// A neural model of what words fit where.
     pub network: Option<Network>,
+    /// The tables beside the lexicon.
+    pub tables: SideTables,
     /// The weights of the dense features.
     pub weights: Weights,
     /// The sparse features.
@@ -139,6 +141,7 @@ impl Model {
             words: ngram("words")?,
             characters: ngram("characters")?,
             network: Network::read(&file)?,
+            tables: SideTables::read(&file)?,
             weights: Weights::read(&file.array("dense")?),
             sparse: SparseTable::read(&file)?,
             beam: file.value("beam")?,
@@ -153,6 +156,7 @@ impl Model {
         writer.add("dense", &[parts.weights]);
         writer.add("beam", &[parts.beam]);
         parts.sparse.write(&mut writer);
+        parts.tables.write(&mut writer)?;
         parts.lexicon.write(&mut writer);
         parts.network.iter().for_each(|network| network.write(&mut writer));
         for (name, ngram) in [("words", &parts.words), ("characters", &parts.characters)] {

@@ -106,6 +106,7 @@ pub struct Arc {
 pub(crate) enum Trie {
     Model,
     Context,
+    Names,
     Personal(u8),
 }
 
@@ -131,7 +132,7 @@ pub(crate) struct Prefix {
     pub going_on: f32,
 }
 
-/// A word from outside the model: the user's, a dictionary's or the left context's.
+/// A word from outside the model: the user's, a dictionary's, the left context's, or a name.
 #[derive(Clone, Debug)]
 pub(crate) struct External {
     /// Where its characters are in the lattice, and the labels of those that have a syllable.
@@ -139,7 +140,7 @@ pub(crate) struct External {
     pub labels: Range<u32>,
     pub key: WordKey,
     pub score: f32,
-    pub is_repeat: bool,
+    pub trie: Trie,
     /// Its token in the model, once looked up.
     pub token: Option<Token>,
     pub entry: Option<Entry>,

@@ -3,8 +3,8 @@
 use super::PathScorer;
 use super::graph::Edge;
 use super::lattice::{Lattice, NONE, Prefix, Trie, indices};
-use crate::lexicon::{MAX_WORD_CHARS, ROOT};
-use crate::spelling::{Deviation, Extent};
+use crate::lexicon::{MAX_WORD_CHARS, NameNode, Names, ROOT};
+use crate::spelling::{Deviation, Extent, Spelling};
 
 /// Words for the beginning of the input are all offered, so more of their readings are kept.
 const FIRST_WORD_READINGS: usize = 128;
@@ -19,7 +19,7 @@ impl Prefix {
     #[inline]
     fn is_exact(&self) -> bool {
         let is_hum = self.depth == 1 && self.edge.spelling.deviation == Deviation::Interjection;
-        (self.cost == 0.0 && self.initials == 0) || is_hum
+        (self.cost == 0.0 && self.initials == 0 && self.trie != Trie::Names) || is_hum
     }
 
     /// The prefix for `edge` after `parent`, with no nodes yet.
@@ -82,7 +82,7 @@ impl Walker {
             if !completes_swap || column.has_swap_out {
                 let personal = (0..=u8::MAX).map(Trie::Personal);
                 let others = personal.take_while(|&trie| scorer.other_trie(trie).is_some());
-                for trie in [Trie::Model, Trie::Context].into_iter().chain(others) {
+                for trie in [Trie::Model, Trie::Context, Trie::Names].into_iter().chain(others) {
                     self.descend(scorer, lattice, Prefix::following(None, trie, edge, cost));
                 }
             }
@@ -129,6 +129,24 @@ impl Walker {
                     let (here, below) = trie.best(nodes.clone());
                     let (ending, going_on) = (base + language * here, base + language * below);
                     self.offer(Prefix { nodes, ending, going_on, ..prefix }, margin);
+                }
+            }
+        } else if prefix.trie == Trie::Names {
+            let Spelling { extent, deviation, .. } = prefix.edge.spelling;
+            let is_spelled_out =
+                extent == Extent::Whole && matches!(deviation, Deviation::None | Deviation::Fuzzy);
+            let Some(names) = scorer.parts.tables.names.as_ref().filter(|_| is_spelled_out) else {
+                return;
+            };
+            let base = base + scorer.origin_score(Trie::Names) + language * Names::FREQUENCY;
+            for syllable in syllables.iter() {
+                for NameNode { id, here, below } in
+                    names.children(prefix.nodes.start, syllable).into_iter().flatten()
+                {
+                    let (ending, going_on) = (base + language * here, base + language * below);
+                    let mut child = Prefix { nodes: id..id + 1, ending, going_on, ..prefix };
+                    child.edge.spelling.syllables = syllable.into();
+                    self.offer(child, margin);
                 }
             }
         } else if let Some(source) = scorer.other_trie(prefix.trie) {

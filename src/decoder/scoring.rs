@@ -5,7 +5,7 @@ use super::{Context, Example};
 use crate::crf::network::{Network, Shape, Window};
 use crate::crf::{Beam, Dense, FeatureSet, Parts, Sink, Weights};
 use crate::lexicon::{
-    Entry, LATIN, Label, Lexicon, NUMBER, Personal, PieceKind, WordKey, WordSource,
+    Entry, LATIN, Label, Lexicon, NUMBER, Names, Personal, PieceKind, WordKey, WordSource,
 };
 use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
 use crate::spelling::{Deviation, Extent, Speller};
@@ -16,6 +16,9 @@ const UNSEEN: f32 = -9.0;
 /// A rare word may be new to the character n-gram, which then scores it at most this far below
 /// its frequency.
 const CHARACTER_SLACK: f32 = 1.5;
+
+/// An input of this many keys is taken for a whole clause; shorter ones less and less so.
+const CLAUSE_KEYS: f32 = 16.0;
 
 /// The sink that adds up a score.
 pub(crate) struct Sum<'a> {
@@ -75,9 +78,11 @@ fn first_initial(before: Marks, initials: u8, sink: &mut impl Sink) {
 }
 
 #[inline]
-fn repeat(is_repeat: bool, sink: &mut impl Sink) {
-    if is_repeat {
-        sink.dense(Dense::Repeat, 1.0);
+fn origin(trie: Trie, sink: &mut impl Sink) {
+    match trie {
+        Trie::Context => sink.dense(Dense::Repeat, 1.0),
+        Trie::Names => sink.dense(Dense::Name, 1.0),
+        Trie::Model | Trie::Personal(_) => {}
     }
 }
 
@@ -101,8 +106,8 @@ impl PathScorer<'_> {
     }
 
     #[inline]
-    pub(crate) fn repeat_score(&self, is_repeat: bool) -> f32 {
-        self.plus(0.0, |sum| repeat(is_repeat, sum))
+    pub(crate) fn origin_score(&self, trie: Trie) -> f32 {
+        self.plus(0.0, |sum| origin(trie, sum))
     }
 
     #[inline]
@@ -157,10 +162,10 @@ impl<'a> PathScorer<'a> {
         Sum { weights: &self.weights, sparse_weights: self.sparse_weights, total: 0.0 }
     }
 
-    /// A trie other than the model's.
+    /// A trie of the context or of the user.
     pub(crate) fn other_trie(&self, trie: Trie) -> Option<&'a dyn WordSource> {
         match trie {
-            Trie::Model => None,
+            Trie::Model | Trie::Names => None,
             Trie::Context => self.context.phrases.as_ref().map(|list| list as &dyn WordSource),
             Trie::Personal(index) => self.personal?.source(index.into()),
         }
@@ -305,10 +310,15 @@ impl<'a> PathScorer<'a> {
             }
             Word::External(external) => {
                 let external = &lattice.externals[external as usize];
-                repeat(external.is_repeat, sink);
+                origin(external.trie, sink);
                 let labels = &lattice.external_labels[indices(&external.labels)];
+                if external.trie == Trie::Names {
+                    self.spelling(lattice, &mut memory.marks, step.prefix, sink);
+                    self.name(lattice, state, &mut memory, labels, external.score, sink);
+                    return memory;
+                }
                 let minimum = self.external_score(from, external.key, external.score);
-                match external.entry.filter(|_| !external.is_repeat) {
+                match external.entry.filter(|_| external.trie != Trie::Context) {
                     // A word that the model also has keeps the model's scores, if they are higher.
                     Some(entry) => {
                         let share = lexicon.share(entry);
@@ -347,6 +357,34 @@ impl<'a> PathScorer<'a> {
         sink.dense(Dense::Frequency, frequency.max(minimum));
         length(labels.len(), sink);
         memory
+    }
+
+    /// The word n-gram and the network know every name as the unknown word. They say how likely one
+    /// is here, and `frequency` how likely this one is anywhere.
+    fn name(
+        &self,
+        lattice: &Lattice,
+        state: u32,
+        memory: &mut Memory,
+        labels: &[Label],
+        frequency: f32,
+        sink: &mut impl Sink,
+    ) {
+        let any_name = self.push_word(memory, UNKNOWN);
+        let has_history = lattice.states[state as usize].memory.marks.last != Last::FragmentStart;
+        let gain = if has_history && self.parts.words.is_some() {
+            any_name - Names::FREQUENCY
+        } else {
+            0.0
+        };
+        sink.dense(Dense::WordNgram, frequency + gain);
+        let by_characters = self.push_labels(memory, labels, sink);
+        sink.dense(Dense::CharacterNgram, by_characters.max(frequency));
+        let shape = self.shape(UNKNOWN, &[]);
+        sink.dense(Dense::Network, self.fit(lattice, state, &shape));
+        memory.window.push(&shape);
+        sink.dense(Dense::Frequency, frequency);
+        length(labels.len(), sink);
     }
 
     #[inline]
@@ -398,7 +436,7 @@ impl<'a> PathScorer<'a> {
             sink.dense(Dense::Capital, 1.0);
         }
         if starts_run && last == Last::Symbol {
-            self.end_clause(memory, sink);
+            self.end_clause(memory, 0.0, sink);
             self.begin_clause(memory);
         } else if starts_run {
             self.push_foreign(memory, token, sink);
@@ -408,13 +446,12 @@ impl<'a> PathScorer<'a> {
     }
 
     #[inline]
-    fn end_clause(&self, memory: &Memory, sink: &mut impl Sink) {
-        if let Some(words) = &self.parts.words {
-            sink.dense(Dense::WordEnd, words.end(&memory.words));
-        }
-        if let Some(characters) = self.characters {
-            sink.dense(Dense::CharacterEnd, characters.end(&memory.characters));
-        }
+    fn end_clause(&self, memory: &Memory, shortness: f32, sink: &mut impl Sink) {
+        let by_words = self.parts.words.as_ref().map_or(0.0, |words| words.end(&memory.words));
+        let by_characters = self.characters.map_or(0.0, |ngram| ngram.end(&memory.characters));
+        sink.dense(Dense::WordEnd, by_words);
+        sink.dense(Dense::CharacterEnd, by_characters);
+        sink.dense(Dense::ShortEnd, shortness * (by_words + by_characters));
         self.flush_sparse(memory, sink);
     }
 
@@ -425,7 +462,8 @@ impl<'a> PathScorer<'a> {
         let memory = &lattice.states[state as usize].memory;
         self.end_spelling(memory, sink);
         if memory.marks.last != Last::Symbol {
-            self.end_clause(memory, sink);
+            let shortness = (1.0 - lattice.keys.len() as f32 / CLAUSE_KEYS).max(0.0);
+            self.end_clause(memory, shortness, sink);
         }
     }
 
@@ -445,7 +483,9 @@ impl<'a> PathScorer<'a> {
         let mut sum = self.sum();
         self.end_spelling(memory, &mut sum);
         self.flush_sparse(memory, &mut sum);
-        let only_costs = self.weights[Dense::WordEnd].min(self.weights[Dense::CharacterEnd]) >= 0.0;
+        let only_costs = self.weights[Dense::WordEnd].min(self.weights[Dense::CharacterEnd])
+            + self.weights[Dense::ShortEnd].min(0.0)
+            >= 0.0;
         if only_costs { sum.total } else { f32::INFINITY }
     }
 

@@ -3,7 +3,7 @@
 
 use super::PathScorer;
 use super::lattice::{External, Last, Lattice, Prefix, State, Step, Trie, Word, indices};
-use crate::lexicon::{Entry, FIRST_ENTRY, Label, NAME_DOT, WordKey, spoken_chars};
+use crate::lexicon::{Entry, FIRST_ENTRY, Label, NAME_DOT, Names, WordKey, spoken_chars};
 use crate::spelling::Deviation;
 use std::ops::Range;
 
@@ -11,6 +11,10 @@ use std::ops::Range;
 const CONTEXT_GAIN: f32 = 3.0;
 /// How many homophones are taken from one node of a trie outside the model.
 const EXTERNALS_PER_NODE: usize = 16;
+
+/// The same for names, and how far below the best word they may be.
+const NAMES_PER_NODE: usize = 4;
+const NAME_MARGIN: f32 = 2.0;
 
 /// A step that may follow a state.
 #[derive(Clone, Copy)]
@@ -24,6 +28,7 @@ pub(crate) struct Hypothesis {
 pub(crate) struct Shortlist {
     pub hypotheses: Vec<Hypothesis>,
     threshold: f32,
+    best: f32,
     limit: usize,
     margin: f32,
     /// The entries that the n-gram has seen after the state at hand.
@@ -44,16 +49,25 @@ impl Shortlist {
         self.hypotheses.clear();
         self.limit = scorer.beam.shortlist as usize;
         self.margin = scorer.beam.margin;
-        self.threshold = best - self.margin;
+        (self.best, self.threshold) = (best, best - self.margin);
         let gain = scorer.weights.language() * CONTEXT_GAIN;
-        for index in prefixes.take(scorer.beam.readings as usize) {
+        let prefixes = prefixes.take(scorer.beam.readings as usize);
+        for index in prefixes.clone() {
             let prefix = &lattice.prefixes[index as usize];
             if prefix.ending == f32::NEG_INFINITY || prefix.ending + gain < self.threshold {
                 continue;
             }
             match prefix.trie {
                 Trie::Model => self.add_entries(scorer, lattice, index),
-                _ => self.add_externals(scorer, lattice, index),
+                Trie::Names => {}
+                _ => self.add_externals(scorer, lattice, index, EXTERNALS_PER_NODE),
+            }
+        }
+        // Almost any keys spell some name, so names come last and must be nearly as good as the rest.
+        for index in prefixes {
+            let Prefix { trie, ending, .. } = lattice.prefixes[index as usize];
+            if trie == Trie::Names && ending > self.best - NAME_MARGIN {
+                self.add_externals(scorer, lattice, index, NAMES_PER_NODE);
             }
         }
         self.trim();
@@ -93,6 +107,7 @@ impl Shortlist {
     #[inline]
     fn offer(&mut self, estimate: f32, from: u32, word: Word, prefix: u32) {
         if estimate > self.threshold {
+            self.best = self.best.max(estimate);
             self.threshold = self.threshold.max(estimate - self.margin);
             self.hypotheses.push(Hypothesis { estimate, from, step: Step { word, prefix } });
             if self.hypotheses.len() >= self.limit + self.limit.div_ceil(2) {
@@ -177,15 +192,21 @@ impl Shortlist {
         self.aliases = aliases;
     }
 
-    fn add_externals(&mut self, scorer: &PathScorer, lattice: &mut Lattice, index: u32) {
-        let externals = lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE);
+    fn add_externals(
+        &mut self,
+        scorer: &PathScorer,
+        lattice: &mut Lattice,
+        index: u32,
+        limit: usize,
+    ) {
+        let externals = lattice.admit_externals(scorer, index, limit);
         let prefix = &lattice.prefixes[index as usize];
-        let repeat = scorer.repeat_score(prefix.trie == Trie::Context);
+        let origin = scorer.origin_score(prefix.trie);
         for number in externals {
             let external = &lattice.externals[number as usize];
             for (from, state, base) in origins(scorer, lattice, prefix) {
                 let score = scorer.external_score(&state.memory, external.key, external.score);
-                let estimate = base + scorer.weights.language() * score + repeat;
+                let estimate = base + scorer.weights.language() * score + origin;
                 self.offer(estimate, from, Word::External(number), index);
             }
         }
@@ -224,27 +245,44 @@ impl Lattice {
         limit: usize,
     ) -> Range<u32> {
         let Prefix { trie, ref nodes, depth, .. } = self.prefixes[prefix as usize];
-        let first = self.externals.len();
-        let Some(source) = scorer.other_trie(trie) else { return 0..0 };
-        source.words(nodes.start, &mut |text, score| {
-            if spoken_chars(text).count() == usize::from(depth) && !text.contains('\0') {
-                let start = self.external_characters.len() as u32;
-                self.external_characters.extend(text.chars());
-                let first_label = self.external_labels.len() as u32;
-                self.external_labels.extend(std::iter::repeat_n(Label::NONE, depth.into()));
-                self.externals.push(External {
-                    characters: start..self.external_characters.len() as u32,
-                    labels: first_label..first_label + u32::from(depth),
-                    key: WordKey::of(text.chars()),
-                    score,
-                    is_repeat: trie == Trie::Context,
-                    token: None,
-                    entry: None,
-                });
-            }
-            self.externals.len() - first < limit
-        });
+        let (node, first) = (nodes.start, self.externals.len());
+        if let Some(source) = scorer.other_trie(trie) {
+            source.words(node, &mut |text, score| {
+                if spoken_chars(text).count() == usize::from(depth) && !text.contains('\0') {
+                    self.add_external(trie, text.chars(), depth, score);
+                }
+                self.externals.len() - first < limit
+            });
+        } else if let Some(names) =
+            scorer.parts.tables.names.as_ref().filter(|_| trie == Trie::Names)
+        {
+            names.best(node, limit, |text, score| {
+                self.add_external(trie, text, depth, Names::FREQUENCY + score)
+            });
+        }
         first as u32..self.externals.len() as u32
+    }
+
+    fn add_external(
+        &mut self,
+        trie: Trie,
+        text: impl Iterator<Item = char>,
+        syllables: u8,
+        score: f32,
+    ) {
+        let (start, first_label) =
+            (self.external_characters.len(), self.external_labels.len() as u32);
+        self.external_characters.extend(text);
+        self.external_labels.extend(std::iter::repeat_n(Label::NONE, syllables.into()));
+        self.externals.push(External {
+            characters: start as u32..self.external_characters.len() as u32,
+            labels: first_label..first_label + u32::from(syllables),
+            key: WordKey::of(self.external_characters[start..].iter().copied()),
+            score,
+            trie,
+            token: None,
+            entry: None,
+        });
     }
 
     /// Gets a step ready to be scored, and tells whether it is allowed at all.
@@ -259,7 +297,7 @@ impl Lattice {
         if let Word::External(number) = step.word
             && self.externals[number as usize].token.is_none()
         {
-            let External { characters, labels, .. } = &self.externals[number as usize];
+            let External { characters, labels, trie, .. } = &self.externals[number as usize];
             let spoken =
                 self.external_characters[indices(characters)].iter().filter(|&&it| it != NAME_DOT);
             let labels = &mut self.external_labels[indices(labels)];
@@ -269,7 +307,7 @@ impl Lattice {
                 let found = lexicon.labels().find(character, edge.spelling.syllables.first);
                 (*label, prefix) = (found.unwrap_or_default(), parent);
             }
-            let entry = lexicon.find(labels);
+            let entry = if *trie == Trie::Names { None } else { lexicon.find(labels) };
             let token = entry.map_or(crate::ngram::UNKNOWN, |entry| lexicon.token(entry));
             let external = &mut self.externals[number as usize];
             (external.token, external.entry) = (Some(token), entry);

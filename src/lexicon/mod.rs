@@ -1,6 +1,7 @@
 //! Words and their readings.
 
 mod labels;
+mod names;
 mod segment;
 mod source;
 mod table;
@@ -8,6 +9,7 @@ mod trie;
 mod word_list;
 
 pub use labels::{Label, Labels};
+pub use names::{NameNode, Names};
 pub use segment::{Piece, PieceKind, Segmenter, is_han};
 pub use source::{MAX_WORD_CHARS, NAME_DOT, Personal, ROOT, WordKey, WordSource, spoken_chars};
 pub use table::{Entry, FIRST_ENTRY, LATIN, Lexicon, NUMBER, WordEntry};

@@ -196,6 +196,11 @@ impl SyllableTrie {
         self.scores.len()
     }
 
+    /// How many nodes there are.
+    pub fn node_count(&self) -> usize {
+        self.syllables.len()
+    }
+
     /// All children of `node`.
     #[inline]
     pub fn children_of(&self, node: u32) -> Range<u32> {

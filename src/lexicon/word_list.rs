@@ -1,7 +1,7 @@
 //! A fixed list of words that is independent of any model.
 
 use super::{NAME_DOT, ROOT, SyllableTrie, WordSource, spoken_chars};
-use crate::file::{Array, Container, ContainerWriter};
+use crate::file::{Array, Container, ContainerWriter, Kind};
 use crate::spelling::{Syllable, SyllableRange};
 use crate::{Error, Result};
 
@@ -52,6 +52,19 @@ impl WordList {
         let list = Self { trie: SyllableTrie::read(file)?, characters: file.array("characters")? };
         list.trie.validate(list.characters.len())?;
         Ok(list)
+    }
+
+    /// Adds the list as one section, beside other lists.
+    pub fn write_nested(&self, writer: &mut ContainerWriter, name: &str) -> Result<()> {
+        let mut inner = ContainerWriter::default();
+        self.write(&mut inner);
+        writer.add(name, inner.finish(Kind::Dictionary)?.bytes());
+        Ok(())
+    }
+
+    /// Like [`read`](Self::read), for what [`write_nested`](Self::write_nested) added.
+    pub fn read_nested(file: &Container, name: &str) -> Result<Self> {
+        Self::read(&Container::unverified(file.array(name)?, Kind::Dictionary)?)
     }
 
     /// The readings and scores.

@@ -1,6 +1,7 @@
 //! Someone else's word n-gram as a source: one that marks clauses by punctuation, in its own words.
 
 use super::checked::{self, WORD_BYTES};
+use super::usage::Replacements;
 use super::variants::is_uncounted;
 use super::word_lists::Frequencies;
 use crate::lexicon::{Entry, Lexicon, PieceKind, WordEntry, is_han};
@@ -85,12 +86,27 @@ impl ArpaSource {
     }
 
     /// The model over the lexicon's tokens, with all the breaks joined into the two markers.
-    pub fn convert(&self, lexicon: &Lexicon) -> Result<BackoffModel> {
+    pub fn convert(&self, lexicon: &Lexicon, replacements: &Replacements) -> Result<BackoffModel> {
         let mut tokens = memory::filled(UNKNOWN, self.words.size())?;
-        let own = self.chinese_tokens()?;
+        let mut own = self.chinese_tokens()?;
+        // Two words' n-grams cannot be joined, so the usual spelling takes the commoner one's.
+        let (mut respelled, unigrams) = (FxHashMap::default(), &self.model.levels[0].log_probs);
+        for (word, token, _) in self.chinese() {
+            let usual = replacements.apply(word);
+            let rival = respelled.get(&*usual).or(own.get(&*usual));
+            if usual != word {
+                if rival.is_none_or(|&rival: &Token| {
+                    unigrams[rival as usize] < unigrams[token as usize]
+                }) {
+                    respelled.insert(usual.into_owned(), token);
+                }
+                own.remove(word);
+            }
+        }
         let is_counted = |&entry: &Entry| !lexicon.is_alias(entry) && !is_uncounted(lexicon, entry);
         for entry in lexicon.entries().filter(is_counted) {
-            if let Some(&token) = own.get(String::from_iter(lexicon.text(entry)).as_str()) {
+            let text = String::from_iter(lexicon.text(entry));
+            if let Some(&token) = respelled.get(&text).or(own.get(text.as_str())) {
                 tokens[token as usize] = lexicon.token(entry);
             }
         }

@@ -5,11 +5,13 @@ use super::clauses::{self, Clause, Tokeniser};
 use super::corpus::Corpus;
 use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
 use super::mixture::{Mixture, character_frequencies, word_frequencies};
+use super::names::NameFinder;
 use super::new_words::{WordFinder, add_new};
 use super::recipe::{NgramRecipe, Recipe};
 use super::sources::{self, Estimation, SourceData};
-use super::{checked, network, vocabulary};
-use crate::crf::{Dense, Model, Parts, SparseTable, Weights};
+use super::usage::Replacements;
+use super::{checked, network, readings, vocabulary};
+use crate::crf::{Dense, Model, Parts, SideTables, SparseTable, Weights};
 use crate::lexicon::{Lexicon, Segmenter, WordEntry};
 use crate::ngram::{BackoffModel, PackedModel, Token};
 use crate::progress::Progress;
@@ -42,6 +44,23 @@ impl Training<'_> {
     pub fn run(&self, progress: &mut dyn Progress) -> Result<Model> {
         self.recipe.check()?;
         let recipe = &self.recipe.with_folders_listed(progress)?;
+        // The tables go with the words.
+        let base = self.base.cloned().map_or_else(Model::builtin, Ok);
+        let mut tables = match recipe.lexicon {
+            Some(_) => SideTables::default(),
+            None => base.clone()?.parts().tables.clone(),
+        };
+        progress.step("building tables", 0, 0)?;
+        recipe.tables.build(recipe.encoding, &mut tables)?;
+        if recipe.sources.is_empty() {
+            let parts = base?.parts().clone();
+            return Model::assemble(&Parts {
+                tables,
+                weights: recipe.weights_over(parts.weights)?,
+                ..parts
+            });
+        }
+        let names = tables.names.as_ref().map(NameFinder::new).transpose()?;
         let tuning =
             if self.tuning.paths.is_empty() { Vec::new() } else { self.tuning.load(progress)? };
         let arpas = parallel::map_with_progress(
@@ -55,16 +74,18 @@ impl Training<'_> {
         )?;
         let lexicon = self.lexicon(recipe, &arpas, progress)?;
 
-        let mut weights = Weights::default();
-        for (name, &weight) in &recipe.weights {
-            weights[Dense::named(name)?] = weight;
-        }
+        let weights = recipe.weights_over(Weights::default())?;
         let unset = Vec::from_iter(
             Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())),
         );
         let holds_out = recipe.sparse.is_some() || (tuning.is_empty() && !unset.is_empty());
-        let estimation =
-            Estimation { recipe, lexicon: &lexicon, spill_folder: self.spill_folder, holds_out };
+        let estimation = Estimation {
+            recipe,
+            lexicon: &lexicon,
+            names: names.as_ref(),
+            spill_folder: self.spill_folder,
+            holds_out,
+        };
         let (mut word_parts, mut character_parts, mut held_out) =
             (Vec::new(), Vec::new(), Vec::new());
         let mut streams = Vec::new();
@@ -83,6 +104,7 @@ impl Training<'_> {
 
         let (mut word_sentences, mut character_sentences) = (Vec::new(), Vec::new());
         let mut tokeniser = Tokeniser::new(&lexicon, &Segmenter::new(&lexicon));
+        tokeniser.names = names.as_ref();
         for passage in tuning.iter().flat_map(|file| &file.1) {
             tokeniser.visit(&passage.text, |words, characters| {
                 memory::push(&mut word_sentences, memory::collect(words.iter().copied())?)?;
@@ -114,6 +136,7 @@ impl Training<'_> {
             words: Some(words),
             characters: Some(characters),
             network,
+            tables,
             weights,
             sparse: SparseTable::default(),
             beam: recipe.beam,
@@ -154,8 +177,15 @@ impl Training<'_> {
         let (draft, text_weight) = match (&recipe.lexicon, self.base) {
             (Some(lists), _) => {
                 let arpas = Vec::from_iter(arpas.iter().flatten());
-                let read =
-                    || checked::lexicon(&vocabulary::from_lists(lists, recipe.encoding, &arpas)?);
+                let replacements = Replacements::read(&recipe.replacements, recipe.encoding)?;
+                let read = || {
+                    checked::lexicon(&vocabulary::from_lists(
+                        lists,
+                        recipe.encoding,
+                        &replacements,
+                        &arpas,
+                    )?)
+                };
                 (
                     parallel::run_with_progress("reading word lists", progress, read)?,
                     lists.text_weight.clamp(0.0, 0.99),
@@ -178,7 +208,7 @@ impl Training<'_> {
             progress,
             |source, checkpoint| {
                 let mut finder = WordFinder::new(&draft, &segmenter);
-                sources::sample(recipe, source, checkpoint, |passage| finder.add(&passage.text))?;
+                sources::sample(recipe, source, checkpoint, |text| finder.add(text))?;
                 finder
                     .finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight)
             },
@@ -192,6 +222,12 @@ impl Training<'_> {
         let added = add_new(&mut words, found)?;
         if let Some(lists) = &recipe.lexicon {
             vocabulary::keep_most_frequent(&mut words, lists.max_words)?;
+            for list in &lists.second_readings {
+                readings::add_second_readings(&mut words, list, recipe.encoding)?;
+            }
+            if let Some(list) = &lists.vulgar {
+                readings::demote_vulgar(&mut words, list, recipe.encoding)?;
+            }
         }
         progress.note(&format!(
             "lexicon: {} entries; {added} new words were found in the text",

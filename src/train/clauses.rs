@@ -1,7 +1,9 @@
 //! Cutting passages into clauses, the unit that people type and that the models learn.
 
 use super::checked;
+use super::names::NameFinder;
 use super::passages::Passage;
+use super::usage::Quota;
 use super::variants::is_uncounted;
 use crate::decoder::Context;
 use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
@@ -34,13 +36,24 @@ fn split(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
 pub(super) struct Tokeniser<'a> {
     lexicon: &'a Lexicon,
     segmenter: Segmenter<'a>,
+    /// With this, a name is one unknown word.
+    pub names: Option<&'a NameFinder>,
+    /// With this, some clauses are left out.
+    pub quota: Option<Quota>,
     words: Vec<Token>,
     characters: Vec<Token>,
 }
 
 impl<'a> Tokeniser<'a> {
     pub fn new(lexicon: &'a Lexicon, segmenter: &Segmenter<'a>) -> Self {
-        Self { lexicon, segmenter: segmenter.clone(), words: Vec::new(), characters: Vec::new() }
+        Self {
+            lexicon,
+            segmenter: segmenter.clone(),
+            names: None,
+            quota: None,
+            words: Vec::new(),
+            characters: Vec::new(),
+        }
     }
 
     /// Visits each clause's word tokens and character tokens.
@@ -49,17 +62,24 @@ impl<'a> Tokeniser<'a> {
         text: &str,
         mut visit: impl FnMut(&[Token], &[Token]) -> Result<()>,
     ) -> Result<()> {
-        let Self { lexicon, segmenter, words, characters } = self;
+        let Self { lexicon, segmenter, names, quota, words, characters } = self;
         for clause in split(checked::split(segmenter, text)?) {
             words.clear();
             characters.clear();
-            for piece in clause.iter().filter(|piece| piece.kind != PieceKind::Ignored) {
+            let mut name_end = 0;
+            for (at, piece) in
+                clause.iter().enumerate().filter(|(_, piece)| piece.kind != PieceKind::Ignored)
+            {
                 let kind = match piece.kind {
                     PieceKind::Word(entry) if is_uncounted(lexicon, entry) => PieceKind::Unknown,
                     kind => kind,
                 };
                 let token = kind.token(lexicon).unwrap_or(UNKNOWN);
-                words.push(token);
+                if at >= name_end {
+                    let name = names.and_then(|names| names.length(lexicon, text, &clause[at..]));
+                    name_end = at + name.unwrap_or(0);
+                    words.push(if name.is_some() { UNKNOWN } else { token });
+                }
                 match kind {
                     PieceKind::Word(entry) => {
                         let labels = lexicon.labels_of(entry).iter();
@@ -68,7 +88,9 @@ impl<'a> Tokeniser<'a> {
                     _ => characters.push(token),
                 }
             }
-            visit(words, characters)?;
+            if quota.as_mut().is_none_or(|quota| quota.admits(words)) {
+                visit(words, characters)?;
+            }
         }
         Ok(())
     }

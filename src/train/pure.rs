@@ -75,6 +75,7 @@ pub fn train_pure(
     let sparse = SparseTable::new(templates, Vec::new());
     let about = "A character-level CRF, with no words and no n-grams.".to_owned();
     let mut parts = Parts {
+        tables: Default::default(),
         about,
         lexicon,
         words: None,

@@ -2,13 +2,16 @@
 
 use super::corpus::{Corpus, no_text};
 use super::fit::FitOptions;
-use crate::crf::{Beam, Dense, Templates};
+use super::side_tables::TablesRecipe;
+use crate::crf::network::{BLOCK, MAX_BLOCKS};
+use crate::crf::{Beam, Dense, Templates, Weights};
 use crate::ngram::MAX_ORDER;
 use crate::progress::Progress;
 use crate::text::{Encoding, Lines, encoding_named};
 use crate::{Error, ErrorKind, Result, memory};
 use serde::{Deserialize, Deserializer, de};
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 const MAX_RECIPE_BYTES: usize = 1 << 20;
@@ -28,7 +31,12 @@ pub struct Recipe {
     pub memory_mib: usize,
     /// Where the words come from. Without it they are the base model's, and new ones in the text.
     pub lexicon: Option<LexiconRecipe>,
-    /// The kinds of text. Each gets its own n-grams, which are then interpolated.
+    /// Files of spellings to replace in every source and list.
+    pub replacements: Vec<PathBuf>,
+    /// The tables beside the lexicon.
+    pub tables: TablesRecipe,
+    /// The kinds of text. Each gets its own n-grams, which are then interpolated. With none, the
+    /// base model is kept, and only gets the recipe's tables and weights.
     #[serde(rename = "source")]
     pub sources: Vec<Source>,
     /// The word n-gram.
@@ -69,6 +77,10 @@ pub struct Source {
     pub character_weight: Option<f32>,
     /// How many times the network reads it; below 1, what share of it.
     pub passes: f32,
+    /// Files of spellings and terms to replace in this text alone.
+    pub replacements: Vec<PathBuf>,
+    /// Clauses are left out so that no word is more than this many times as frequent as usual.
+    pub max_excess: Option<f32>,
 }
 
 /// The shape of one n-gram.
@@ -95,6 +107,20 @@ pub struct NetworkRecipe {
     pub words: u32,
     /// How many characters do.
     pub characters: u32,
+    /// The length of the vectors: 64 or 128.
+    #[serde(default = "one_block")]
+    pub width: usize,
+    /// How much telling a word from its homophones counts, beside telling it from any word.
+    #[serde(default)]
+    pub homophone_weight: f32,
+}
+
+fn one_block() -> usize {
+    BLOCK
+}
+
+fn one() -> f32 {
+    1.0
 }
 
 /// The word lists.
@@ -115,6 +141,14 @@ pub struct LexiconRecipe {
     /// A word that an ARPA source lacks is kept only if it is this much likelier, in log10 units,
     /// than that source finds its pieces.
     pub min_gain: f32,
+    /// Lists of words to have, each with its least frequency.
+    #[serde(default)]
+    pub words: Vec<WordsList>,
+    /// Lists of readings that people also use.
+    #[serde(default)]
+    pub second_readings: Vec<SecondReadings>,
+    /// A list of words that must not lead their common homophones.
+    pub vulgar: Option<PathBuf>,
     /// More words, such as those with Latin letters, with their log10 frequencies.
     #[serde(default)]
     pub extra_words: BTreeMap<String, f32>,
@@ -126,6 +160,9 @@ pub struct LexiconRecipe {
 pub struct ReadingList {
     /// The file.
     pub file: PathBuf,
+    /// The columns to read, counted from 1; by default, all.
+    #[serde(default)]
+    pub columns: Vec<NonZeroUsize>,
     /// Its weight in how a single character is read.
     pub characters: f32,
     /// Its weight in how a longer word is read.
@@ -143,8 +180,49 @@ pub struct ReadingList {
 pub struct FrequencyList {
     /// The file.
     pub file: PathBuf,
+    /// The columns to read, counted from 1; by default, all.
+    #[serde(default)]
+    pub columns: Vec<NonZeroUsize>,
     /// Its weight.
     pub weight: f32,
+    /// What its counts are raised to, if they are compressed.
+    #[serde(default = "one")]
+    pub power: f32,
+}
+
+/// A file of word, perhaps its syllables, and perhaps its log10 frequency.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WordsList {
+    /// The file, or a folder of them.
+    pub file: PathBuf,
+    /// The columns to read, counted from 1; by default, all.
+    #[serde(default)]
+    pub columns: Vec<NonZeroUsize>,
+    /// For rows that give none.
+    pub frequency: Option<f32>,
+    /// The frequency for each value of the last column. Rows with other values are left out.
+    #[serde(default)]
+    pub classes: BTreeMap<String, f32>,
+    /// What the frequencies are multiplied by.
+    #[serde(default = "one")]
+    pub weight: f32,
+}
+
+/// A file of word, syllables and the share of its uses that they have.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SecondReadings {
+    /// The file.
+    pub file: PathBuf,
+    /// The columns to read, counted from 1; by default, all.
+    #[serde(default)]
+    pub columns: Vec<NonZeroUsize>,
+    /// The share, in place of the rows' own.
+    pub share: Option<f32>,
+    /// Whether a character's row applies to every word that holds it.
+    #[serde(default)]
+    pub spreads: bool,
 }
 
 /// The sparse features.
@@ -164,6 +242,8 @@ impl Default for Recipe {
             encoding: None,
             memory_mib: 2048,
             lexicon: None,
+            replacements: Vec::new(),
+            tables: TablesRecipe::default(),
             sources: Vec::new(),
             words: NgramRecipe::default(),
             characters: NgramRecipe::default(),
@@ -186,6 +266,8 @@ impl Default for Source {
             weight: 1.0,
             character_weight: None,
             passes: 1.0,
+            replacements: Vec::new(),
+            max_excess: None,
         }
     }
 }
@@ -212,7 +294,7 @@ impl Recipe {
         }
     }
 
-    /// Reads a TOML file, whose paths are taken to be under `data`.
+    /// Reads a TOML file, whose paths are under `data`, or else beside it.
     pub fn read(path: &Path, data: &Path) -> Result<Self> {
         let (mut lines, mut text) = (Lines::open(path)?, String::new());
         while let Some(line) = lines.next_line()? {
@@ -229,15 +311,23 @@ impl Recipe {
         })?;
         recipe.check().map_err(|error| error.in_file(path))?;
         let mut paths = Vec::from_iter(
-            recipe.sources.iter_mut().flat_map(|s| s.text.iter_mut().chain(&mut s.arpa)),
+            recipe
+                .sources
+                .iter_mut()
+                .flat_map(|s| s.text.iter_mut().chain(&mut s.arpa).chain(&mut s.replacements)),
         );
+        paths.extend(recipe.replacements.iter_mut().chain(recipe.tables.paths()));
         if let Some(lexicon) = &mut recipe.lexicon {
-            paths.push(&mut lexicon.standard);
+            paths.extend(lexicon.vulgar.iter_mut().chain([&mut lexicon.standard]));
+            paths.extend(lexicon.words.iter_mut().map(|list| &mut list.file));
+            paths.extend(lexicon.second_readings.iter_mut().map(|list| &mut list.file));
             paths.extend(lexicon.readings.iter_mut().map(|list| &mut list.file));
             paths.extend(lexicon.frequencies.iter_mut().map(|list| &mut list.file));
         }
+        let folder = path.parent().unwrap_or(data);
         for path in paths {
-            *path = data.join(&path);
+            let is_beside = !data.join(&path).exists() && folder.join(&path).exists();
+            *path = if is_beside { folder } else { data }.join(&path);
             // Better now than after ten minutes of counting.
             std::fs::metadata(&path).map_err(|error| Error::io(path, error))?;
         }
@@ -257,13 +347,24 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// `weights`, with those that the recipe gives in their places.
+    pub(super) fn weights_over(&self, mut weights: Weights) -> Result<Weights> {
+        for (name, &weight) in &self.weights {
+            weights[Dense::named(name)?] = weight;
+        }
+        Ok(weights)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let require =
             |holds: bool, message: &str| if holds { Ok(()) } else { Err(Error::invalid(message)) };
         let is_weight = |weight: f32| weight > 0.0 && weight.is_finite();
+        let only_amends = self.sources.is_empty()
+            && (self.lexicon.is_none() && self.network.is_none() && self.sparse.is_none())
+            && !(self.weights.is_empty() && self.tables.clone().paths().is_empty());
         require(
-            self.sources.iter().any(|source| !source.text.is_empty()),
-            "a recipe needs a [[source]] with text",
+            only_amends || self.sources.iter().any(|source| !source.text.is_empty()),
+            "a recipe needs a [[source]] with text, unless it has only [tables] and [weights]",
         )?;
         for source in &self.sources {
             require(
@@ -284,6 +385,35 @@ impl Recipe {
             sizes.all(|size| (32..=65_535).contains(&size)),
             "the network's sizes take 32 to 65535",
         )?;
+        require(
+            self.network.is_none_or(|it| {
+                [BLOCK, MAX_BLOCKS * BLOCK].contains(&it.width)
+                    && (0.0..=100.0).contains(&it.homophone_weight)
+            }),
+            "the network's width is 64 or 128, and its homophone_weight takes 0 to 100",
+        )?;
+        require(
+            self.sources.iter().all(|it| it.max_excess.is_none_or(|excess| excess >= 1.0)),
+            "max_excess is at least 1",
+        )?;
+        if let Some(lists) = &self.lexicon {
+            require(
+                lists.frequencies.iter().all(|list| (0.0..=8.0).contains(&list.power)),
+                "power takes 0 to 8",
+            )?;
+            let is_log = |log: &f32| (-12.0..0.0).contains(log);
+            require(
+                lists.words.iter().all(|list| {
+                    is_weight(list.weight)
+                        && list.classes.values().chain(&list.frequency).all(is_log)
+                }),
+                "a list of words has a weight above 0, and frequencies from -12 to 0",
+            )?;
+            require(
+                lists.second_readings.iter().all(|list| list.share.is_none_or(is_weight)),
+                "share is above 0",
+            )?;
+        }
         for ngram in [&self.words, &self.characters] {
             require(ngram.order <= MAX_ORDER, "order takes 1 to 5")?;
             require(is_weight(ngram.lexicon_weight), "lexicon_weight is above 0")?;

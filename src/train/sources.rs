@@ -4,9 +4,11 @@ use super::arpa_source::{ArpaSource, draw_clauses};
 use super::checked;
 use super::clauses::Tokeniser;
 use super::corpus::no_text;
+use super::names::NameFinder;
 use super::passages::{Passage, read_passages};
 use super::recipe::{Recipe, Source};
 use super::streams::Stream;
+use super::usage::{Quota, Replacements};
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BackoffModel, Counter, Smoothing, Token};
 use crate::parallel::{self, Checkpoint};
@@ -59,17 +61,22 @@ impl Counters {
     }
 }
 
+fn replacements(recipe: &Recipe, source: &Source) -> Result<Replacements> {
+    Replacements::read(source.replacements.iter().chain(&recipe.replacements), recipe.encoding)
+}
+
 /// The beginning of each of a source's files.
 pub(super) fn sample(
     recipe: &Recipe,
     source: &Source,
     checkpoint: Checkpoint,
-    mut visit: impl FnMut(&Passage) -> Result<()>,
+    mut visit: impl FnMut(&str) -> Result<()>,
 ) -> Result<()> {
+    let replacements = replacements(recipe, source)?;
     for path in &source.text {
         let mut bytes = 0;
         read_passages(path, recipe.encoding, |passage| {
-            visit(passage)?;
+            visit(&replacements.apply(&passage.text))?;
             bytes += passage.text.len();
             checkpoint().map(|()| bytes < SAMPLE_BYTES)
         })?;
@@ -100,8 +107,10 @@ pub(super) fn observe_words(
         parallel::map_with_progress("counting words", &sources, progress, |source, checkpoint| {
             let (mut tokeniser, mut counts) =
                 (Tokeniser::new(lexicon, &segmenter), memory::filled(0.0, lexicon.token_count())?);
-            sample(recipe, source, checkpoint, |passage| {
-                count_words(&mut tokeniser, &passage.text, &mut counts)
+            tokeniser.quota =
+                source.max_excess.map(|excess| Quota::new(lexicon, excess)).transpose()?;
+            sample(recipe, source, checkpoint, |text| {
+                count_words(&mut tokeniser, text, &mut counts)
             })?;
             Ok(counts)
         })?;
@@ -128,6 +137,7 @@ pub(super) struct SourceData {
 pub(super) struct Estimation<'a> {
     pub recipe: &'a Recipe,
     pub lexicon: &'a Lexicon,
+    pub names: Option<&'a NameFinder>,
     pub spill_folder: &'a Path,
     /// Whether to keep some text out, for the CRF.
     pub holds_out: bool,
@@ -168,10 +178,10 @@ impl Estimation<'_> {
         )
     }
 
-    fn of_text(
-        &self,
+    fn of_text<'a>(
+        &'a self,
         source: &Source,
-        mut tokeniser: Tokeniser,
+        mut tokeniser: Tokeniser<'a>,
         mut counters: Counters,
         checkpoint: Checkpoint,
     ) -> Result<SourceData> {
@@ -179,6 +189,10 @@ impl Estimation<'_> {
         let share = source.weight / texts.map(|source| source.weight).sum::<f32>();
         let mut room = if self.holds_out { (HELD_OUT_BYTES * share) as usize } else { 0 };
         let (mut held_out, mut bytes, mut stream) = (Vec::new(), 0, self.stream(source));
+        let replacements = replacements(self.recipe, source)?;
+        tokeniser.names = self.names;
+        tokeniser.quota =
+            source.max_excess.map(|excess| Quota::new(self.lexicon, excess)).transpose()?;
         for path in &source.text {
             read_passages(path, self.recipe.encoding, |passage| {
                 let is_held_out =
@@ -188,7 +202,7 @@ impl Estimation<'_> {
                     room -= passage.text.len();
                     memory::push(&mut held_out, passage.clone())?;
                 } else {
-                    tokeniser.visit(&passage.text, |words, characters| {
+                    tokeniser.visit(&replacements.apply(&passage.text), |words, characters| {
                         stream.add(words)?;
                         counters.add(words, characters)
                     })?;
@@ -206,7 +220,8 @@ impl Estimation<'_> {
         arpa: &ArpaSource,
         checkpoint: Checkpoint,
     ) -> Result<SourceData> {
-        let (words, mut stream) = (arpa.convert(self.lexicon)?, self.stream(source));
+        let (words, mut stream) =
+            (arpa.convert(self.lexicon, &replacements(self.recipe, source)?)?, self.stream(source));
         draw_clauses(&words, source.drawn_words, |clause| {
             stream.add(clause)?;
             checkpoint()

@@ -3,13 +3,14 @@
 use super::arpa_source::ArpaSource;
 use super::checked::{self, WORD_BYTES, append};
 use super::recipe::LexiconRecipe;
+use super::usage::Replacements;
 use super::variants::COMMONEST_OTHER;
-use super::word_lists::{Frequencies, Readings, add_frequencies, read_readings};
+use super::word_lists::{Frequencies, Readings, add_frequencies, read_readings, read_wanted};
 use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry};
 use crate::script::{check_traditional, to_simplified};
 use crate::text::Encoding;
 use crate::{Result, memory};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The probability of a standard character that nothing counts, and of any other character.
 const RAREST_STANDARD: f32 = 1e-9;
@@ -21,6 +22,11 @@ const LISTED: f32 = 2e-8;
 const MIN_WORD_SHARE: f32 = 0.02;
 /// What the tables of Traditional characters take when they are opened.
 const SCRIPT_TABLES_BYTES: usize = 16 << 20;
+
+/// A spelling that is replaced keeps this share of its frequency, so that it can still be typed.
+const REPLACED_SHARE: f32 = 0.01;
+/// The share of a reading that a list of words gives, where the lists of readings give others.
+const DISPUTED_SHARE: f32 = 0.3;
 
 fn entries(word: &str, readings: &Readings, probability: f32) -> impl Iterator<Item = WordEntry> {
     let found = readings.get(word).into_iter().flatten();
@@ -38,6 +44,7 @@ fn entries(word: &str, readings: &Readings, probability: f32) -> impl Iterator<I
 pub(super) fn from_lists(
     recipe: &LexiconRecipe,
     encoding: Option<&'static Encoding>,
+    replacements: &Replacements,
     arpas: &[&ArpaSource],
 ) -> Result<Vec<WordEntry>> {
     check_traditional()?;
@@ -53,6 +60,39 @@ pub(super) fn from_lists(
         total += arpa.weight;
     }
     frequencies.values_mut().for_each(|probability| *probability /= total.max(1e-30));
+    let replaced = frequencies.iter_mut().filter_map(|(word, probability)| {
+        let usual = replacements.apply(word);
+        (usual != *word).then(|| {
+            let moved = *probability * (1.0 - REPLACED_SHARE);
+            *probability -= moved;
+            (usual.into_owned(), moved)
+        })
+    });
+    for (word, probability) in memory::collect(replaced)? {
+        *frequencies.entry(word).or_default() += probability;
+    }
+    let mut wanted = BTreeSet::new();
+    for list in &recipe.words {
+        for (word, reading, frequency) in read_wanted(list, encoding)? {
+            memory::ensure(3 * WORD_BYTES)?;
+            if let Some(reading) = reading {
+                let known = readings.entry(word.clone()).or_default();
+                if known.iter().all(|known| known.0 != reading) {
+                    known.push((reading, if known.is_empty() { 1.0 } else { DISPUTED_SHARE }));
+                }
+                wanted.insert(word.clone());
+            }
+            let probability = frequencies.entry(word).or_default();
+            *probability = probability.max(10f32.powf(frequency));
+        }
+    }
+    // Only such characters make a word of a syllable like biang.
+    let of_standard =
+        readings.iter().filter(|(word, _)| word.chars().all(|it| standard.contains(&it)));
+    let spelled =
+        BTreeSet::from_iter(of_standard.flat_map(|(_, found)| found).map(|found| found.0[0]));
+    let has_own_syllable =
+        |word: &String| readings.get(word).is_some_and(|found| !spelled.contains(&found[0].0[0]));
     for word in readings.keys() {
         let mut characters = word.chars();
         memory::ensure(WORD_BYTES)?;
@@ -72,7 +112,12 @@ pub(super) fn from_lists(
                 *probability = probability.min(COMMONEST_OTHER);
                 to_simplified(word) == *word
             }
-            _ => is_standard && *probability > 0.0 && to_simplified(word) == *word,
+            _ if wanted.contains(word) => true,
+            _ => {
+                (is_standard || has_own_syllable(word))
+                    && *probability > 0.0
+                    && to_simplified(word) == *word
+            }
         }
     });
     readings.retain(|word, _| frequencies.contains_key(word));

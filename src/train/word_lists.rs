@@ -1,33 +1,59 @@
 //! Reading lists of readings and of frequencies.
 
 use super::checked::WORD_BYTES;
-use super::recipe::{FrequencyList, LexiconRecipe};
+use super::recipe::{FrequencyList, LexiconRecipe, WordsList};
 use crate::lexicon::{MAX_WORD_CHARS, is_han};
 use crate::spelling::{Syllable, parse_reading};
 use crate::text::{Encoding, Lines, Splitter};
 use crate::{ErrorKind, Result, memory};
+use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, LinkedList};
-use std::path::Path;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 /// The most memory that a byte of a row takes while the row is parsed.
 const PARSING_BYTES: usize = 32;
+
+/// How much of its weight a list keeps for a character whose readings it doesn't count.
+const UNCOUNTED_WEIGHT: f32 = 0.001;
 
 /// Each word's readings, with weights.
 pub(super) type Readings = BTreeMap<String, Vec<(Vec<Syllable>, f32)>>;
 /// Each word's probability.
 pub(super) type Frequencies = BTreeMap<String, f32>;
 
+/// A list, or some of its columns.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ListFile {
+    pub file: PathBuf,
+    /// The columns to read, counted from 1; by default, all.
+    #[serde(default)]
+    pub columns: Vec<NonZeroUsize>,
+}
+
+impl ListFile {
+    pub fn whole(path: &Path) -> Self {
+        Self { file: path.to_owned(), columns: Vec::new() }
+    }
+}
+
 /// Visits each row that starts with a Chinese word: the word, and the fields after it.
-fn read_rows(
-    path: &Path,
+pub(super) fn read_rows(
+    list: &ListFile,
     encoding: Option<&'static Encoding>,
     mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>,
 ) -> Result<()> {
-    let (mut lines, mut splitter) = (Lines::open_as(path, encoding)?, Splitter::default());
+    let (mut lines, mut splitter) = (Lines::open_as(&list.file, encoding)?, Splitter::default());
     let mut has_rows = false;
     while let Some(line) = lines.next_line()? {
         memory::ensure(line.len().saturating_mul(PARSING_BYTES) + WORD_BYTES)?;
-        let fields = splitter.cells(line).into_iter().flat_map(str::split_whitespace);
+        let mut cells = splitter.cells(line);
+        if !list.columns.is_empty() {
+            let chosen = list.columns.iter().map(|column| cells.get(column.get() - 1).copied());
+            cells = chosen.flatten().collect();
+        }
+        let fields = cells.into_iter().flat_map(str::split_whitespace);
         let fields = Vec::from_iter(fields);
         let Some((word, rest)) = fields.split_first() else { continue };
         if word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS {
@@ -50,9 +76,9 @@ fn parse_weight(field: &str) -> Option<f32> {
     field.parse().ok().filter(|weight: &f32| weight.is_finite() && *weight >= 0.0)
 }
 
-fn read_list(path: &Path, encoding: Option<&'static Encoding>) -> Result<Readings> {
+pub(super) fn read_list(list: &ListFile, encoding: Option<&'static Encoding>) -> Result<Readings> {
     let mut readings = Readings::new();
-    read_rows(path, encoding, |word, fields| {
+    read_rows(list, encoding, |word, fields| {
         let weight = fields.last().and_then(|field| parse_weight(field));
         let spellings = &fields[..fields.len() - usize::from(weight.is_some())];
         let count = word.chars().count();
@@ -81,7 +107,7 @@ pub(super) fn read_readings(
     recipe: &LexiconRecipe,
     encoding: Option<&'static Encoding>,
 ) -> Result<(BTreeSet<char>, Readings)> {
-    let standard = read_list(&recipe.standard, encoding)?;
+    let standard = read_list(&ListFile::whole(&recipe.standard), encoding)?;
     memory::ensure(standard.len() * 2 * WORD_BYTES)?;
     let characters = standard.keys().flat_map(|word| word.chars()).collect();
     let mut all = Readings::new();
@@ -99,9 +125,21 @@ pub(super) fn read_readings(
     for list in &recipe.readings {
         let mut taken = BTreeSet::new();
         taken.extend(all.values().flatten().map(|reading| reading.0[0]));
-        for (word, found) in read_list(&list.file, encoding)? {
+        for (word, found) in read_list(
+            &ListFile { file: list.file.clone(), columns: list.columns.clone() },
+            encoding,
+        )? {
             memory::ensure(2 * WORD_BYTES)?;
             let list_weight = if found[0].0.len() == 1 { list.characters } else { list.words };
+            // Readings that a list only names, with no counts, would share a character's uses evenly.
+            let is_uncounted = found[0].0.len() == 1
+                && found.len() > 1
+                && found.iter().all(|it| it.1 == found[0].1);
+            let list_weight = if is_uncounted && !list.fallback {
+                list_weight * UNCOUNTED_WEIGHT
+            } else {
+                list_weight
+            };
             if !list.fallback {
                 add(&mut all, &word, &found, list_weight);
             } else if all.contains_key(&word) || !taken.contains(&found[0].0[0]) {
@@ -124,22 +162,72 @@ pub(super) fn add_frequencies(
 ) -> Result<()> {
     // Unlike a vector, it grows by no more than `read_rows` checks for.
     let mut counts = LinkedList::new();
-    read_rows(&list.file, encoding, |word, fields| {
-        let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
-        let [count] = Vec::from_iter(numbers)[..] else {
-            return Err("expected a word and one count");
-        };
-        if count.split_once('.').is_some_and(|(whole, part)| whole != "0" && part.len() == 3) {
-            return Err("the point may be a decimal one or part thousands; write a plain number");
-        }
-        let count = parse_weight(count).ok_or("write the count in plain digits, with no commas")?;
-        counts.push_back((word.to_owned(), count));
-        Ok(())
-    })?;
-    let total = counts.iter().map(|count| f64::from(count.1)).sum::<f64>().max(1e-30) as f32;
+    read_rows(
+        &ListFile { file: list.file.clone(), columns: list.columns.clone() },
+        encoding,
+        |word, fields| {
+            let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
+            let [count] = Vec::from_iter(numbers)[..] else {
+                return Err("expected a word and one count");
+            };
+            if count.split_once('.').is_some_and(|(whole, part)| whole != "0" && part.len() == 3) {
+                return Err(
+                    "the point may be a decimal one or part thousands; write a plain number",
+                );
+            }
+            let count =
+                parse_weight(count).ok_or("write the count in plain digits, with no commas")?;
+            counts.push_back((word.to_owned(), f64::from(count).powf(list.power.into())));
+            Ok(())
+        },
+    )?;
+    let total = counts.iter().map(|count| count.1).sum::<f64>().max(1e-30);
     for (word, count) in counts {
         memory::ensure(WORD_BYTES)?;
-        *all.entry(word).or_default() += list.weight * count / total;
+        *all.entry(word).or_default() += list.weight * (count / total) as f32;
     }
     Ok(())
+}
+
+/// A word that must be in the lexicon, perhaps with its reading, and its least log10 frequency.
+pub(super) type Wanted = (String, Option<Vec<Syllable>>, f32);
+
+/// The words of a list, or of each list in a folder.
+pub(super) fn read_wanted(
+    list: &WordsList,
+    encoding: Option<&'static Encoding>,
+) -> Result<LinkedList<Wanted>> {
+    let mut wanted = LinkedList::new();
+    let paths = std::slice::from_ref(&list.file);
+    for file in (super::corpus::Corpus { paths, encoding }).files(&mut crate::progress::Silent)? {
+        read_rows(
+            &ListFile { file, columns: list.columns.clone() },
+            encoding,
+            |word, mut fields| {
+                let own = if list.classes.is_empty() {
+                    fields
+                        .last()
+                        .and_then(|field| field.parse().ok())
+                        .filter(|log: &f32| (-12.0..0.0).contains(log))
+                } else {
+                    let Some(&own) = fields.last().and_then(|&class| list.classes.get(class))
+                    else {
+                        return Ok(());
+                    };
+                    Some(own)
+                };
+                fields = &fields[..fields.len() - usize::from(own.is_some())];
+                let frequency = own
+                    .or(list.frequency)
+                    .ok_or("expected a log10 frequency from -12 to 0 at the row's end")?;
+                let reading = parse_reading(&fields.join(" "), Some(word.chars().count()));
+                if reading.is_none() && !fields.is_empty() {
+                    return Err("expected a syllable for each character");
+                }
+                wanted.push_back((word.to_owned(), reading, frequency + list.weight.log10()));
+                Ok(())
+            },
+        )?;
+    }
+    Ok(wanted)
 }
