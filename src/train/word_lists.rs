@@ -166,7 +166,10 @@ pub(super) fn add_frequencies(
         &ListFile { file: list.file.clone(), columns: list.columns.clone() },
         encoding,
         |word, fields| {
-            let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
+            if fields.is_empty() && !list.columns.is_empty() {
+            return Ok(());
+        }
+        let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
             let [count] = Vec::from_iter(numbers)[..] else {
                 return Err("expected a word and one count");
             };
