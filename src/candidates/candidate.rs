@@ -16,6 +16,8 @@ pub enum CandidateKind {
     /// All the keys, as typed.
     #[default]
     Keys,
+    /// Another Traditional form of the character before it.
+    Form,
 }
 
 /// One way to convert the keys that are not selected, or the first of them.
@@ -110,6 +112,21 @@ impl Candidate {
     pub(super) fn set_keys(&mut self, query: &Query, score: f32) {
         self.arcs.clear();
         self.set_sentence(query, score);
+    }
+
+    /// Becomes `original`, which is one character, in another form.
+    pub(super) fn set_form(&mut self, original: &Self, form: char) {
+        let (text, kind) = (form.to_string().into(), CandidateKind::Form);
+        let (arcs, keys) = (original.arcs.clone(), original.keys());
+        *self = Self {
+            text,
+            kind,
+            arcs,
+            keys,
+            score: original.score,
+            word: original.word,
+            ..Self::default()
+        };
     }
 
     fn write_steps(&mut self, query: &Query, kind: CandidateKind, score: f32) {

@@ -1,20 +1,13 @@
-//! What every candidate passes through, whatever its source.
+//! The list of filters, and the small ones.
 
-use super::{Candidate, CandidateKind, Query};
+use super::in_script::InScript;
+use super::{Candidate, CandidateKind, Filter, Query};
 use crate::lexicon::WordKey;
 use rustc_hash::FxHashSet;
 
-pub(super) trait Filter: Send {
-    /// Forgets the last input.
-    fn restart(&mut self) {}
-
-    /// Whether the candidate is listed. It may be changed on the way.
-    fn pass(&mut self, query: &Query, candidate: &mut Candidate) -> bool;
-}
-
 /// The filters, in the order that candidates meet them.
 pub(super) fn all() -> Vec<Box<dyn Filter>> {
-    vec![Box::new(Hidden), Box::new(Script), Box::<Duplicates>::default(), Box::new(Corrections)]
+    vec![Box::new(InScript), Box::new(Hidden), Box::<Duplicates>::default(), Box::new(Corrections)]
 }
 
 /// Drops what the user has hidden.
@@ -24,18 +17,6 @@ impl Filter for Hidden {
     fn pass(&mut self, query: &Query, candidate: &mut Candidate) -> bool {
         let personal = query.scorer.personal.filter(|_| candidate.kind != CandidateKind::Keys);
         personal.is_none_or(|personal| !personal.hides(WordKey::of(candidate.text.chars())))
-    }
-}
-
-/// Writes the text in the script that the user reads.
-struct Script;
-
-impl Filter for Script {
-    fn pass(&mut self, query: &Query, candidate: &mut Candidate) -> bool {
-        if query.options.is_traditional {
-            candidate.text = crate::script::to_traditional(&candidate.text).into();
-        }
-        true
     }
 }
 

@@ -5,6 +5,8 @@ mod as_typed;
 mod beginnings;
 mod candidate;
 mod filters;
+mod in_script;
+mod other_forms;
 mod prediction;
 mod sentences;
 mod text;
@@ -15,13 +17,13 @@ pub(crate) use sentences::SentenceCount;
 pub use text::Text;
 
 use crate::decoder::{PathScorer, Search};
-use filters::Filter;
+use crate::script::{Forms, Script};
 
 /// The options that shape the list.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ListOptions {
     pub sentences: SentenceCount,
-    pub is_traditional: bool,
+    pub script: Script,
 }
 
 /// What candidates are made from.
@@ -31,6 +33,18 @@ pub(crate) struct Query<'a> {
     pub options: ListOptions,
     /// How many of the composer's keys come before the lattice's.
     pub offset: usize,
+}
+
+impl<'a> Query<'a> {
+    /// The model's Traditional forms, if the user reads such.
+    fn forms(&self) -> Option<&'a Forms> {
+        self.scorer
+            .parts
+            .tables
+            .forms
+            .as_ref()
+            .filter(|_| self.options.script != Script::Simplified)
+    }
 }
 
 /// One kind of candidate.
@@ -43,9 +57,19 @@ trait Source: Send {
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool;
 }
 
+/// What every candidate passes through, whatever its source.
+trait Filter: Send {
+    /// Forgets the last input.
+    fn restart(&mut self) {}
+
+    /// Whether the candidate is listed. It may be changed on the way.
+    fn pass(&mut self, query: &Query, candidate: &mut Candidate) -> bool;
+}
+
 /// The rule of merging: each place goes to the first of these that proposes a candidate for it.
 fn sources() -> Vec<Box<dyn Source>> {
     vec![
+        Box::<other_forms::OtherForms>::default(),
         Box::<sentences::Sentences>::default(),
         Box::<as_typed::AsTyped>::default(),
         Box::<beginnings::Beginnings>::default(),

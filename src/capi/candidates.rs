@@ -15,12 +15,15 @@ pub const YINZI_CANDIDATE_SENTENCE: YinziCandidateKind = 0;
 pub const YINZI_CANDIDATE_WORD: YinziCandidateKind = 1;
 /// All the keys, as typed.
 pub const YINZI_CANDIDATE_KEYS: YinziCandidateKind = 2;
+/// Another Traditional form of the character before it.
+pub const YINZI_CANDIDATE_FORM: YinziCandidateKind = 3;
 
 pub(super) fn candidate_kind(kind: CandidateKind) -> YinziCandidateKind {
     match kind {
         CandidateKind::Sentence => YINZI_CANDIDATE_SENTENCE,
         CandidateKind::Word => YINZI_CANDIDATE_WORD,
         CandidateKind::Keys => YINZI_CANDIDATE_KEYS,
+        CandidateKind::Form => YINZI_CANDIDATE_FORM,
     }
 }
 

@@ -4,6 +4,7 @@ use super::boundary::{Bytes, Given, Text, free, produce, required};
 use super::status::YinziStatus;
 use crate::composer::Composer;
 use crate::crf::Model;
+use crate::{Error, ToneStyle};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
@@ -77,5 +78,37 @@ pub extern "C" fn yinzi_convert(
     produce(out, || {
         let mut composer = Composer::new(&required(model, "model")?.0);
         Ok(Given::new(composer.convert_line(pinyin.get("pinyin")?)?))
+    })
+}
+
+/// How pinyin shows tones.
+pub type YinziToneStyle = i32;
+
+/// As marks: `lǜ sè de`.
+pub const YINZI_TONES_MARKS: YinziToneStyle = 0;
+/// As digits: `lv4 se4 de5`.
+pub const YINZI_TONES_DIGITS: YinziToneStyle = 1;
+/// Not at all: `lv se de`.
+pub const YINZI_TONES_NONE: YinziToneStyle = 2;
+
+/// The pinyin of Simplified or Traditional text, with readings and tones chosen by word.
+///
+/// Spaces part the syllables, and what has no reading stays as it is. Asking a model that has no
+/// tones for them gives `YINZI_UNSUPPORTED`. Free the result with yinzi_string_free(). Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_pinyin(
+    model: Option<&YinziModel>,
+    text: Text,
+    tones: YinziToneStyle,
+    out: Option<&mut MaybeUninit<Given>>,
+) -> YinziStatus {
+    produce(out, || {
+        let style = match tones {
+            YINZI_TONES_MARKS => ToneStyle::Marks,
+            YINZI_TONES_DIGITS => ToneStyle::Digits,
+            YINZI_TONES_NONE => ToneStyle::None,
+            _ => Err(Error::invalid("tones is YINZI_TONES_MARKS, _DIGITS or _NONE"))?,
+        };
+        Ok(Given::new(required(model, "model")?.0.pinyin(text.get("text")?, style)?))
     })
 }

@@ -8,6 +8,7 @@ mod encoding;
 mod engine;
 mod eval;
 mod inspect;
+mod pinyin;
 mod press;
 mod progress;
 mod replay;
@@ -42,6 +43,7 @@ enum Command {
     Try(try_it::Args),
     Press(press::Args),
     Serve(serve::Args),
+    Pinyin(pinyin::Args),
     Score(score::Args),
     Eval(eval::Args),
     Train(train::Args),
@@ -56,6 +58,7 @@ fn run(command: Command) -> Result {
         Command::Try(args) => try_it::run(args),
         Command::Press(args) => press::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Pinyin(args) => pinyin::run(args),
         Command::Score(args) => score::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Train(args) => train::run(args),

@@ -1,13 +1,16 @@
 //! What connects a composer to its user's words.
 
 use super::{Composer, Stale};
+use crate::crf::Model;
 use crate::decoder::Glyph;
 use crate::lexicon::{
-    MAX_WORD_CHARS, NAME_DOT, Personal, PieceKind, Segmenter, WordKey, WordSource,
+    MAX_WORD_CHARS, NAME_DOT, Personal, PieceKind, Segmenter, WordKey, WordList, WordSource,
 };
 use crate::spelling::Syllable;
 use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
 use crate::{Error, ErrorKind, Result};
+use crate::script::Script;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// The most dictionaries attached to one composer.
@@ -26,14 +29,18 @@ pub(super) struct Learning {
 struct View {
     dictionaries: Vec<Dictionary>,
     snapshot: Option<Arc<Snapshot>>,
+    /// The model's words for the user's script.
+    regional: Option<WordList>,
+    /// The Simplified words whose usual forms in the user's script are hidden.
+    hidden_as_shown: FxHashSet<WordKey>,
 }
 
 impl Personal for View {
     fn source(&self, index: usize) -> Option<&dyn WordSource> {
-        match self.dictionaries.get(index) {
-            Some(dictionary) => Some(dictionary.source()),
-            None => self.snapshot.as_ref()?.source(index - self.dictionaries.len()),
-        }
+        let regional = self.regional.iter().map(|words| words as &dyn WordSource);
+        let fixed = self.dictionaries.len() + regional.len();
+        let found = self.dictionaries.iter().map(Dictionary::source).chain(regional).nth(index);
+        found.or_else(|| self.snapshot.as_ref()?.source(index - fixed))
     }
 
     fn pair(&self, previous: WordKey, word: WordKey) -> Option<f32> {
@@ -45,20 +52,40 @@ impl Personal for View {
     }
 
     fn hides(&self, word: WordKey) -> bool {
-        self.snapshot.as_ref().is_some_and(|snapshot| snapshot.hides(word))
+        self.snapshot.as_ref().is_some_and(|snapshot| snapshot.hides(word)) || self.hidden_as_shown.contains(&word)
+    }
+
+    fn form(&self, word: WordKey) -> Option<&str> {
+        self.snapshot.as_ref()?.form(word)
+    }
+
+    fn strength(&self, text: &str, reading: &[Syllable]) -> f32 {
+        self.snapshot.as_ref().map_or(0.0, |snapshot| snapshot.strength(text, reading))
     }
 }
 
 impl Learning {
     /// What the search sees. The store's part changes only in [`renew_view`](Self::renew_view).
     pub fn personal(&self) -> Option<&dyn Personal> {
-        let View { dictionaries, snapshot } = &self.view;
-        (snapshot.is_some() || !dictionaries.is_empty()).then_some(&self.view)
+        let View { dictionaries, snapshot, regional, .. } = &self.view;
+        (snapshot.is_some() || regional.is_some() || !dictionaries.is_empty()).then_some(&self.view)
     }
 
     /// Takes in what has been taught since the last call. The lattice starts afresh after it.
-    pub fn renew_view(&mut self) {
-        self.view.snapshot = self.store.as_ref().map(UserStore::snapshot);
+    pub fn renew_view(&mut self, model: &Model, script: Script) {
+        let (view, tables) = (&mut self.view, &model.parts().tables);
+        view.snapshot = self.store.as_ref().map(UserStore::snapshot);
+        view.regional = tables.taiwan_words.as_ref().filter(|_| script == Script::Taiwan).cloned();
+        view.hidden_as_shown.clear();
+        let snapshot = view.snapshot.iter().filter(|_| script != Script::Simplified);
+        for shown in snapshot.flat_map(|snapshot| snapshot.hidden_words()) {
+            // Hiding 發 must leave 髮, which the search knows as the same word.
+            let word = script.simplify(shown);
+            let has_other_forms = tables.forms.as_ref().zip(word.parse().ok()).is_some_and(|(forms, only)| forms.of(only).next().is_some());
+            if !has_other_forms {
+                view.hidden_as_shown.insert(WordKey::of(word.chars()));
+            }
+        }
     }
 
     /// Looks for other processes' changes. Never called for a key press.
@@ -144,7 +171,7 @@ impl Composer {
     /// [Hides](UserStore::hide) the candidate at `index`.
     pub fn hide_candidate(&mut self, index: usize) -> Result<()> {
         let store = self.setting.learning.store()?;
-        let text = text_of(&self.details(index)?.words.concat());
+        let text = self.existing_candidate(index)?.text().to_string();
         self.invalidate(Stale::Lattice);
         store.hide(&text)
     }
@@ -163,19 +190,26 @@ impl Composer {
 
     /// A lesson for each run of words between the keys that were left as typed.
     fn lessons(&mut self) -> Vec<Lesson> {
-        let offered = self.first_offer();
+        let offered_words = self.first_offer();
+let offered = offered_words.concat();
         let was_offered = |glyph: &Glyph| {
             offered
                 .iter()
                 .any(|it| it.keys.start == glyph.keys.start && it.character == glyph.character)
         };
-        let mut lessons = vec![Lesson { previous: self.last_context_word(), words: Vec::new() }];
+        let passed_over = match &offered_words[..] {
+            [word] if !self.selections.iter().flat_map(|it| it.words.iter().flatten()).all(was_offered) => self.lesson_word(word),
+            _ => None,
+        };
+        let mut lessons = vec![Lesson { previous: self.last_context_word(), words: Vec::new(), passed_over }];
         for (piece, selection) in self.selections.iter().enumerate() {
+            let mut shown = selection.shown.chars();
             for glyphs in &selection.words {
+                let (shown, has_chosen_form) = (shown.by_ref().take(glyphs.len()).collect(), selection.is_form);
                 match (self.lesson_word(glyphs), lessons.last_mut()) {
                     (Some(word), Some(lesson)) => {
-                        let chosen = selection.is_chosen && !glyphs.iter().all(was_offered);
-                        lesson.words.push(LessonWord { chosen, piece, ..word });
+                        let chosen = has_chosen_form || selection.is_chosen && !glyphs.iter().all(was_offered);
+                        lesson.words.push(LessonWord { chosen, shown, has_chosen_form, piece, ..word });
                     }
                     _ => lessons.push(Lesson::default()),
                 }
@@ -187,13 +221,13 @@ impl Composer {
 
     /// The first candidate as it was before any selection. On the way to a wrong word the user
     /// selects the right ones before it, and those are no corrections.
-    fn first_offer(&mut self) -> Vec<Glyph> {
+    fn first_offer(&mut self) -> Vec<Vec<Glyph>> {
         if !self.selections.iter().any(|selection| selection.is_chosen) {
             return Vec::new();
         }
         let selections = std::mem::take(&mut self.selections);
         self.invalidate(Stale::Context);
-        let offered = self.details(0).map(|details| details.words.concat()).unwrap_or_default();
+        let offered = self.details(0).map(|details| details.words.clone()).unwrap_or_default();
         self.selections = selections;
         self.invalidate(Stale::Context);
         offered
@@ -203,7 +237,7 @@ impl Composer {
     fn last_context_word(&self) -> Option<LessonWord> {
         let lexicon = self.setting.model.lexicon();
         let mut segmenter = Segmenter::new(lexicon);
-        let pieces = segmenter.split(&self.context_text);
+        let pieces = segmenter.split(&self.simplified_context());
         let last = pieces.iter().rfind(|piece| piece.kind != PieceKind::Ignored)?;
         let PieceKind::Word(entry) = last.kind else { return None };
         Some(self.describe(lexicon.text(entry).collect(), lexicon.reading(entry).collect()))

@@ -19,6 +19,7 @@ use crate::Result;
 use crate::candidates::{Candidates, predict};
 use crate::crf::Model;
 use crate::decoder::{Context, Marginals, PathScorer, Search};
+use crate::lexicon::{GivenTone, WordKey};
 use crate::spelling::Punctuator;
 use learning::Learning;
 use options::Options;
@@ -42,7 +43,7 @@ pub const MAX_PREDICTIONS: usize = 50;
 /// ```
 pub struct Composer {
     setting: Setting,
-    /// The text before the input, in Simplified characters.
+    /// The text before the input, as the user saw it.
     context_text: String,
     /// Whether that text ends in a digit. Private mode keeps this much, for the point of `3.14`.
     follows_digit: bool,
@@ -70,6 +71,8 @@ struct Setting {
     /// The context and the selected text, analysed.
     context: Context,
     learning: Learning,
+    /// The tones of the keys, while a line that has some is converted.
+    tones: Vec<Option<GivenTone>>,
 }
 
 /// How much has to be worked out again. Each level includes those before it.
@@ -84,10 +87,11 @@ enum Stale {
 
 impl Setting {
     fn scorer(&self) -> PathScorer<'_> {
-        let Self { model, options, context, learning } = self;
+        let Self { model, options, context, learning, tones } = self;
         let mut scorer =
             PathScorer::new(model.parts(), &options.speller, context, options.features);
         scorer.beam = options.list.sentences.widen(scorer.beam);
+        scorer.tones = tones;
         scorer.personal = learning.personal();
         scorer
     }
@@ -96,9 +100,9 @@ impl Setting {
 impl Composer {
     /// A composer with the default options.
     pub fn new(model: &Model) -> Self {
-        let (options, context, learning) = Default::default();
+        let (options, context, learning, tones) = Default::default();
         Self {
-            setting: Setting { model: model.clone(), options, context, learning },
+            setting: Setting { model: model.clone(), options, context, learning, tones },
             context_text: String::new(),
             follows_digit: false,
             keys: String::new(),
@@ -162,11 +166,7 @@ impl Composer {
     pub fn set_context(&mut self, text: &str) {
         self.context_text.clear();
         self.follows_digit = false;
-        let text = Context::tail(text);
-        match self.setting.options.list.is_traditional {
-            true => self.extend_context(&crate::script::to_simplified(text)),
-            false => self.extend_context(text),
-        }
+        self.extend_context(Context::tail(text));
         self.setting.learning.refresh();
     }
 
@@ -187,7 +187,7 @@ impl Composer {
         self.invalidate(Stale::Context);
     }
 
-    /// Adds Simplified text to the context.
+    /// Adds text to the context.
     pub(crate) fn extend_context(&mut self, text: &str) {
         if let Some(last) = text.chars().next_back() {
             self.follows_digit = last.is_ascii_digit();
@@ -235,7 +235,15 @@ impl Composer {
         self.convert();
         self.predictions.get_or_insert_with(|| {
             let words = predict(&self.setting.scorer(), MAX_PREDICTIONS);
-            words.iter().map(|word| self.setting.options.show(word)).collect()
+            let Setting { model, options, context, learning, .. } = &self.setting;
+            let forms = model.parts().tables.forms.as_ref();
+            let shown = words.iter().map(|word| {
+                options.list.script.show_word(forms, [&context.last_word_text, word, ""])
+            });
+            let is_hidden = |word: &String| {
+                learning.personal().is_some_and(|it| it.hides(WordKey::of(word.chars())))
+            };
+            shown.filter(|word| !is_hidden(word)).map(Text::from).collect()
         })
     }
 
@@ -252,6 +260,10 @@ impl Composer {
         if stops_early { self.cursor } else { self.keys.len() }
     }
 
+    fn simplified_context(&self) -> String {
+        self.setting.options.list.script.simplify(&self.context_text)
+    }
+
     fn invalidate(&mut self, stale: Stale) {
         self.stale = self.stale.max(stale);
     }
@@ -260,11 +272,11 @@ impl Composer {
     fn convert(&mut self) {
         if self.stale >= Stale::Context {
             let selected = self.selections.iter().flat_map(Selection::characters);
-            let before = String::from_iter(self.context_text.chars().chain(selected));
+            let before = String::from_iter(self.simplified_context().chars().chain(selected));
             self.setting.context = Context::new(self.setting.model.lexicon(), &before);
         }
         if self.stale >= Stale::Lattice {
-            self.setting.learning.renew_view();
+            self.setting.learning.renew_view(&self.setting.model, self.setting.options.list.script);
             self.search.reset();
             self.predictions = None;
         }

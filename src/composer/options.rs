@@ -1,7 +1,8 @@
 //! A composer's options, by name.
 
-use crate::candidates::{ListOptions, SentenceCount, Text};
+use crate::candidates::{ListOptions, SentenceCount};
 use crate::crf::FeatureSet;
+use crate::script::Script;
 use crate::spelling::{Fuzzy, Layout, Speller, SpellingRules};
 use crate::{Error, Result};
 use once_cell::sync::Lazy;
@@ -12,7 +13,12 @@ use std::sync::Arc;
 const NAMES: &str = "sentences, layout, layout_file, fuzzy, typos, script, features, private";
 const MAX_SENTENCES: u32 = 100;
 const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
-const SCRIPTS: [(&str, bool); 2] = [("simplified", false), ("traditional", true)];
+const SCRIPTS: [(&str, Script); 4] = [
+    ("simplified", Script::Simplified),
+    ("traditional", Script::Traditional),
+    ("taiwan", Script::Taiwan),
+    ("hongkong", Script::HongKong),
+];
 const FEATURES: [(&str, FeatureSet); 3] =
     [("all", FeatureSet::All), ("dense", FeatureSet::Dense), ("words", FeatureSet::Words)];
 
@@ -89,11 +95,11 @@ impl Options {
                 self.respell(SpellingRules { typos: choose(name, value, &SWITCH)?, ..rules })
             }
             "script" => {
-                let is_traditional = choose(name, value, &SCRIPTS)?;
-                if is_traditional {
+                let script = choose(name, value, &SCRIPTS)?;
+                if script != Script::Simplified {
                     crate::script::check_traditional()?;
                 }
-                self.list.is_traditional = is_traditional;
+                self.list.script = script;
             }
             "features" => self.features = choose(name, value, &FEATURES)?,
             "private" => self.is_private = choose(name, value, &SWITCH)?,
@@ -110,7 +116,7 @@ impl Options {
             ("layout_file", _) => self.layout_file.clone(),
             ("fuzzy", _) => self.speller.rules().fuzzy.to_string(),
             ("typos", _) => name_of(self.speller.rules().typos, &SWITCH),
-            ("script", _) => name_of(self.list.is_traditional, &SCRIPTS),
+            ("script", _) => name_of(self.list.script, &SCRIPTS),
             ("features", _) => name_of(self.features, &FEATURES),
             ("private", _) => name_of(self.is_private, &SWITCH),
             _ => return Err(unknown_option()),
@@ -121,11 +127,5 @@ impl Options {
         if rules != *self.speller.rules() {
             self.speller = Speller::new(rules).into();
         }
-    }
-
-    /// Simplified text in the script that the user reads.
-    pub fn show(&self, text: &str) -> Text {
-        if self.list.is_traditional { crate::script::to_traditional(text) } else { text.to_owned() }
-            .into()
     }
 }

@@ -1,6 +1,6 @@
 //! Selecting candidates and committing text.
 
-use super::{Composer, Stale, Text};
+use super::{CandidateKind, Composer, Stale, Text};
 use crate::decoder::Glyph;
 use crate::{Error, ErrorKind, Result};
 use std::ops::Range;
@@ -15,6 +15,8 @@ pub(super) struct Selection {
     pub end: usize,
     /// Whether the user picked it over the first candidate.
     pub is_chosen: bool,
+    /// Whether it is another Traditional form of a character.
+    pub is_form: bool,
 }
 
 impl Selection {
@@ -49,7 +51,7 @@ impl Composer {
         let message = || format!("the candidate has no character {position}");
         let (glyph, shown) = found.ok_or_else(|| Error::new(ErrorKind::OutOfRange, message()))?;
         let (words, shown) = (vec![vec![glyph.clone()]], shown.into());
-        self.push_selection(Selection { words, shown, end: whole.end, is_chosen: true });
+        self.push_selection(Selection { words, shown, end: whole.end, is_chosen: true, is_form: false });
         Ok(())
     }
 
@@ -126,12 +128,13 @@ impl Composer {
 
     fn selection(&mut self, index: usize) -> Result<Selection> {
         let candidate = self.existing_candidate(index)?;
+let is_form = candidate.kind() == CandidateKind::Form;
         let (shown, end) = (candidate.text().to_string(), candidate.keys().end);
         Ok(Selection {
             words: self.details(index)?.words.clone(),
             shown,
             end,
-            is_chosen: index > 0,
+is_chosen: index > 0, is_form,
         })
     }
 
@@ -180,9 +183,7 @@ impl Composer {
                 self.selections.iter().map(|selection| selection.shown.as_str()).chain([rest]),
             );
         });
-        let selected = self.selections.iter().flat_map(Selection::characters);
-        let simplified = String::from_iter(selected.chain(rest.chars()));
-        self.extend_context(&simplified);
+        self.extend_context(&self.committed.clone());
         self.clear();
         &self.committed
     }

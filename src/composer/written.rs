@@ -1,7 +1,8 @@
 //! Converting a whole line of pinyin, as people write it, in one call.
 
 use super::{Composer, MAX_KEYS, Stale};
-use crate::spelling::{Run, split_written};
+use crate::lexicon::GivenTone;
+use crate::spelling::{Run, Tone, count_letters, letter_tones, split_written};
 use crate::{Error, ErrorKind, Result};
 use std::mem::take;
 use std::ops::Range;
@@ -119,8 +120,13 @@ impl Composer {
         }
         let runs = self.with_latin_apart(runs);
         let is_all_pinyin = has_one_run && runs.len() == 1;
+        let mut tones =
+            if self.layout().is_none() { letter_tones(line) } else { Vec::new() }.into_iter();
         let choices: Result<Vec<_>> = (0..runs.len())
             .map(|index| {
+                let (Run::Keys(text) | Run::Text(text)) = &runs[index];
+                self.setting.tones =
+                    tones_of_keys(text, tones.by_ref().take(count_letters(text)).collect());
                 let choices = match &runs[index] {
                     Run::Keys(keys) => self.choices(keys, count, is_all_pinyin, analyse)?,
                     Run::Text(text) => vec![Conversion::passing(text, analyse)],
@@ -133,6 +139,7 @@ impl Composer {
             .collect();
         (self.keys, self.cursor, self.selections) = input;
         self.context_text = context;
+        self.setting.tones.clear();
         self.invalidate(Stale::Context);
 
         let keys = runs.into_iter().map(|(Run::Keys(text) | Run::Text(text))| text).collect();
@@ -223,6 +230,24 @@ impl Composer {
             character_probabilities: self.character_probabilities(index)?,
         })
     }
+}
+
+/// Puts the tones of the letters at the places of `keys`. Empty if there are none.
+fn tones_of_keys(keys: &str, letters: Vec<Option<Tone>>) -> Vec<Option<GivenTone>> {
+    if letters.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let (mut letters, mut tones, mut precedes_third) =
+        (letters.into_iter().rev(), Vec::new(), false);
+    for key in keys.bytes().rev() {
+        let tone = key.is_ascii_alphabetic().then(|| letters.next()).flatten().flatten();
+        tones.push(tone.map(|tone| GivenTone { tone, precedes_third }));
+        if let Some(tone) = tone {
+            precedes_third = tone == Tone::THIRD || (tone == Tone::SECOND && precedes_third);
+        }
+    }
+    tones.reverse();
+    tones
 }
 
 /// Joins numbers to the pinyin around them, which they help to convert: `di 3 ge` is 第3个.

@@ -89,6 +89,8 @@ dense_features! {
     Name "name" 0.0,
     /// The two ends again, as far as the input is short: a word or two is often no whole clause.
     ShortEnd "short_end" 0.0,
+    /// A tone that is given, and is not the word's.
+    Tone "tone" -5.0,
 }
 
 impl Dense {

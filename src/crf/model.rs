@@ -3,8 +3,9 @@
 use super::{SideTables, SparseTable, Weights};
 use crate::crf::network::Network;
 use crate::file::{Array, Container, ContainerWriter, Kind};
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Lexicon, Tones};
 use crate::ngram::PackedModel;
+use crate::spelling::ToneStyle;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 use std::path::Path;
@@ -169,6 +170,33 @@ impl Model {
     /// A model holds words of the text that it was made from, so only its owner can read the file.
     pub fn save(&self, path: &Path) -> Result<()> {
         self.file().save(path, true)
+    }
+
+    /// The pinyin of Simplified or Traditional text, with readings and tones chosen by word. Spaces
+    /// part the syllables, and what has no reading stays as it is. Tones are a dictionary's, with
+    /// no sandhi; a model that has none is [`Unsupported`](crate::ErrorKind::Unsupported) for them.
+    ///
+    /// ```
+    /// # #[cfg(feature = "builtin-model")] {
+    /// let pinyin = yinzi::Model::builtin()?.pinyin("银行行长", yinzi::ToneStyle::Marks)?;
+    /// assert_eq!(pinyin, "yín háng háng zhǎng");
+    /// # }
+    /// # Ok::<(), yinzi::Error>(())
+    /// ```
+    pub fn pinyin(&self, text: &str, style: ToneStyle) -> Result<String> {
+        /// The most that a byte of text takes while it is split into words and spelled.
+        const WORKING_BYTES: usize = 128;
+        crate::memory::ensure(text.len().saturating_mul(WORKING_BYTES))?;
+        match &self.parts().tables.tones {
+            Some(tones) => Ok(tones.pinyin(self.lexicon(), text, style)),
+            None if style == ToneStyle::None => {
+                Ok(Tones::default().pinyin(self.lexicon(), text, style))
+            }
+            None => Err(Error::new(
+                crate::ErrorKind::Unsupported,
+                "this model has no tones; ask for pinyin without them",
+            )),
+        }
     }
 
     /// What the model is made of.

@@ -2,23 +2,41 @@
 
 use crate::Result;
 use crate::file::{Container, ContainerWriter};
-use crate::lexicon::Names;
+use crate::lexicon::{Names, Tones, WordList};
+use crate::script::Forms;
 
 /// The tables. Any of them may be missing, and then so is what it offers.
 #[derive(Clone, Default)]
 pub struct SideTables {
     /// People's names.
     pub names: Option<Names>,
+    /// The tones of characters and words.
+    pub tones: Option<Tones>,
+    /// The Traditional forms of characters that have several.
+    pub forms: Option<Forms>,
+    /// The words and readings that Taiwan uses more than the lexicon does, in Simplified characters.
+    pub taiwan_words: Option<WordList>,
 }
 
 impl SideTables {
     /// Uses a file's tables in place. This must be quick, as every host's start-up waits for it.
     pub(super) fn read(file: &Container) -> Result<Self> {
-        Ok(Self { names: Names::read(file)? })
+        Ok(Self {
+            names: Names::read(file)?,
+            tones: Tones::read(file)?,
+            forms: Forms::read(file)?,
+            taiwan_words: file
+                .has("taiwan")
+                .then(|| WordList::read_nested(file, "taiwan"))
+                .transpose()?,
+        })
     }
 
     pub(super) fn write(&self, writer: &mut ContainerWriter) -> Result<()> {
         self.names.iter().try_for_each(|names| names.write(writer))?;
+        self.tones.iter().for_each(|tones| tones.write(writer));
+        self.forms.iter().for_each(|forms| forms.write(writer));
+        self.taiwan_words.iter().try_for_each(|words| words.write_nested(writer, "taiwan"))?;
         Ok(())
     }
 }

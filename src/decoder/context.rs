@@ -14,6 +14,7 @@ pub struct Context {
     /// The pieces of the last clause, which may be empty; `None` if there is no context at all.
     pub(crate) clause: Option<Vec<PieceKind>>,
     pub(crate) last_word: WordKey,
+    pub(crate) last_word_text: String,
     pub(crate) phrases: Option<WordList>,
 }
 
@@ -36,7 +37,8 @@ impl Context {
         let pieces = segmenter.split(text);
         let clause = pieces.rsplit(|piece| piece.kind == PieceKind::Break).next().unwrap_or(&[]);
         let clause = clause.iter().filter(|piece| piece.kind != PieceKind::Ignored);
-        let last_word = clause.clone().next_back().map(|piece| text[piece.bytes.clone()].chars());
+        let last_word = clause.clone().next_back().map(|piece| &text[piece.bytes.clone()]);
+        let last_word = last_word.unwrap_or_default();
 
         let mut phrases: Vec<(&str, Vec<Syllable>)> = Vec::new();
         for (first, start) in pieces.iter().enumerate() {
@@ -57,7 +59,8 @@ impl Context {
         let scored = phrases.iter().map(|(text, reading)| (*text, &reading[..], REPEAT_SCORE));
         Self {
             clause: Some(clause.map(|piece| piece.kind).collect()),
-            last_word: last_word.map(WordKey::of).unwrap_or_default(),
+            last_word: WordKey::of(last_word.chars()),
+            last_word_text: last_word.to_owned(),
             phrases: WordList::build(scored).ok().filter(|_| !phrases.is_empty()),
         }
     }

@@ -141,6 +141,8 @@ pub(crate) struct External {
     pub key: WordKey,
     pub score: f32,
     pub trie: Trie,
+    /// Whether its score is for being all that the user types.
+    pub is_whole_input: bool,
     /// Its token in the model, once looked up.
     pub token: Option<Token>,
     pub entry: Option<Entry>,
@@ -313,6 +315,11 @@ impl Lattice {
     /// Whether a step is a key left as typed.
     pub fn is_literal(&self, step: Step) -> bool {
         matches!(step.word, Word::Literal(_))
+    }
+
+    /// Whether a step is a name that was put together from its parts.
+    pub fn is_name(&self, step: Step) -> bool {
+        self.prefixes.get(step.prefix as usize).is_some_and(|prefix| prefix.trie == Trie::Names)
     }
 
     /// Whether a step corrects a typo.

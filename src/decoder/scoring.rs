@@ -1,11 +1,12 @@
 //! The features of a step. Conversion, training and inspection all get them from here.
 
 use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Step, Trie, Word, indices};
-use super::{Context, Example};
+use super::{Context, Example, Glyph};
 use crate::crf::network::{Network, Shape, Window};
 use crate::crf::{Beam, Dense, FeatureSet, Parts, Sink, Weights};
 use crate::lexicon::{
-    Entry, LATIN, Label, Lexicon, NUMBER, Names, Personal, PieceKind, WordKey, WordSource,
+    Entry, GivenTone, LATIN, Label, Lexicon, NUMBER, Names, Personal, PieceKind, WordKey,
+    WordSource,
 };
 use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
 use crate::spelling::{Deviation, Extent, Speller};
@@ -54,6 +55,8 @@ pub struct PathScorer<'a> {
     pub speller: &'a Speller,
     /// The text before the keys.
     pub context: &'a Context,
+    /// For each key, the tone of its syllable if it was written there. Empty if none was.
+    pub tones: &'a [Option<GivenTone>],
     /// What the user has taught.
     pub personal: Option<&'a dyn Personal>,
     /// In training, the right text.
@@ -111,6 +114,11 @@ impl PathScorer<'_> {
     }
 
     #[inline]
+    pub(crate) fn tone_score(&self, lattice: &Lattice, step: Step) -> f32 {
+        self.plus(0.0, |sum| self.tone(lattice, step, sum))
+    }
+
+    #[inline]
     pub(crate) fn reading_score(&self, entry: Entry) -> f32 {
         self.plus(0.0, |sum| self.reading(entry, sum))
     }
@@ -145,6 +153,7 @@ impl<'a> PathScorer<'a> {
             speller,
             context,
             personal,
+            tones: &[],
             target,
             forces_target: false,
             characters,
@@ -297,7 +306,8 @@ impl<'a> PathScorer<'a> {
         if self.personal.is_some() {
             memory.word = WordKey::of(lattice.text(lexicon, step));
         }
-        let mut is_unknown = false;
+        self.tone(lattice, step, sink);
+        let (mut is_unknown, mut max_gain) = (false, f32::INFINITY);
         let (labels, token, frequency, minimum) = match step.word {
             Word::Literal(at) => {
                 self.literal(&mut memory, lattice.keys[usize::from(at)], sink);
@@ -323,6 +333,11 @@ impl<'a> PathScorer<'a> {
                     Some(entry) => {
                         let share = lexicon.share(entry);
                         self.reading(entry, sink);
+                        // That the user types a word often makes it likelier everywhere by one factor.
+                        // Only a pair or a whole input says that it fits a place.
+                        if minimum == external.score && !external.is_whole_input {
+                            max_gain = (minimum - share - lexicon.frequency(entry)).max(0.0) + crate::knob("SLACK", 0.0);
+                        }
                         (
                             labels,
                             lexicon.token(entry),
@@ -344,15 +359,16 @@ impl<'a> PathScorer<'a> {
         if token == UNKNOWN || from.marks.last == Last::FragmentStart {
             log_prob = frequency;
         }
-        sink.dense(Dense::WordNgram, log_prob.max(minimum));
-        let bonus = if is_unknown { f32::INFINITY } else { minimum - log_prob };
+        let raise = |log_prob: f32| log_prob.max(minimum.min(log_prob + max_gain));
+        sink.dense(Dense::WordNgram, raise(log_prob));
+        let bonus = if is_unknown { f32::INFINITY } else { raise(log_prob) - log_prob };
         let log_prob = self.push_labels(&mut memory, labels, sink);
-        sink.dense(Dense::CharacterNgram, log_prob.max(minimum).max(frequency - CHARACTER_SLACK));
+        sink.dense(Dense::CharacterNgram, raise(log_prob).max(frequency - CHARACTER_SLACK));
         let shape = self.shape(token, labels);
         // What the network makes of an unknown word is a guess from its characters, so it can only
         // help. A known word's penalty shrinks by as much as its minimum raised the n-gram's score.
         let fit = self.fit(lattice, state, &shape);
-        sink.dense(Dense::Network, fit.max((fit + bonus).min(0.0)));
+        sink.dense(Dense::Network, if max_gain.is_finite() && crate::knob("NET", 0.0) > 0.0 { fit } else { fit.max((fit + bonus).min(0.0)) });
         memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(minimum));
         length(labels.len(), sink);
@@ -385,6 +401,44 @@ impl<'a> PathScorer<'a> {
         memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency);
         length(labels.len(), sink);
+    }
+
+    /// The log10 probability of a word after `memory` by the character n-gram and the network, in
+    /// the mean. Its first `skipped` characters are in the memory already.
+    pub(crate) fn second_opinion(&self, memory: &Memory, entry: Entry, skipped: usize) -> Option<f32> {
+        let (lexicon, labels) = (self.lexicon(), self.lexicon().labels_of(entry));
+        let by_characters = self.characters.map(|_| self.push_labels(&mut { *memory }, &labels[skipped..], &mut self.sum()))?;
+        let Some(network) = self.network.filter(|_| skipped == 0) else { return Some(by_characters) };
+        let fit = network.score(&network.expect(&memory.window), &self.shape(lexicon.token(entry), labels));
+        Some(by_characters.midpoint(lexicon.frequency(entry) + fit))
+    }
+
+    #[inline]
+    fn tone(&self, lattice: &Lattice, step: Step, sink: &mut impl Sink) {
+        if !self.tones.is_empty() {
+            sink.dense(Dense::Tone, self.tone_mismatch(lattice, step));
+        }
+    }
+
+    #[cold]
+    fn tone_mismatch(&self, lattice: &Lattice, step: Step) -> f32 {
+        let Some(table) = &self.parts.tables.tones else { return 0.0 };
+        let mut glyphs = Vec::new();
+        lattice.push_glyphs(self.lexicon(), step, &mut glyphs);
+        let given =
+            |glyph: &Glyph| self.tones.get(glyph.keys.clone())?.iter().find_map(|&tone| tone);
+        // Whoever writes tones writes whole syllables, and leaves none of them as letters.
+        let cut_short = lattice
+            .chain(step.prefix)
+            .filter(|prefix| prefix.edge.spelling.extent != Extent::Whole)
+            .count();
+        let unread =
+            glyphs.iter().filter(|glyph| glyph.syllable.is_none()).filter_map(given).count();
+        glyphs.retain(|glyph| glyph.syllable.is_some());
+        let word = Vec::from_iter(
+            glyphs.iter().filter_map(|glyph| Some((glyph.character, glyph.syllable?))),
+        );
+        table.mismatch(&word, glyphs.iter().map(given)) + (cut_short + unread) as f32
     }
 
     #[inline]

@@ -83,33 +83,53 @@ impl Shortlist {
         prefixes: impl Iterator<Item = u32>,
     ) {
         let Some(personal) = scorer.personal else { return };
+        let mut steps = Vec::new();
         for index in prefixes {
             let Prefix { trie, start, has_typo, .. } = lattice.prefixes[index as usize];
             let is_first = lattice.columns[usize::from(start)].states.start == 0;
-            if !is_first || has_typo || !matches!(trie, Trie::Personal(_)) {
-                continue;
+            if is_first && !has_typo && matches!(trie, Trie::Personal(_)) {
+                let numbers = lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE);
+                steps.extend(numbers.map(|number| (number as usize, Step { word: Word::External(number), prefix: index })));
             }
-            for number in lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE) {
-                let external = &mut lattice.externals[number as usize];
-                let Some(alone) = personal.pair(WordKey::default(), external.key) else { continue };
-                external.score = external.score.max(alone);
-                let step = Step { word: Word::External(number), prefix: index };
-                let starts = origins(scorer, lattice, &lattice.prefixes[index as usize]);
-                self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
-                    estimate: 0.0,
-                    from,
-                    step,
-                }));
+        }
+        let strength = |lattice: &Lattice, step: Step| {
+            let mut reading = Vec::from_iter(lattice.chain(step.prefix).map(|it| it.edge.spelling.syllables.first));
+            reading.reverse();
+            personal.strength(&String::from_iter(lattice.text(scorer.lexicon(), step)), &reading)
+        };
+        let mut strongest = None;
+        for &(number, step) in &steps {
+            let Some(alone) = personal.pair(WordKey::default(), lattice.externals[number].key) else { continue };
+            // Initials stand for many words, and only the one that the user types most has a claim.
+            if lattice.prefixes[step.prefix as usize].initials > 0 {
+                let all = steps.iter().map(|&(_, step)| strength(lattice, step));
+                if strength(lattice, step) < *strongest.get_or_insert_with(|| all.fold(0.0, f32::max)) {
+                    continue;
+                }
             }
+            lattice.externals[number].score = lattice.externals[number].score.max(alone);
+            lattice.externals[number].is_whole_input = true;
+            let starts = origins(scorer, lattice, &lattice.prefixes[step.prefix as usize]);
+            self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis { estimate: 0.0, from, step }));
         }
     }
 
     #[inline]
-    fn offer(&mut self, estimate: f32, from: u32, word: Word, prefix: u32) {
+    fn offer(
+        &mut self,
+        scorer: &PathScorer,
+        lattice: &Lattice,
+        estimate: f32,
+        from: u32,
+        word: Word,
+        prefix: u32,
+    ) {
+        let step = Step { word, prefix };
+        let estimate = estimate + scorer.tone_score(lattice, step);
         if estimate > self.threshold {
             self.best = self.best.max(estimate);
             self.threshold = self.threshold.max(estimate - self.margin);
-            self.hypotheses.push(Hypothesis { estimate, from, step: Step { word, prefix } });
+            self.hypotheses.push(Hypothesis { estimate, from, step });
             if self.hypotheses.len() >= self.limit + self.limit.div_ceil(2) {
                 self.trim();
             }
@@ -157,7 +177,14 @@ impl Shortlist {
                     self.seen.push(entry);
                     if estimate > self.threshold {
                         let reading = scorer.reading_score(entry);
-                        self.offer(estimate + reading, from, Word::Entry(entry), index);
+                        self.offer(
+                            scorer,
+                            lattice,
+                            estimate + reading,
+                            from,
+                            Word::Entry(entry),
+                            index,
+                        );
                     }
                 });
                 for &(entry, main, score, reading) in &aliases {
@@ -165,7 +192,7 @@ impl Shortlist {
                     if base + hope > self.threshold {
                         let log_prob = words.advance(&state.memory.words, main + FIRST_ENTRY).0;
                         let estimate = base + language * log_prob + reading;
-                        self.offer(estimate, from, Word::Entry(entry), index);
+                        self.offer(scorer, lattice, estimate, from, Word::Entry(entry), index);
                     }
                 }
             }
@@ -184,7 +211,7 @@ impl Shortlist {
                     let is_done = scorer.parts.words.is_some()
                         && (lexicon.is_alias(entry) || self.seen.binary_search(&entry).is_ok());
                     if !is_done {
-                        self.offer(estimate, from, Word::Entry(entry), index);
+                        self.offer(scorer, lattice, estimate, from, Word::Entry(entry), index);
                     }
                 }
             }
@@ -207,7 +234,7 @@ impl Shortlist {
             for (from, state, base) in origins(scorer, lattice, prefix) {
                 let score = scorer.external_score(&state.memory, external.key, external.score);
                 let estimate = base + scorer.weights.language() * score + origin;
-                self.offer(estimate, from, Word::External(number), index);
+                self.offer(scorer, lattice, estimate, from, Word::External(number), index);
             }
         }
     }
@@ -280,6 +307,7 @@ impl Lattice {
             key: WordKey::of(self.external_characters[start..].iter().copied()),
             score,
             trie,
+is_whole_input: false,
             token: None,
             entry: None,
         });

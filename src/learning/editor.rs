@@ -2,7 +2,7 @@
 
 use super::record::are_adjacent;
 use super::sightings::{Mark, Sightings};
-use super::snapshot::{MAX_LEARNED_WORDS, MAX_PAIRS};
+use super::snapshot::{MAX_FORMS, MAX_LEARNED_WORDS, MAX_PAIRS};
 use super::{Key, Record, Snapshot, Usage};
 use rustc_hash::FxHashMap;
 
@@ -123,6 +123,7 @@ impl<'a> Editor<'a> {
                 let is_part = !previous.is_empty() && word.contains(&joined);
                 holds(text) || holds(previous) || holds(&joined) || is_part
             }
+Key::Form { text, shown } => holds(text) || holds(shown),
             Key::Added { text, .. } | Key::Hidden { text } => **text == *word,
         });
     }
@@ -163,7 +164,7 @@ impl<'a> Editor<'a> {
         let worth = |record: &Record| record.usage.at(old.era()).strength();
         let learned: Vec<_> = old.learned.iter().collect();
         for (mut records, limit) in
-            [(learned, MAX_LEARNED_WORDS), (old.pairs.iter().collect(), MAX_PAIRS)]
+            [(learned, MAX_LEARNED_WORDS), (old.pairs.iter().collect(), MAX_PAIRS), (old.forms.iter().collect(), MAX_FORMS)]
         {
             if records.len() > limit {
                 let kept = limit - limit / 20;

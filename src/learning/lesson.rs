@@ -2,8 +2,9 @@
 
 use super::dictionary::{check_text, is_reading_of};
 use super::editor::Editor;
-use super::record::{NEW_PHRASE_ALONE, are_adjacent};
+use super::record::{Kind, NEW_PHRASE_ALONE, are_adjacent};
 use super::{Key, Record, Snapshot, Usage};
+use crate::lexicon::WordKey;
 use crate::spelling::Syllable;
 use std::ops::Range;
 
@@ -27,6 +28,8 @@ pub struct Lesson {
     pub previous: Option<LessonWord>,
     /// The words, in order, with nothing between them.
     pub words: Vec<LessonWord>,
+    /// The word that was offered first for the whole input, if the user chose something else.
+    pub passed_over: Option<LessonWord>,
 }
 
 /// One word of a [`Lesson`].
@@ -38,6 +41,10 @@ pub struct LessonWord {
     pub syllables: Vec<Syllable>,
     /// Whether the user chose it over what was offered first.
     pub chosen: bool,
+    /// The text in a Traditional script, if the user reads one.
+    pub shown: String,
+    /// Whether the user chose that form over another.
+    pub has_chosen_form: bool,
     /// Which selection it came from.
     pub piece: usize,
     /// Its log10 frequency in the model, if the model has it.
@@ -81,6 +88,8 @@ impl LessonWord {
             text: words.iter().map(|word| word.text.as_str()).collect(),
             syllables,
             chosen: words.iter().any(|word| word.chosen),
+shown: words.iter().map(|word| word.shown.as_str()).collect(),
+has_chosen_form: words.iter().any(|word| word.has_chosen_form),
             piece: words[0].piece,
             ..Self::default()
         })
@@ -102,6 +111,9 @@ impl Lesson {
         let start = LessonWord::default();
         let before = self.previous.as_ref().filter(|word| word.is_valid()).unwrap_or(&start);
         let units = self.units(editor);
+        // `count` does this for a homophone, but initials stand for other readings too.
+        let is_homophone = |word: &LessonWord| word.syllables.iter().eq(self.words.iter().flat_map(|it| &it.syllables));
+        self.passed_over.iter().filter(|word| !is_homophone(word)).for_each(|word| weaken(editor, word.key()));
         self.count_corrections(editor, &units);
         let mut previous = before;
         for word in &units {
@@ -187,6 +199,10 @@ fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: 
             weaken(editor, rival.key);
         }
     }
+    // The form of a lone character says nothing about it in a sentence, nor the other way round.
+    if word.has_chosen_form && (is_alone || word.syllables.len() > 1) {
+        keep_form(editor, word);
+    }
     let base = word.base();
     let usage = strengthen(editor, word.key(), word.chosen, base);
     if !previous.is_empty() {
@@ -195,6 +211,15 @@ fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: 
     if is_alone && usage.picks > 0.0 {
         strengthen(editor, pair("", &word.text), word.chosen, Some(word.first_alone_score()));
     }
+}
+
+fn keep_form(editor: &mut Editor, word: &LessonWord) {
+    let Some(key) = Key::from_parts(Kind::Form, &word.text, &word.shown) else { return };
+    let known = editor.snapshot.forms.of(WordKey::of(word.text.chars()));
+    for other in Vec::from_iter(known.map(|record| record.key.clone()).filter(|other| *other != key)) {
+        editor.set(other, None);
+    }
+    strengthen(editor, key, true, None);
 }
 
 /// A pair is kept from its second use, which the sightings recognise in a later process. A

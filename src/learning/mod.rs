@@ -3,6 +3,7 @@
 mod dictionary;
 mod edit;
 mod editor;
+mod forms;
 mod lesson;
 mod pairs;
 // Only the disk takes keys apart and puts them together.
@@ -17,12 +18,12 @@ pub(crate) use dictionary::{check_text, parse_spellings, spell};
 pub(crate) use edit::Edit;
 pub(crate) use editor::Changes;
 pub use lesson::{Lesson, LessonWord};
-pub(crate) use record::{Key, Record, Usage};
+pub(crate) use record::{Key, Kind, Record, Usage};
 pub use snapshot::{Counts, Snapshot};
 pub(crate) use snapshot::{MAX_LEARNED_WORDS, MAX_PAIRS};
 #[cfg(feature = "storage")]
 pub(crate) use {
     editor::Change,
-    record::{COMMITS_PER_ERA, Kind},
+    record::COMMITS_PER_ERA,
     sightings::{SIGHTING_BLOCKS, Sightings},
 };

@@ -50,11 +50,12 @@ pub enum Kind {
     Added = 1,
     Pair = 2,
     Hidden = 3,
+    Form = 4,
 }
 
 impl Kind {
     pub fn numbered(number: u8) -> Option<Self> {
-        let all = [Self::Learned, Self::Added, Self::Pair, Self::Hidden];
+        let all = [Self::Learned, Self::Added, Self::Pair, Self::Hidden, Self::Form];
         all.into_iter().find(|&kind| kind as u8 == number)
     }
 }
@@ -70,6 +71,8 @@ pub enum Key {
     Pair { text: Box<str>, previous: Box<str> },
     /// A word that is never to be offered.
     Hidden { text: Box<str> },
+    /// A Simplified word that the user wants `shown` so in a Traditional script.
+    Form { text: Box<str>, shown: Box<str> },
 }
 
 impl Key {
@@ -91,6 +94,7 @@ impl Key {
             Kind::Pair => (detail.is_empty() || check_text(detail).is_ok())
                 .then(|| Self::Pair { text, previous: detail.into() }),
             Kind::Hidden => Some(Self::Hidden { text }),
+Kind::Form => (check_text(detail).is_ok() && detail.chars().count() == text.chars().count()).then(|| Self::Form { text, shown: detail.into() }),
         }
     }
 
@@ -100,14 +104,15 @@ impl Key {
             Self::Added { .. } => Kind::Added,
             Self::Pair { .. } => Kind::Pair,
             Self::Hidden { .. } => Kind::Hidden,
+Self::Form { .. } => Kind::Form,
         }
     }
 
-    /// What tells keys of one kind and text apart: a reading, or a previous word.
+    /// What tells keys of one kind and text apart: a reading, a previous word or a form.
     pub fn detail(&self) -> Cow<'_, str> {
         match self {
             Self::Learned { reading, .. } | Self::Added { reading, .. } => spell(reading).into(),
-            Self::Pair { previous, .. } => Cow::Borrowed(previous),
+            Self::Pair { previous: detail, .. } | Self::Form { shown: detail, .. } => Cow::Borrowed(detail),
             Self::Hidden { .. } => Cow::Borrowed(""),
         }
     }
@@ -124,14 +129,14 @@ impl Key {
         let (Self::Learned { text, .. }
         | Self::Added { text, .. }
         | Self::Pair { text, .. }
-        | Self::Hidden { text }) = self;
+        | Self::Form { text, .. } | Self::Hidden { text }) = self;
         text
     }
 
     pub fn reading(&self) -> &[Syllable] {
         match self {
             Self::Learned { reading, .. } | Self::Added { reading, .. } => reading,
-            Self::Pair { .. } | Self::Hidden { .. } => &[],
+            Self::Pair { .. } | Self::Hidden { .. } | Self::Form { .. } => &[],
         }
     }
 }
@@ -202,7 +207,7 @@ impl Usage {
             return score.min(MAX_PHRASE);
         };
         // The second bound keeps a slip from making a very rare word an ordinary one.
-        log(PER_USE * self.uses + PER_PICK * self.picks).min(base - DISCOUNT + self.strength())
+        log(PER_USE * self.uses + PER_PICK * (self.picks - crate::knob("FP", 0.0)).max(0.1 * self.picks)).min(base - DISCOUNT + self.strength())
     }
 
     /// The word's log10 probability after the previous one, whose frequency is the `base`. The more
@@ -245,7 +250,7 @@ impl Record {
                 self.usage.alone_score() + fade(self.usage.era)
             }
             Key::Pair { .. } => self.usage.pair_score() + fade(self.usage.era),
-            Key::Added { .. } | Key::Hidden { .. } => self.usage.base.unwrap_or_default(),
+            Key::Added { .. } | Key::Hidden { .. } | Key::Form { .. } => self.usage.base.unwrap_or_default(),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Everything known about a user at one moment.
 
 use super::dictionary::{Dictionary, Entry};
+use super::forms::Forms;
 use super::pairs::Pairs;
 use super::record::{COMMITS_PER_ERA, Key, Record, Usage, fade};
 use super::sightings::Sightings;
 use super::words::Words;
 use crate::lexicon::{Personal, WordKey, WordSource};
+use crate::spelling::Syllable;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -13,6 +15,8 @@ use std::sync::Arc;
 pub const MAX_LEARNED_WORDS: usize = 30_000;
 /// The most word pairs.
 pub const MAX_PAIRS: usize = 40_000;
+/// The most words with a Traditional form of the user's own.
+pub const MAX_FORMS: usize = 2_000;
 
 /// An unchanging view of a [`UserStore`](crate::user::UserStore), for the search.
 #[derive(Clone, Default)]
@@ -21,6 +25,7 @@ pub struct Snapshot {
     pub(crate) added: Words,
     pub(crate) pairs: Pairs,
     pub(crate) hidden: Arc<FxHashMap<WordKey, Record>>,
+    pub(super) forms: Forms,
     /// The added words that came in large numbers.
     pub(crate) imported: Option<Dictionary>,
     pub(crate) sightings: Sightings,
@@ -67,7 +72,7 @@ impl Snapshot {
 
     pub(super) fn all_records(&self) -> impl Iterator<Item = &Record> {
         let words = self.learned.iter().chain(self.added.iter());
-        words.chain(self.pairs.iter()).chain(self.hidden.values())
+        words.chain(self.pairs.iter()).chain(self.hidden.values()).chain(self.forms.iter())
     }
 
     /// The words that were added or imported.
@@ -91,7 +96,7 @@ impl Snapshot {
 
     /// Whether there is more than [`Edit::Evict`](super::Edit::Evict) leaves.
     pub(crate) fn is_overgrown(&self) -> bool {
-        self.learned.len() > MAX_LEARNED_WORDS || self.pairs.len() > MAX_PAIRS
+        self.learned.len() > MAX_LEARNED_WORDS || self.pairs.len() > MAX_PAIRS || self.forms.len() > MAX_FORMS
     }
 
     /// The words and phrases that were learned, with their present scores.
@@ -121,6 +126,7 @@ impl Snapshot {
             }
             Key::Added { reading, .. } => self.added.homophones(reading).find(|it| it.key == *key),
             Key::Pair { .. } => self.pairs.get(key),
+Key::Form { .. } => self.forms.get(key),
             Key::Hidden { text } => self.hidden.get(&WordKey::of(text.chars())),
         };
         record.map(|record| record.usage)
@@ -131,6 +137,7 @@ impl Snapshot {
             Key::Learned { .. } => self.learned.put(record),
             Key::Added { .. } => self.added.put(record),
             Key::Pair { .. } => self.pairs.put(record),
+Key::Form { .. } => self.forms.put(record),
             Key::Hidden { text } => {
                 Arc::make_mut(&mut self.hidden).insert(WordKey::of(text.chars()), record);
             }
@@ -142,6 +149,7 @@ impl Snapshot {
             Key::Learned { .. } => self.learned.remove(key),
             Key::Added { .. } => self.added.remove(key),
             Key::Pair { .. } => self.pairs.remove(key),
+Key::Form { .. } => self.forms.remove(key),
             Key::Hidden { text } => {
                 Arc::make_mut(&mut self.hidden).remove(&WordKey::of(text.chars()));
             }
@@ -166,6 +174,15 @@ impl Personal for Snapshot {
         {
             visit(text, rank - self.learned.fade);
         }
+    }
+
+    fn form(&self, word: WordKey) -> Option<&str> {
+        self.forms.latest(word)
+    }
+
+    fn strength(&self, text: &str, reading: &[Syllable]) -> f32 {
+        let found = self.learned.homophones(reading).find(|record| record.key.text() == text);
+        found.map_or(0.0, |record| record.usage.at(self.era()).strength())
     }
 
     fn hides(&self, word: WordKey) -> bool {

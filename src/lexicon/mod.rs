@@ -5,6 +5,7 @@ mod names;
 mod segment;
 mod source;
 mod table;
+mod tones;
 mod trie;
 mod word_list;
 
@@ -13,6 +14,7 @@ pub use names::{NameNode, Names};
 pub use segment::{Piece, PieceKind, Segmenter, is_han};
 pub use source::{MAX_WORD_CHARS, NAME_DOT, Personal, ROOT, WordKey, WordSource, spoken_chars};
 pub use table::{Entry, FIRST_ENTRY, LATIN, Lexicon, NUMBER, WordEntry};
+pub use tones::{GivenTone, Spoken, Tones};
 pub use trie::SyllableTrie;
 pub use word_list::WordList;
 

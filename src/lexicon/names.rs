@@ -59,6 +59,13 @@ impl Names {
         [&self.surnames, &self.given]
     }
 
+    /// log10 P(name) of a surname of one character and what follows it, if they make a name.
+    pub fn score(&self, text: &str, reading: &[Syllable]) -> Option<f32> {
+        let (surname, given) = text.split_at(text.chars().next()?.len_utf8());
+        let (first, rest) = reading.split_at_checked(1)?;
+        Some(self.surnames.score(surname, first)? + self.given.score(given, rest)?)
+    }
+
     /// The nodes after `node` and `syllable`: it may go on with the surname, or with a given name.
     #[inline]
     pub fn children(&self, node: u32, syllable: Syllable) -> [Option<NameNode>; 2] {

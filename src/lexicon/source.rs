@@ -40,6 +40,10 @@ impl WordKey {
         Self::default().followed_by(characters)
     }
 
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+
     /// The key of this word with `characters` after it.
     pub fn followed_by(self, characters: impl IntoIterator<Item = char>) -> Self {
         Self(characters.into_iter().fold(self.0, |key, character| {
@@ -63,4 +67,10 @@ pub trait Personal: Send + Sync {
 
     /// Whether the user never wants to see this word of the model's.
     fn hides(&self, word: WordKey) -> bool;
+
+    /// The Traditional form that the user picked for this Simplified word.
+    fn form(&self, word: WordKey) -> Option<&str>;
+
+    /// How much the user has typed this word lately, in uses.
+    fn strength(&self, text: &str, reading: &[Syllable]) -> f32;
 }

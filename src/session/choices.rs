@@ -62,8 +62,10 @@ impl Editor<'_> {
         let mut duplicate = None;
         for index in 0.. {
             // Words for the beginning come after all that covers the whole input.
-            let whole =
-                self.composer.candidate(index).filter(|it| it.kind() != CandidateKind::Word);
+            let whole = self
+                .composer
+                .candidate(index)
+                .filter(|it| matches!(it.kind(), CandidateKind::Sentence | CandidateKind::Keys));
             let Some(candidate) = whole else { break };
             if candidate.text().as_str() == text {
                 duplicate = Some(index);

@@ -1,17 +1,19 @@
 //! Written pinyin, letter by letter: tone marks come off, and ü in any form becomes v.
 
+use super::tone::{MARKS, Tone};
 use unicode_normalization::char::decompose_compatible;
 
 const DIAERESIS: char = '\u{308}';
-/// Macron, acute, caron and grave; the breve that stands in for a caron; the circumflex of ê.
-const MARKS: [char; 6] = ['\u{304}', '\u{301}', '\u{30c}', '\u{300}', '\u{306}', '\u{302}'];
+/// The breve stands in for the third tone's caron, and the circumflex of ê is no tone.
+const BREVE: char = '\u{306}';
+const CIRCUMFLEX: char = '\u{302}';
 
 /// A letter or any other character, with the text that it was written as.
 #[derive(Clone, Copy)]
 pub(super) struct Symbol<'a> {
     /// An ASCII letter in its own case, or else the character itself.
     pub plain: char,
-    pub has_tone: bool,
+    pub tone: Option<Tone>,
     pub written: &'a str,
 }
 
@@ -42,7 +44,12 @@ impl Symbol<'_> {
         match (self.plain, mark) {
             ('u', DIAERESIS) => self.plain = 'v',
             ('U', DIAERESIS) => self.plain = 'V',
-            _ if self.is_letter() && MARKS.contains(&mark) => self.has_tone = true,
+            _ if !self.is_letter() => return false,
+            (_, CIRCUMFLEX) => {}
+            (_, BREVE) => self.tone = Some(Tone::THIRD),
+            _ if MARKS.contains(&mark) => {
+                self.tone = (1..).zip(MARKS).find(|it| it.1 == mark).and_then(|it| Tone::new(it.0))
+            }
             _ => return false,
         }
         true
@@ -69,7 +76,7 @@ pub(super) fn symbols(text: &str) -> Vec<Symbol<'_>> {
 }
 
 fn decompose(character: char, written: &str) -> Symbol<'_> {
-    let symbol = |plain| Symbol { plain, has_tone: false, written };
+    let symbol = |plain| Symbol { plain, tone: None, written };
     match character {
         '\0'..='\x7f' => return symbol(character),
         // Textbooks print these forms of a and g.
@@ -89,5 +96,5 @@ fn decompose(character: char, written: &str) -> Symbol<'_> {
 /// tone, as in Xīān.
 pub(super) fn starts_second_tone(letters: &[Symbol], index: usize) -> bool {
     let vowels_before = letters[..index].iter().rev().take(3).take_while(|s| s.is_vowel());
-    letters[index].has_tone && vowels_before.into_iter().any(|vowel| vowel.has_tone)
+    letters[index].tone.is_some() && vowels_before.into_iter().any(|vowel| vowel.tone.is_some())
 }

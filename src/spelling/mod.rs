@@ -6,6 +6,7 @@ mod punctuation;
 mod reading;
 mod speller;
 mod syllable;
+mod tone;
 mod written;
 
 pub use layout::Layout;
@@ -16,4 +17,5 @@ pub use speller::{
     neighbours, pack_keys,
 };
 pub use syllable::{Syllable, SyllableRange};
-pub use written::{Run, split_written};
+pub use tone::{Tone, ToneStyle};
+pub use written::{Run, count_letters, letter_tones, split_written};

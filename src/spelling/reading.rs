@@ -169,7 +169,8 @@ impl<'a> Splitter<'a> {
                 return Some((Syllable::parse("er")?, ERHUA_COST));
             }
             let begins_word = run.get(span.end).is_some_and(|next| !next.is_capital());
-            let is_syllable = spelt.is_some() && (only.has_tone || !stands_out || begins_word);
+            let is_syllable =
+                spelt.is_some() && (only.tone.is_some() || !stands_out || begins_word);
             if self.has_letters && !is_syllable && (only.is_capital() || is_whole_run) {
                 return Some((Syllable::of_letter(only.plain)?, LETTER_COST));
             }

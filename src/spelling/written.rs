@@ -2,9 +2,9 @@
 
 mod addresses;
 
-use super::Layout;
 use super::letters::{Symbol, starts_second_tone, symbols};
 use super::reading::count_syllables;
+use super::{Layout, Tone};
 use addresses::find_addresses;
 
 /// The toneless endings of words that begin with di, such as 地方 and 弟弟.
@@ -72,6 +72,35 @@ pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
     runs
 }
 
+/// For each letter of a line of full pinyin, the tone that is written on it or after its syllable.
+pub fn letter_tones(text: &str) -> Vec<Option<Tone>> {
+    let written = symbols(text.trim());
+    let mut symbols = written.clone();
+    hide_addresses(text.trim(), &mut symbols);
+    let mut words = find_words(&symbols, None);
+    mark_codes(&mut words);
+    take_tone_digits(&mut words);
+    let mut tones = Vec::from_iter(symbols.iter().map(|symbol| symbol.tone));
+    for word in words.iter().filter(|word| word.tone.is_some()) {
+        // The digit of `wanr2` belongs to wan.
+        let is_erhua = !word.spells("er")
+            && word.letters.len() > 1
+            && word.letters.last().is_some_and(|last| "rR".contains(last.plain));
+        tones[word.start + word.letters.len() - 1 - usize::from(is_erhua)] = word.tone;
+    }
+    written
+        .iter()
+        .zip(tones)
+        .filter(|(symbol, _)| symbol.is_letter())
+        .map(|found| found.1)
+        .collect()
+}
+
+/// How many of the items of [`letter_tones`] a run stands for.
+pub fn count_letters(run: &str) -> usize {
+    symbols(run).iter().filter(|symbol| symbol.is_letter()).count()
+}
+
 /// Whether the first of `symbols` that is not a space is a digit or part of an address.
 fn is_latin_text<'a>(mut symbols: impl Iterator<Item = &'a Symbol<'a>>) -> bool {
     let first = symbols.find(|symbol| !symbol.plain.is_whitespace());
@@ -97,6 +126,8 @@ struct Word<'a> {
     gap: &'a [Symbol<'a>],
     /// `None` unless the word is complete pinyin.
     syllables: Option<usize>,
+    /// The tone of the digit after it.
+    tone: Option<Tone>,
     /// Whether it is part of a name with digits, though it could be read as pinyin.
     is_code: bool,
 }
@@ -120,6 +151,7 @@ fn find_words<'a>(symbols: &'a [Symbol<'a>], layout: Option<&Layout>) -> Vec<Wor
             letters,
             gap: &symbols[end..next],
             syllables: count_syllables(letters),
+            tone: None,
             is_code: false,
         });
         start = next;
@@ -164,7 +196,7 @@ fn take_tone_digits(words: &mut [Word]) {
         (word.syllables.is_some() || is_erhua)
             && word.gap.first().is_some_and(Symbol::is_tone_digit)
             && !is_number
-            && !word.letters.iter().any(|letter| letter.has_tone)
+            && !word.letters.iter().any(|letter| letter.tone.is_some())
     };
     let syllables: usize = words.iter().filter_map(|word| word.syllables).sum();
     let tones = words.iter().filter(|word| may_have_tone(word)).count();
@@ -177,6 +209,7 @@ fn take_tone_digits(words: &mut [Word]) {
     for (index, word) in words.iter_mut().enumerate() {
         let stands_apart = word.syllables == Some(1) && (word.gap.len() > 1 || index + 1 == count);
         if may_have_tone(word) && (is_numbered || stands_apart) {
+            word.tone = Tone::of_digit(word.gap[0].plain);
             word.gap = &word.gap[1..];
         }
     }
@@ -204,7 +237,7 @@ impl Word<'_> {
     }
 
     fn push_keys(&self, keys: &mut String, line_has_lower_case: bool) {
-        let has_tones = self.letters.iter().any(|letter| letter.has_tone);
+        let has_tones = self.letters.iter().any(|letter| letter.tone.is_some());
         let pieces = self.letters.chunk_by(|left, right| left.is_capital() || !right.is_capital());
         let pinyin = pieces.clone().filter(|piece| count_syllables(piece).is_some());
         let has_little_pinyin = pinyin.map(<[_]>::len).sum::<usize>() < FEWEST_PINYIN_LETTERS;
@@ -278,6 +311,8 @@ mod tests {
             ("A1 yi2", "<a yi>"),
             ("X-ray", "<X>-<ray>"),
             ("Txu", "<Txu>"),
+            ("A4zhi, O2O", "<A>4<zhi>,<O>2<O>"),
+            ("NI3 HAO3 A5", "<ni hao a>"),
             ("dakaiwww.example.com, hao", "<dakai>www.example.com,<hao>"),
             ("kan https://a.cn/ni3?lu:=1 ba", "<kan>https://a.cn/ni3?lu:=1<ba>"),
             ("(li.si2@mail.example.org).", "(li.si2@mail.example.org)."),

@@ -1,6 +1,7 @@
 //! The changes that a user asks for by name: adding, forgetting, hiding and clearing.
 
 use super::handle::{LONG_WAIT, UserStore};
+use crate::script::Script;
 use crate::learning::{Dictionary, Edit, Entry, Key, Record, Snapshot, Usage, check_text};
 use crate::{Result, memory};
 
@@ -38,6 +39,15 @@ impl UserStore {
     /// and leaves the file with the next write.
     pub fn forget(&self, text: &str) -> Result<bool> {
         check_text(text)?;
+        // What is typed in a Traditional script is learned in Simplified characters.
+        let mut forms = vec![text.to_owned()];
+        for simplified in [Script::Taiwan, Script::HongKong].map(|script| script.simplify(text)) {
+            forms.extend(Some(simplified).filter(|form| !forms.contains(form)));
+        }
+        forms.iter().try_fold(false, |any, form| Ok(self.forget_exactly(form)? || any))
+    }
+
+    fn forget_exactly(&self, text: &str) -> Result<bool> {
         self.refresh();
         let mut was_known = !self.apply(Edit::Forget(text.to_owned())).records.is_empty();
         self.change_added_words(|old| {

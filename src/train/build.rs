@@ -44,23 +44,12 @@ impl Training<'_> {
     pub fn run(&self, progress: &mut dyn Progress) -> Result<Model> {
         self.recipe.check()?;
         let recipe = &self.recipe.with_folders_listed(progress)?;
-        // The tables go with the words.
-        let base = self.base.cloned().map_or_else(Model::builtin, Ok);
-        let mut tables = match recipe.lexicon {
-            Some(_) => SideTables::default(),
-            None => base.clone()?.parts().tables.clone(),
-        };
-        progress.step("building tables", 0, 0)?;
-        recipe.tables.build(recipe.encoding, &mut tables)?;
         if recipe.sources.is_empty() {
-            let parts = base?.parts().clone();
-            return Model::assemble(&Parts {
-                tables,
-                weights: recipe.weights_over(parts.weights)?,
-                ..parts
-            });
+            let mut parts = self.base()?.parts().clone();
+            parts.tables = self.tables(&parts.lexicon, progress)?;
+            parts.weights = recipe.weights_over(parts.weights)?;
+            return Model::assemble(&parts);
         }
-        let names = tables.names.as_ref().map(NameFinder::new).transpose()?;
         let tuning =
             if self.tuning.paths.is_empty() { Vec::new() } else { self.tuning.load(progress)? };
         let arpas = parallel::map_with_progress(
@@ -74,6 +63,8 @@ impl Training<'_> {
         )?;
         let lexicon = self.lexicon(recipe, &arpas, progress)?;
 
+        let tables = self.tables(&lexicon, progress)?;
+        let names = tables.names.as_ref().map(NameFinder::new).transpose()?;
         let weights = recipe.weights_over(Weights::default())?;
         let unset = Vec::from_iter(
             Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())),
@@ -168,14 +159,30 @@ impl Training<'_> {
         Model::assemble(&parts)
     }
 
+    fn base(&self) -> Result<Model> {
+        self.base.cloned().map_or_else(Model::builtin, Ok)
+    }
+
+    /// The recipe's tables, and the others of a model that lends its words.
+    fn tables(&self, lexicon: &Lexicon, progress: &mut dyn Progress) -> Result<SideTables> {
+        parallel::run_with_progress("building tables", progress, || {
+            let mut tables = match self.recipe.lexicon {
+                Some(_) => SideTables::default(),
+                None => self.base()?.parts().tables.clone(),
+            };
+            self.recipe.tables.build(lexicon, self.recipe.encoding, &mut tables)?;
+            Ok(tables)
+        })
+    }
+
     fn lexicon(
         &self,
         recipe: &Recipe,
         arpas: &[Option<ArpaSource>],
         progress: &mut dyn Progress,
     ) -> Result<Lexicon> {
-        let (draft, text_weight) = match (&recipe.lexicon, self.base) {
-            (Some(lists), _) => {
+        let (draft, text_weight) = match &recipe.lexicon {
+            Some(lists) => {
                 let arpas = Vec::from_iter(arpas.iter().flatten());
                 let replacements = Replacements::read(&recipe.replacements, recipe.encoding)?;
                 let read = || {
@@ -191,8 +198,7 @@ impl Training<'_> {
                     lists.text_weight.clamp(0.0, 0.99),
                 )
             }
-            (None, Some(base)) => (base.lexicon().clone(), OWN_TEXT_WEIGHT),
-            (None, None) => (Model::builtin()?.lexicon().clone(), OWN_TEXT_WEIGHT),
+            None => (self.base()?.lexicon().clone(), OWN_TEXT_WEIGHT),
         };
         let mut words = vocabulary::reweigh(
             &draft,

@@ -24,6 +24,8 @@ mod recipe;
 mod side_tables;
 mod sources;
 mod streams;
+mod tones;
+mod traditional;
 pub mod typist;
 mod usage;
 mod variants;

@@ -1,8 +1,11 @@
-//! A recipe's `[tables]`: the parts of a model that are built from lists alone.
+//! A recipe's `[tables]`: the parts of a model that are built apart from the sources.
 
 use super::names::NamesRecipe;
+use super::tones::TonesRecipe;
+use super::traditional::TraditionalRecipe;
 use crate::Result;
 use crate::crf::SideTables;
+use crate::lexicon::Lexicon;
 use crate::text::Encoding;
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -12,23 +15,35 @@ use std::path::PathBuf;
 #[serde(default, deny_unknown_fields)]
 pub struct TablesRecipe {
     names: Option<NamesRecipe>,
+    tones: Option<TonesRecipe>,
+    traditional: Option<TraditionalRecipe>,
 }
 
 impl TablesRecipe {
     pub(super) fn paths(&mut self) -> Vec<&mut PathBuf> {
         let mut paths = Vec::new();
         paths.extend(self.names.iter_mut().flat_map(NamesRecipe::paths));
+        paths.extend(self.tones.iter_mut().flat_map(TonesRecipe::paths));
+        paths.extend(self.traditional.iter_mut().flat_map(TraditionalRecipe::paths));
         paths
     }
 
     /// Replaces those of `tables` that the recipe describes.
     pub(super) fn build(
         &self,
+        lexicon: &Lexicon,
         encoding: Option<&'static Encoding>,
         tables: &mut SideTables,
     ) -> Result<()> {
         if let Some(recipe) = &self.names {
             tables.names = Some(recipe.build(encoding)?);
+        }
+        if let Some(recipe) = &self.tones {
+            tables.tones = Some(recipe.build(encoding)?);
+        }
+        if let Some(recipe) = &self.traditional {
+            let (forms, words) = recipe.build(lexicon, encoding)?;
+            (tables.forms, tables.taiwan_words) = (Some(forms), Some(words));
         }
         Ok(())
     }

@@ -93,6 +93,8 @@ pub(super) fn read_list(list: &ListFile, encoding: Option<&'static Encoding>) ->
                 .push((reading, weight.unwrap_or(1.0).max(0.01))),
             // Lists of characters hold a few syllables that nobody types.
             None if spellings.len() == count => {}
+            // A list may lack the readings of some words.
+            None if spellings.is_empty() && !list.columns.is_empty() => {}
             None => {
                 return Err("expected a word, a syllable for each character, and perhaps a weight");
             }
@@ -167,9 +169,9 @@ pub(super) fn add_frequencies(
         encoding,
         |word, fields| {
             if fields.is_empty() && !list.columns.is_empty() {
-            return Ok(());
-        }
-        let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
+                return Ok(());
+            }
+            let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
             let [count] = Vec::from_iter(numbers)[..] else {
                 return Err("expected a word and one count");
             };

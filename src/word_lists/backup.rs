@@ -3,7 +3,7 @@
 use super::options::Format;
 use super::rows::{LineReader, Rows};
 use crate::learning::{Entry, Snapshot};
-use crate::learning::{Key, Record, Usage};
+use crate::learning::{Key, Kind, Record, Usage};
 use crate::learning::{check_text, parse_spellings, spell};
 use crate::{Error, ErrorKind, Result};
 use std::io::{self, Write};
@@ -30,6 +30,7 @@ pub fn write(snapshot: &Snapshot, writer: &mut dyn Write) -> io::Result<()> {
         let (kind, detail) = match key {
             Key::Learned { reading, .. } => ("learned", spell(reading)),
             Key::Pair { previous, .. } => ("pair", previous.to_string()),
+Key::Form { shown, .. } => ("form", shown.to_string()),
             Key::Hidden { text } => return Some(format!("hidden\t{text}")),
             Key::Added { .. } => return None,
         };
@@ -79,15 +80,13 @@ fn record(fields: &[&str]) -> Option<Record> {
         return Some(Record { key: Key::Hidden { text: text.into() }, usage: Usage::default() });
     }
     let [kind, text, detail, base, uses, picks, age] = *fields else { return None };
-    let key = match kind {
-        "learned" => {
-            Key::Learned { text: text.into(), reading: parse_spellings(detail, text)?.into() }
-        }
-        "pair" if detail.is_empty() || check_text(detail).is_ok() => {
-            Key::Pair { text: text.into(), previous: detail.into() }
-        }
+    let kind = match kind {
+        "learned" => Kind::Learned,
+        "pair" => Kind::Pair,
+        "form" => Kind::Form,
         _ => return None,
     };
+    let key = Key::from_parts(kind, text, detail)?;
     let usage = Usage {
         uses: uses.parse().ok()?,
         picks: picks.parse().ok()?,

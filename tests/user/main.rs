@@ -104,7 +104,7 @@ fn numbered(number: usize) -> Entry {
 fn lesson(words: impl IntoIterator<Item = Entry>) -> Lesson {
     let word =
         |Entry { text, reading, .. }| LessonWord { text, syllables: reading, ..Default::default() };
-    Lesson { previous: None, words: words.into_iter().map(word).collect() }
+    Lesson { words: words.into_iter().map(word).collect(), ..Lesson::default() }
 }
 
 fn listen(store: &UserStore) -> Arc<Mutex<Vec<(Health, String)>>> {
