@@ -1,20 +1,49 @@
 //! The one matrix product that training the network spends its time in.
 
 use crate::crf::network::BLOCK;
+use crate::{Result, memory};
+use bytemuck::{Pod, Zeroable};
+use std::ops::{Deref, DerefMut};
 
 /// The rows of the result that are worked out together, which keeps the multipliers busy.
 const TILE_ROWS: usize = 4;
 
+/// Starts on a cache line, so that no vector instruction reads from two.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Block([f32; BLOCK]);
+
+/// A matrix's numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Values(Vec<Block>);
+
+impl Deref for Values {
+    type Target = [f32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Values {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
 /// A matrix, row by row. Both sides are multiples of [`BLOCK`].
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Matrix {
-    pub values: Vec<f32>,
+    pub values: Values,
     pub columns: usize,
 }
 
 impl Matrix {
-    pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { values: vec![0.0; rows * columns], columns }
+    pub fn zeros(rows: usize, columns: usize) -> Result<Self> {
+        let blocks = memory::filled(Block([0.0; BLOCK]), rows * columns / BLOCK)?;
+        Ok(Self { values: Values(blocks), columns })
     }
 
     #[inline(always)]
@@ -39,13 +68,15 @@ impl Matrix {
     /// Adds `a` times `b`. Every processor adds in the same order, so all give the same bits.
     #[inline(always)]
     pub fn add_product(&mut self, a: &Self, b: &Self) {
-        self.add_product_by(|row, inner| a.values[row * a.columns + inner], b);
+        let (values, columns) = (&*a.values, a.columns);
+self.add_product_by(#[inline(always)] |row, inner| values[row * columns + inner], b);
     }
 
     /// Adds the transpose of `a` times `b`.
     #[inline(always)]
     pub fn add_transposed_product(&mut self, a: &Self, b: &Self) {
-        self.add_product_by(|row, inner| a.values[inner * a.columns + row], b);
+        let (values, columns) = (&*a.values, a.columns);
+self.add_product_by(#[inline(always)] |row, inner| values[inner * columns + row], b);
     }
 
     #[inline(always)]
@@ -102,18 +133,20 @@ mod tests {
     #[test]
     fn products_are_right_and_have_the_same_bits_when_vectorised() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut random = |rows: usize, columns| Matrix {
-            values: (0..rows * columns).map(|_| rng.f32() - 0.5).collect(),
-            columns,
+        let zeros = |rows, columns| Matrix::zeros(rows, columns).unwrap();
+        let mut random = |rows, columns| {
+            let mut matrix = zeros(rows, columns);
+            matrix.values.fill_with(|| rng.f32() - 0.5);
+            matrix
         };
         let (a, b) = (random(BLOCK, 2 * BLOCK), random(2 * BLOCK, 2 * BLOCK));
         let (mut fast, mut plain) =
-            (Matrix::zeros(BLOCK, 2 * BLOCK), Matrix::zeros(BLOCK, 2 * BLOCK));
+            (zeros(BLOCK, 2 * BLOCK), zeros(BLOCK, 2 * BLOCK));
         crate::simd::vectorised(
             #[inline(always)]
             || fast.add_product(&a, &b),
         );
-        let mut transposed = Matrix::zeros(2 * BLOCK, BLOCK);
+        let mut transposed = zeros(2 * BLOCK, BLOCK);
         transposed.transpose(&a);
         plain.add_transposed_product(&transposed, &b);
         assert_eq!(fast, plain);

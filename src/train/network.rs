@@ -37,8 +37,8 @@ struct Rows {
 
 impl Rows {
     fn random(count: usize, width: usize, schedule: Schedule, rng: &mut Rng) -> Result<Self> {
-        let values = memory::collect((0..count * width).map(|_| 0.1 * (rng.f32() - 0.5)))?;
-        let vectors = Matrix { values, columns: width };
+        let mut vectors = Matrix::zeros(count, width)?;
+        vectors.values.fill_with(|| 0.1 * (rng.f32() - 0.5));
         Ok(Self { vectors, squares: memory::filled(0.01, count)?, schedule })
     }
 
@@ -90,6 +90,11 @@ struct Trainer {
     rows: Rows,
     layer: Rows,
     homophone_weight: f32,
+    /// Dropout: what each input is multiplied by, and the random numbers that a batch takes a run of.
+    kept: Matrix,
+    masks: Vec<f32>,
+    rng: Rng,
+    word_dropout: f32,
     active: Matrix,
     expected: Matrix,
     next: Matrix,
@@ -124,20 +129,23 @@ impl Trainer {
         };
         schedule.rate = knob("RATE", schedule.rate);
         schedule.decay = knob("DECAY", schedule.decay);
+        let dropout = knob("DROP", 0.0);
+        let masks = (0..1 << 12).map(|_| if rng.f32() < dropout { 0.0 } else { 1.0 / (1.0 - dropout) }).collect();
         Ok(Self {
+            masks, kept: batch()?, rng: Rng::with_seed(3), word_dropout: knob("WDROP", 0.0),
             tables: Tables { starts: std::array::from_fn(|table| sizes[..table].iter().sum()) },
             rows: Rows::random(sizes.iter().sum::<u32>() as usize, width, schedule, &mut rng)?,
             layer: Rows::random(width, width, LAYER_SCHEDULE, &mut rng)?,
             homophone_weight,
-            active: batch(),
-            expected: batch(),
-            next: batch(),
-            errors: Matrix::zeros(BATCH, BATCH),
-            to_expected: batch(),
-            to_next: batch(),
-            to_active: batch(),
-            square: Matrix::zeros(width, width),
-            next_transposed: Matrix::zeros(width, BATCH),
+            active: batch()?,
+            expected: batch()?,
+            next: batch()?,
+            errors: Matrix::zeros(BATCH, BATCH)?,
+            to_expected: batch()?,
+            to_next: batch()?,
+            to_active: batch()?,
+            square: Matrix::zeros(width, width)?,
+            next_transposed: Matrix::zeros(width, BATCH)?,
             vector: vec![0.0; width],
         })
     }
@@ -162,7 +170,15 @@ impl Trainer {
             rows.sum(&tables.outputs(&sample.word), self.next.row_mut(at));
             sample.homophone.iter().for_each(|rival| rows.prefetch(&tables.outputs(rival)));
         }
-        for (active, &input) in self.active.values.iter_mut().zip(&self.expected.values) {
+        for at in 0..BATCH {
+            let width = self.kept.columns;
+            let start = self.rng.usize(..self.masks.len() - width);
+            self.kept.row_mut(at).copy_from_slice(&self.masks[start..start + width]);
+        }
+        for (input, kept) in self.expected.values.iter_mut().zip(self.kept.values.iter()) {
+            *input *= kept;
+        }
+        for (active, &input) in self.active.values.iter_mut().zip(self.expected.values.iter()) {
             *active = if input > 0.0 { input } else { 0.0 };
         }
         self.square.transpose(&self.layer.vectors);
@@ -174,7 +190,7 @@ impl Trainer {
         self.next_transposed.transpose(&self.next);
         self.errors.values.fill(0.0);
         self.errors.add_product(&self.expected, &self.next_transposed);
-        for score in &mut self.errors.values {
+        for score in self.errors.values.iter_mut() {
             *score = chance(*score, BATCH - 1);
         }
         (0..BATCH).for_each(|at| self.errors.row_mut(at)[at] -= 1.0);
@@ -207,9 +223,12 @@ impl Trainer {
     fn descend(&mut self, batch: &[Sample], pace: f32) {
         self.to_active.values.fill(0.0);
         self.to_active.add_product(&self.to_expected, &self.layer.vectors);
-        let inputs = self.active.values.iter().zip(&self.to_expected.values);
+        let inputs = self.active.values.iter().zip(self.to_expected.values.iter());
         for (to_input, (&active, &direct)) in self.to_active.values.iter_mut().zip(inputs) {
             *to_input = direct + if active > 0.0 { *to_input } else { 0.0 };
+        }
+        for (to_input, kept) in self.to_active.values.iter_mut().zip(self.kept.values.iter()) {
+            *to_input *= kept;
         }
         for (at, sample) in batch.iter().enumerate() {
             self.rows.descend(&self.tables.inputs(&sample.window), self.to_active.row(at), pace);
@@ -233,6 +252,7 @@ pub(super) fn train(
         (Trainer::new(recipe)?, ShuffledClauses::new(lexicon, streams)?);
     let (total, mut slots, mut batch) =
         (clauses.clauses_left(), vec![BatchSlot::default(); BATCH], Vec::new());
+let slow = std::env::var("SLOW").map_or(SLOWING_SHARE, |it| it.parse().unwrap());
     for number in 0u64.. {
         if number % 1024 == 0 {
             let done = total - clauses.clauses_left();
@@ -243,7 +263,14 @@ pub(super) fn train(
         if batch.len() < BATCH {
             break;
         }
-        let slowing = clauses.clauses_left() as f32 / total as f32 / SLOWING_SHARE;
+        for sample in &mut batch {
+            for word in sample.window.words.iter_mut().filter(|word| **word > 5) {
+                if trainer.rng.f32() < trainer.word_dropout {
+                    *word = u16::MAX;
+                }
+            }
+        }
+        let slowing = clauses.clauses_left() as f32 / total as f32 / slow;
         let pace = slowing.min(number as f32 / WARMING_BATCHES).min(1.0);
         crate::simd::vectorised(
             #[inline(always)]
