@@ -156,6 +156,7 @@ mod models {
         let words = Some(PackedModel::pack(&words, Some(10)).unwrap());
         let (about, characters, network, weights, sparse, beam) = Default::default();
         Model::assemble(&Parts {
+            tables: Default::default(),
             about,
             lexicon,
             words,

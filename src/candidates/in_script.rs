@@ -14,7 +14,8 @@ impl Filter for InScript {
     fn pass(&mut self, query: &Query, candidate: &mut Candidate) -> bool {
         let is_converted = matches!(candidate.kind, CandidateKind::Sentence | CandidateKind::Word);
         if query.options.script != Script::Simplified && is_converted {
-            let shown = picked_form(query, &candidate.text).unwrap_or_else(|| show(query, candidate));
+            let shown =
+                picked_form(query, &candidate.text).unwrap_or_else(|| show(query, candidate));
             candidate.text = unhidden_form(query, &candidate.text, shown).into();
         }
         true
@@ -39,7 +40,8 @@ fn show(query: &Query, candidate: &Candidate) -> String {
             continue;
         }
         let usual = query.options.script.show_word(query.forms(), [before, word, after]);
-        let surname = own_form_of_surname(query, &steps[at..steps.len().min(at + 1 + usize::from(is_lone))]);
+        let surname =
+            own_form_of_surname(query, &steps[at..steps.len().min(at + 1 + usize::from(is_lone))]);
         shown.extend(surname.into_iter().chain(usual.chars().skip(usize::from(surname.is_some()))));
     }
     // Separators after letters that were left as typed.
@@ -62,8 +64,14 @@ fn own_form_of_surname(query: &Query, steps: &[Step]) -> Option<char> {
 
 /// A character's form that the user hid gives way to its next one.
 fn unhidden_form(query: &Query, simplified: &str, shown: String) -> String {
-    let is_hidden = |text: &String| query.scorer.personal.is_some_and(|it| it.hides(WordKey::of(text.chars())));
-    let (Some(forms), Ok(character)) = (query.forms().filter(|_| is_hidden(&shown)), simplified.parse()) else { return shown };
-    let mut others = forms.of(character).map(|form| query.options.script.localise(character, form).to_string());
+    let is_hidden =
+        |text: &String| query.scorer.personal.is_some_and(|it| it.hides(WordKey::of(text.chars())));
+    let (Some(forms), Ok(character)) =
+        (query.forms().filter(|_| is_hidden(&shown)), simplified.parse())
+    else {
+        return shown;
+    };
+    let mut others =
+        forms.of(character).map(|form| query.options.script.localise(character, form).to_string());
     others.find(|form| !is_hidden(form)).unwrap_or(shown)
 }

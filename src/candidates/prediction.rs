@@ -22,7 +22,9 @@ struct Guess {
 /// Up to `limit` words that are likely to follow the context, best first; none if none is likely.
 pub(crate) fn predict(scorer: &PathScorer, limit: usize) -> Vec<String> {
     let lexicon = scorer.lexicon();
-    let (Some(clause), Some(start)) = (&scorer.context.clause, scorer.starts().next()) else { return Vec::new() };
+    let (Some(clause), Some(start)) = (&scorer.context.clause, scorer.starts().next()) else {
+        return Vec::new();
+    };
     let mut guesses = Vec::new();
     if let Some(words) = &scorer.parts.words {
         let tokens = FIRST_ENTRY..lexicon.token_count() as u32;
@@ -44,11 +46,13 @@ pub(crate) fn predict(scorer: &PathScorer, limit: usize) -> Vec<String> {
     };
     // The word n-gram has the habits of its largest source, an old forum's "thanks, poster". A word
     // must be likely by the model's other parts too.
-    let mut found = Vec::from_iter(guesses.iter().filter(|guess| !is_hidden(guess)).map(|&Guess { score, entry, skipped }| {
-        let others = scorer.second_opinion(&start, entry, skipped).unwrap_or(score);
-        let score = score.min(others).midpoint(score.midpoint(others)) + lexicon.share(entry);
-        (score, String::from_iter(lexicon.text(entry).skip(skipped)))
-    }));
+    let mut found = Vec::from_iter(guesses.iter().filter(|guess| !is_hidden(guess)).map(
+        |&Guess { score, entry, skipped }| {
+            let others = scorer.second_opinion(&start, entry, skipped).unwrap_or(score);
+            let score = score.min(others).midpoint(score.midpoint(others)) + lexicon.share(entry);
+            (score, String::from_iter(lexicon.text(entry).skip(skipped)))
+        },
+    ));
     found.retain(|word| word.0 >= MIN_SCORE);
     if found.iter().all(|word| word.0 < crate::knob("BEST", MIN_BEST)) {
         found.clear();
@@ -64,12 +68,20 @@ pub(crate) fn predict(scorer: &PathScorer, limit: usize) -> Vec<String> {
 }
 
 /// The n-gram never sees 快乐 after 生日, as 生日快乐 is a word. This adds such endings.
-fn add_completions(scorer: &PathScorer, beginning: &[Label], frequency: f32, guesses: &mut Vec<Guess>) {
+fn add_completions(
+    scorer: &PathScorer,
+    beginning: &[Label],
+    frequency: f32,
+    guesses: &mut Vec<Guess>,
+) {
     let lexicon = scorer.lexicon();
-    let (trie, reading) = (lexicon.trie(), beginning.iter().map(|&label| lexicon.labels().syllable(label)));
+    let (trie, reading) =
+        (lexicon.trie(), beginning.iter().map(|&label| lexicon.labels().syllable(label)));
     let mut nodes = trie.find(reading).map_or(0..0, |node| trie.children_of(node));
     while !nodes.is_empty() {
-        let words = trie.words(nodes.clone()).filter(|&entry| lexicon.labels_of(entry).starts_with(beginning));
+        let words = trie
+            .words(nodes.clone())
+            .filter(|&entry| lexicon.labels_of(entry).starts_with(beginning));
         guesses.extend(words.map(|entry| Guess {
             score: (lexicon.frequency(entry) - frequency).min(0.0),
             entry,

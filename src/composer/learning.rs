@@ -6,10 +6,10 @@ use crate::decoder::Glyph;
 use crate::lexicon::{
     MAX_WORD_CHARS, NAME_DOT, Personal, PieceKind, Segmenter, WordKey, WordList, WordSource,
 };
+use crate::script::Script;
 use crate::spelling::Syllable;
 use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
 use crate::{Error, ErrorKind, Result};
-use crate::script::Script;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -52,7 +52,8 @@ impl Personal for View {
     }
 
     fn hides(&self, word: WordKey) -> bool {
-        self.snapshot.as_ref().is_some_and(|snapshot| snapshot.hides(word)) || self.hidden_as_shown.contains(&word)
+        self.snapshot.as_ref().is_some_and(|snapshot| snapshot.hides(word))
+            || self.hidden_as_shown.contains(&word)
     }
 
     fn form(&self, word: WordKey) -> Option<&str> {
@@ -81,7 +82,11 @@ impl Learning {
         for shown in snapshot.flat_map(|snapshot| snapshot.hidden_words()) {
             // Hiding 發 must leave 髮, which the search knows as the same word.
             let word = script.simplify(shown);
-            let has_other_forms = tables.forms.as_ref().zip(word.parse().ok()).is_some_and(|(forms, only)| forms.of(only).next().is_some());
+            let has_other_forms = tables
+                .forms
+                .as_ref()
+                .zip(word.parse().ok())
+                .is_some_and(|(forms, only)| forms.of(only).next().is_some());
             if !has_other_forms {
                 view.hidden_as_shown.insert(WordKey::of(word.chars()));
             }
@@ -191,25 +196,42 @@ impl Composer {
     /// A lesson for each run of words between the keys that were left as typed.
     fn lessons(&mut self) -> Vec<Lesson> {
         let offered_words = self.first_offer();
-let offered = offered_words.concat();
+        let offered = offered_words.concat();
         let was_offered = |glyph: &Glyph| {
             offered
                 .iter()
                 .any(|it| it.keys.start == glyph.keys.start && it.character == glyph.character)
         };
         let passed_over = match &offered_words[..] {
-            [word] if !self.selections.iter().flat_map(|it| it.words.iter().flatten()).all(was_offered) => self.lesson_word(word),
+            [word]
+                if !self
+                    .selections
+                    .iter()
+                    .flat_map(|it| it.words.iter().flatten())
+                    .all(was_offered) =>
+            {
+                self.lesson_word(word)
+            }
             _ => None,
         };
-        let mut lessons = vec![Lesson { previous: self.last_context_word(), words: Vec::new(), passed_over }];
+        let mut lessons =
+            vec![Lesson { previous: self.last_context_word(), words: Vec::new(), passed_over }];
         for (piece, selection) in self.selections.iter().enumerate() {
             let mut shown = selection.shown.chars();
             for glyphs in &selection.words {
-                let (shown, has_chosen_form) = (shown.by_ref().take(glyphs.len()).collect(), selection.is_form);
+                let (shown, has_chosen_form) =
+                    (shown.by_ref().take(glyphs.len()).collect(), selection.is_form);
                 match (self.lesson_word(glyphs), lessons.last_mut()) {
                     (Some(word), Some(lesson)) => {
-                        let chosen = has_chosen_form || selection.is_chosen && !glyphs.iter().all(was_offered);
-                        lesson.words.push(LessonWord { chosen, shown, has_chosen_form, piece, ..word });
+                        let chosen = has_chosen_form
+                            || selection.is_chosen && !glyphs.iter().all(was_offered);
+                        lesson.words.push(LessonWord {
+                            chosen,
+                            shown,
+                            has_chosen_form,
+                            piece,
+                            ..word
+                        });
                     }
                     _ => lessons.push(Lesson::default()),
                 }

@@ -51,7 +51,13 @@ impl Composer {
         let message = || format!("the candidate has no character {position}");
         let (glyph, shown) = found.ok_or_else(|| Error::new(ErrorKind::OutOfRange, message()))?;
         let (words, shown) = (vec![vec![glyph.clone()]], shown.into());
-        self.push_selection(Selection { words, shown, end: whole.end, is_chosen: true, is_form: false });
+        self.push_selection(Selection {
+            words,
+            shown,
+            end: whole.end,
+            is_chosen: true,
+            is_form: false,
+        });
         Ok(())
     }
 
@@ -128,13 +134,14 @@ impl Composer {
 
     fn selection(&mut self, index: usize) -> Result<Selection> {
         let candidate = self.existing_candidate(index)?;
-let is_form = candidate.kind() == CandidateKind::Form;
+        let is_form = candidate.kind() == CandidateKind::Form;
         let (shown, end) = (candidate.text().to_string(), candidate.keys().end);
         Ok(Selection {
             words: self.details(index)?.words.clone(),
             shown,
             end,
-is_chosen: index > 0, is_form,
+            is_chosen: index > 0,
+            is_form,
         })
     }
 

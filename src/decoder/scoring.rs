@@ -336,7 +336,8 @@ impl<'a> PathScorer<'a> {
                         // That the user types a word often makes it likelier everywhere by one factor.
                         // Only a pair or a whole input says that it fits a place.
                         if minimum == external.score && !external.is_whole_input {
-                            max_gain = (minimum - share - lexicon.frequency(entry)).max(0.0) + crate::knob("SLACK", 0.0);
+                            max_gain = (minimum - share - lexicon.frequency(entry)).max(0.0)
+                                + crate::knob("SLACK", 0.0);
                         }
                         (
                             labels,
@@ -368,7 +369,14 @@ impl<'a> PathScorer<'a> {
         // What the network makes of an unknown word is a guess from its characters, so it can only
         // help. A known word's penalty shrinks by as much as its minimum raised the n-gram's score.
         let fit = self.fit(lattice, state, &shape);
-        sink.dense(Dense::Network, if max_gain.is_finite() && crate::knob("NET", 0.0) > 0.0 { fit } else { fit.max((fit + bonus).min(0.0)) });
+        sink.dense(
+            Dense::Network,
+            if max_gain.is_finite() && crate::knob("NET", 0.0) > 0.0 {
+                fit
+            } else {
+                fit.max((fit + bonus).min(0.0))
+            },
+        );
         memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(minimum));
         length(labels.len(), sink);
@@ -405,11 +413,21 @@ impl<'a> PathScorer<'a> {
 
     /// The log10 probability of a word after `memory` by the character n-gram and the network, in
     /// the mean. Its first `skipped` characters are in the memory already.
-    pub(crate) fn second_opinion(&self, memory: &Memory, entry: Entry, skipped: usize) -> Option<f32> {
+    pub(crate) fn second_opinion(
+        &self,
+        memory: &Memory,
+        entry: Entry,
+        skipped: usize,
+    ) -> Option<f32> {
         let (lexicon, labels) = (self.lexicon(), self.lexicon().labels_of(entry));
-        let by_characters = self.characters.map(|_| self.push_labels(&mut { *memory }, &labels[skipped..], &mut self.sum()))?;
-        let Some(network) = self.network.filter(|_| skipped == 0) else { return Some(by_characters) };
-        let fit = network.score(&network.expect(&memory.window), &self.shape(lexicon.token(entry), labels));
+        let by_characters = self
+            .characters
+            .map(|_| self.push_labels(&mut { *memory }, &labels[skipped..], &mut self.sum()))?;
+        let Some(network) = self.network.filter(|_| skipped == 0) else {
+            return Some(by_characters);
+        };
+        let fit = network
+            .score(&network.expect(&memory.window), &self.shape(lexicon.token(entry), labels));
         Some(by_characters.midpoint(lexicon.frequency(entry) + fit))
     }
 

@@ -89,28 +89,41 @@ impl Shortlist {
             let is_first = lattice.columns[usize::from(start)].states.start == 0;
             if is_first && !has_typo && matches!(trie, Trie::Personal(_)) {
                 let numbers = lattice.admit_externals(scorer, index, EXTERNALS_PER_NODE);
-                steps.extend(numbers.map(|number| (number as usize, Step { word: Word::External(number), prefix: index })));
+                steps.extend(numbers.map(|number| {
+                    (number as usize, Step { word: Word::External(number), prefix: index })
+                }));
             }
         }
         let strength = |lattice: &Lattice, step: Step| {
-            let mut reading = Vec::from_iter(lattice.chain(step.prefix).map(|it| it.edge.spelling.syllables.first));
+            let mut reading = Vec::from_iter(
+                lattice.chain(step.prefix).map(|it| it.edge.spelling.syllables.first),
+            );
             reading.reverse();
             personal.strength(&String::from_iter(lattice.text(scorer.lexicon(), step)), &reading)
         };
         let mut strongest = None;
         for &(number, step) in &steps {
-            let Some(alone) = personal.pair(WordKey::default(), lattice.externals[number].key) else { continue };
+            let Some(alone) = personal.pair(WordKey::default(), lattice.externals[number].key)
+            else {
+                continue;
+            };
             // Initials stand for many words, and only the one that the user types most has a claim.
             if lattice.prefixes[step.prefix as usize].initials > 0 {
                 let all = steps.iter().map(|&(_, step)| strength(lattice, step));
-                if strength(lattice, step) < *strongest.get_or_insert_with(|| all.fold(0.0, f32::max)) {
+                if strength(lattice, step)
+                    < *strongest.get_or_insert_with(|| all.fold(0.0, f32::max))
+                {
                     continue;
                 }
             }
             lattice.externals[number].score = lattice.externals[number].score.max(alone);
             lattice.externals[number].is_whole_input = true;
             let starts = origins(scorer, lattice, &lattice.prefixes[step.prefix as usize]);
-            self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis { estimate: 0.0, from, step }));
+            self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
+                estimate: 0.0,
+                from,
+                step,
+            }));
         }
     }
 
@@ -307,7 +320,7 @@ impl Lattice {
             key: WordKey::of(self.external_characters[start..].iter().copied()),
             score,
             trie,
-is_whole_input: false,
+            is_whole_input: false,
             token: None,
             entry: None,
         });

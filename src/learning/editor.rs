@@ -123,7 +123,7 @@ impl<'a> Editor<'a> {
                 let is_part = !previous.is_empty() && word.contains(&joined);
                 holds(text) || holds(previous) || holds(&joined) || is_part
             }
-Key::Form { text, shown } => holds(text) || holds(shown),
+            Key::Form { text, shown } => holds(text) || holds(shown),
             Key::Added { text, .. } | Key::Hidden { text } => **text == *word,
         });
     }
@@ -163,9 +163,11 @@ Key::Form { text, shown } => holds(text) || holds(shown),
         let old = self.snapshot.clone();
         let worth = |record: &Record| record.usage.at(old.era()).strength();
         let learned: Vec<_> = old.learned.iter().collect();
-        for (mut records, limit) in
-            [(learned, MAX_LEARNED_WORDS), (old.pairs.iter().collect(), MAX_PAIRS), (old.forms.iter().collect(), MAX_FORMS)]
-        {
+        for (mut records, limit) in [
+            (learned, MAX_LEARNED_WORDS),
+            (old.pairs.iter().collect(), MAX_PAIRS),
+            (old.forms.iter().collect(), MAX_FORMS),
+        ] {
             if records.len() > limit {
                 let kept = limit - limit / 20;
                 records.select_nth_unstable_by(kept, |a, b| worth(b).total_cmp(&worth(a)));

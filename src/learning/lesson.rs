@@ -88,8 +88,8 @@ impl LessonWord {
             text: words.iter().map(|word| word.text.as_str()).collect(),
             syllables,
             chosen: words.iter().any(|word| word.chosen),
-shown: words.iter().map(|word| word.shown.as_str()).collect(),
-has_chosen_form: words.iter().any(|word| word.has_chosen_form),
+            shown: words.iter().map(|word| word.shown.as_str()).collect(),
+            has_chosen_form: words.iter().any(|word| word.has_chosen_form),
             piece: words[0].piece,
             ..Self::default()
         })
@@ -112,8 +112,13 @@ impl Lesson {
         let before = self.previous.as_ref().filter(|word| word.is_valid()).unwrap_or(&start);
         let units = self.units(editor);
         // `count` does this for a homophone, but initials stand for other readings too.
-        let is_homophone = |word: &LessonWord| word.syllables.iter().eq(self.words.iter().flat_map(|it| &it.syllables));
-        self.passed_over.iter().filter(|word| !is_homophone(word)).for_each(|word| weaken(editor, word.key()));
+        let is_homophone = |word: &LessonWord| {
+            word.syllables.iter().eq(self.words.iter().flat_map(|it| &it.syllables))
+        };
+        self.passed_over
+            .iter()
+            .filter(|word| !is_homophone(word))
+            .for_each(|word| weaken(editor, word.key()));
         self.count_corrections(editor, &units);
         let mut previous = before;
         for word in &units {
@@ -216,7 +221,9 @@ fn count(editor: &mut Editor, before: &LessonWord, word: &LessonWord, is_alone: 
 fn keep_form(editor: &mut Editor, word: &LessonWord) {
     let Some(key) = Key::from_parts(Kind::Form, &word.text, &word.shown) else { return };
     let known = editor.snapshot.forms.of(WordKey::of(word.text.chars()));
-    for other in Vec::from_iter(known.map(|record| record.key.clone()).filter(|other| *other != key)) {
+    for other in
+        Vec::from_iter(known.map(|record| record.key.clone()).filter(|other| *other != key))
+    {
         editor.set(other, None);
     }
     strengthen(editor, key, true, None);

@@ -94,7 +94,9 @@ impl Key {
             Kind::Pair => (detail.is_empty() || check_text(detail).is_ok())
                 .then(|| Self::Pair { text, previous: detail.into() }),
             Kind::Hidden => Some(Self::Hidden { text }),
-Kind::Form => (check_text(detail).is_ok() && detail.chars().count() == text.chars().count()).then(|| Self::Form { text, shown: detail.into() }),
+            Kind::Form => (check_text(detail).is_ok()
+                && detail.chars().count() == text.chars().count())
+            .then(|| Self::Form { text, shown: detail.into() }),
         }
     }
 
@@ -104,7 +106,7 @@ Kind::Form => (check_text(detail).is_ok() && detail.chars().count() == text.char
             Self::Added { .. } => Kind::Added,
             Self::Pair { .. } => Kind::Pair,
             Self::Hidden { .. } => Kind::Hidden,
-Self::Form { .. } => Kind::Form,
+            Self::Form { .. } => Kind::Form,
         }
     }
 
@@ -112,7 +114,9 @@ Self::Form { .. } => Kind::Form,
     pub fn detail(&self) -> Cow<'_, str> {
         match self {
             Self::Learned { reading, .. } | Self::Added { reading, .. } => spell(reading).into(),
-            Self::Pair { previous: detail, .. } | Self::Form { shown: detail, .. } => Cow::Borrowed(detail),
+            Self::Pair { previous: detail, .. } | Self::Form { shown: detail, .. } => {
+                Cow::Borrowed(detail)
+            }
             Self::Hidden { .. } => Cow::Borrowed(""),
         }
     }
@@ -129,7 +133,8 @@ Self::Form { .. } => Kind::Form,
         let (Self::Learned { text, .. }
         | Self::Added { text, .. }
         | Self::Pair { text, .. }
-        | Self::Form { text, .. } | Self::Hidden { text }) = self;
+        | Self::Form { text, .. }
+        | Self::Hidden { text }) = self;
         text
     }
 
@@ -207,7 +212,9 @@ impl Usage {
             return score.min(MAX_PHRASE);
         };
         // The second bound keeps a slip from making a very rare word an ordinary one.
-        log(PER_USE * self.uses + PER_PICK * (self.picks - crate::knob("FP", 0.0)).max(0.1 * self.picks)).min(base - DISCOUNT + self.strength())
+        log(PER_USE * self.uses
+            + PER_PICK * (self.picks - crate::knob("FP", 0.0)).max(0.1 * self.picks))
+        .min(base - DISCOUNT + self.strength())
     }
 
     /// The word's log10 probability after the previous one, whose frequency is the `base`. The more
@@ -250,7 +257,9 @@ impl Record {
                 self.usage.alone_score() + fade(self.usage.era)
             }
             Key::Pair { .. } => self.usage.pair_score() + fade(self.usage.era),
-            Key::Added { .. } | Key::Hidden { .. } | Key::Form { .. } => self.usage.base.unwrap_or_default(),
+            Key::Added { .. } | Key::Hidden { .. } | Key::Form { .. } => {
+                self.usage.base.unwrap_or_default()
+            }
         }
     }
 }

@@ -96,7 +96,9 @@ impl Snapshot {
 
     /// Whether there is more than [`Edit::Evict`](super::Edit::Evict) leaves.
     pub(crate) fn is_overgrown(&self) -> bool {
-        self.learned.len() > MAX_LEARNED_WORDS || self.pairs.len() > MAX_PAIRS || self.forms.len() > MAX_FORMS
+        self.learned.len() > MAX_LEARNED_WORDS
+            || self.pairs.len() > MAX_PAIRS
+            || self.forms.len() > MAX_FORMS
     }
 
     /// The words and phrases that were learned, with their present scores.
@@ -126,7 +128,7 @@ impl Snapshot {
             }
             Key::Added { reading, .. } => self.added.homophones(reading).find(|it| it.key == *key),
             Key::Pair { .. } => self.pairs.get(key),
-Key::Form { .. } => self.forms.get(key),
+            Key::Form { .. } => self.forms.get(key),
             Key::Hidden { text } => self.hidden.get(&WordKey::of(text.chars())),
         };
         record.map(|record| record.usage)
@@ -137,7 +139,7 @@ Key::Form { .. } => self.forms.get(key),
             Key::Learned { .. } => self.learned.put(record),
             Key::Added { .. } => self.added.put(record),
             Key::Pair { .. } => self.pairs.put(record),
-Key::Form { .. } => self.forms.put(record),
+            Key::Form { .. } => self.forms.put(record),
             Key::Hidden { text } => {
                 Arc::make_mut(&mut self.hidden).insert(WordKey::of(text.chars()), record);
             }
@@ -149,7 +151,7 @@ Key::Form { .. } => self.forms.put(record),
             Key::Learned { .. } => self.learned.remove(key),
             Key::Added { .. } => self.added.remove(key),
             Key::Pair { .. } => self.pairs.remove(key),
-Key::Form { .. } => self.forms.remove(key),
+            Key::Form { .. } => self.forms.remove(key),
             Key::Hidden { text } => {
                 Arc::make_mut(&mut self.hidden).remove(&WordKey::of(text.chars()));
             }

@@ -68,10 +68,16 @@ impl Tones {
         let mut rows = Vec::new();
         for (spoken, tones) in characters {
             // 0 for the commonest, and then 1 more for each tenth of its weight.
-            let rarity = |weight: f32| 1 + ((tones[0].1 / weight).log10().max(0.0) as u32).min((1 << RARITY_BITS) - 2);
-            let ranked = tones.iter().enumerate().map(|(rank, &(tone, weight))| (if rank == 0 { 0 } else { rarity(weight) }, tone));
+            let rarity = |weight: f32| {
+                1 + ((tones[0].1 / weight).log10().max(0.0) as u32).min((1 << RARITY_BITS) - 2)
+            };
+            let ranked = tones
+                .iter()
+                .enumerate()
+                .map(|(rank, &(tone, weight))| (if rank == 0 { 0 } else { rarity(weight) }, tone));
             rows.extend(ranked.map(|(rarity, tone)| {
-                (character_key(spoken) << RARITY_BITS | rarity) << TONE_BITS | u32::from(tone.number())
+                (character_key(spoken) << RARITY_BITS | rarity) << TONE_BITS
+                    | u32::from(tone.number())
             }));
         }
         rows.sort_unstable();
@@ -121,12 +127,15 @@ impl Tones {
     fn of_character(&self, spoken: Spoken) -> impl Iterator<Item = (Tone, usize)> {
         let (key, key_of) = (character_key(spoken), |row: &u32| row >> (RARITY_BITS + TONE_BITS));
         let rest = &self.characters[self.characters.partition_point(|row| key_of(row) < key)..];
-        rest.iter().take_while(move |row| key_of(row) == key).filter_map(|&row| Some((tone_in(row.into())?, (row >> TONE_BITS) as usize % (1 << RARITY_BITS))))
+        rest.iter().take_while(move |row| key_of(row) == key).filter_map(|&row| {
+            Some((tone_in(row.into())?, (row >> TONE_BITS) as usize % (1 << RARITY_BITS)))
+        })
     }
 
     /// Each character's tone in a word, as a dictionary gives it.
     pub fn of_word(&self, word: &[Spoken]) -> Vec<Option<Tone>> {
-        let mut tones = Vec::from_iter(word.iter().map(|&spoken| Some(self.of_character(spoken).next()?.0)));
+        let mut tones =
+            Vec::from_iter(word.iter().map(|&spoken| Some(self.of_character(spoken).next()?.0)));
         let parts = word.windows(2).enumerate().chain((word.len() > 2).then_some((0, word)));
         for (start, part) in parts {
             if let Ok(found) =
@@ -143,8 +152,9 @@ impl Tones {
     /// How many of the tones `given` for a word's characters are wrong. Some count only in part.
     pub fn mismatch(&self, word: &[Spoken], given: impl Iterator<Item = Option<GivenTone>>) -> f32 {
         let distance = |spoken, own: Tone, GivenTone { tone, precedes_third }| {
-            let rarity = self.of_character(spoken).find(|other| other.0 == tone).map(|found| found.1);
-let is_possible = rarity.is_some();
+            let rarity =
+                self.of_character(spoken).find(|other| other.0 == tone).map(|found| found.1);
+            let is_possible = rarity.is_some();
             match (own, tone) {
                 _ if own == tone || (shifts_tone(spoken) && tone != Tone::THIRD) => 0.0,
                 (Tone::THIRD, Tone::SECOND) if precedes_third => SANDHI,

@@ -1,8 +1,8 @@
 //! The changes that a user asks for by name: adding, forgetting, hiding and clearing.
 
 use super::handle::{LONG_WAIT, UserStore};
-use crate::script::Script;
 use crate::learning::{Dictionary, Edit, Entry, Key, Record, Snapshot, Usage, check_text};
+use crate::script::Script;
 use crate::{Result, memory};
 
 /// With more added words than this, they are compiled into the imported ones.

@@ -69,14 +69,22 @@ impl Matrix {
     #[inline(always)]
     pub fn add_product(&mut self, a: &Self, b: &Self) {
         let (values, columns) = (&*a.values, a.columns);
-self.add_product_by(#[inline(always)] |row, inner| values[row * columns + inner], b);
+        self.add_product_by(
+            #[inline(always)]
+            |row, inner| values[row * columns + inner],
+            b,
+        );
     }
 
     /// Adds the transpose of `a` times `b`.
     #[inline(always)]
     pub fn add_transposed_product(&mut self, a: &Self, b: &Self) {
         let (values, columns) = (&*a.values, a.columns);
-self.add_product_by(#[inline(always)] |row, inner| values[inner * columns + row], b);
+        self.add_product_by(
+            #[inline(always)]
+            |row, inner| values[inner * columns + row],
+            b,
+        );
     }
 
     #[inline(always)]
@@ -140,8 +148,7 @@ mod tests {
             matrix
         };
         let (a, b) = (random(BLOCK, 2 * BLOCK), random(2 * BLOCK, 2 * BLOCK));
-        let (mut fast, mut plain) =
-            (zeros(BLOCK, 2 * BLOCK), zeros(BLOCK, 2 * BLOCK));
+        let (mut fast, mut plain) = (zeros(BLOCK, 2 * BLOCK), zeros(BLOCK, 2 * BLOCK));
         crate::simd::vectorised(
             #[inline(always)]
             || fast.add_product(&a, &b),

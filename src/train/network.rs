@@ -130,9 +130,14 @@ impl Trainer {
         schedule.rate = knob("RATE", schedule.rate);
         schedule.decay = knob("DECAY", schedule.decay);
         let dropout = knob("DROP", 0.0);
-        let masks = (0..1 << 12).map(|_| if rng.f32() < dropout { 0.0 } else { 1.0 / (1.0 - dropout) }).collect();
+        let masks = (0..1 << 12)
+            .map(|_| if rng.f32() < dropout { 0.0 } else { 1.0 / (1.0 - dropout) })
+            .collect();
         Ok(Self {
-            masks, kept: batch()?, rng: Rng::with_seed(3), word_dropout: knob("WDROP", 0.0),
+            masks,
+            kept: batch()?,
+            rng: Rng::with_seed(3),
+            word_dropout: knob("WDROP", 0.0),
             tables: Tables { starts: std::array::from_fn(|table| sizes[..table].iter().sum()) },
             rows: Rows::random(sizes.iter().sum::<u32>() as usize, width, schedule, &mut rng)?,
             layer: Rows::random(width, width, LAYER_SCHEDULE, &mut rng)?,
@@ -252,7 +257,7 @@ pub(super) fn train(
         (Trainer::new(recipe)?, ShuffledClauses::new(lexicon, streams)?);
     let (total, mut slots, mut batch) =
         (clauses.clauses_left(), vec![BatchSlot::default(); BATCH], Vec::new());
-let slow = std::env::var("SLOW").map_or(SLOWING_SHARE, |it| it.parse().unwrap());
+    let slow = std::env::var("SLOW").map_or(SLOWING_SHARE, |it| it.parse().unwrap());
     for number in 0u64.. {
         if number % 1024 == 0 {
             let done = total - clauses.clauses_left();

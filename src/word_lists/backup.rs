@@ -30,7 +30,7 @@ pub fn write(snapshot: &Snapshot, writer: &mut dyn Write) -> io::Result<()> {
         let (kind, detail) = match key {
             Key::Learned { reading, .. } => ("learned", spell(reading)),
             Key::Pair { previous, .. } => ("pair", previous.to_string()),
-Key::Form { shown, .. } => ("form", shown.to_string()),
+            Key::Form { shown, .. } => ("form", shown.to_string()),
             Key::Hidden { text } => return Some(format!("hidden\t{text}")),
             Key::Added { .. } => return None,
         };
