@@ -20,8 +20,6 @@ pub mod error;
 
 mod memory;
 
-mod simd;
-
 mod panics;
 
 pub mod progress;
@@ -69,12 +67,3 @@ pub use composer::Composer;
 pub use crf::Model;
 pub use error::{Error, ErrorKind, Result};
 pub use spelling::ToneStyle;
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}

@@ -54,7 +54,7 @@ pub(crate) fn predict(scorer: &PathScorer, limit: usize) -> Vec<String> {
         },
     ));
     found.retain(|word| word.0 >= MIN_SCORE);
-    if found.iter().all(|word| word.0 < crate::knob("BEST", MIN_BEST)) {
+    if found.iter().all(|word| word.0 < MIN_BEST) {
         found.clear();
     }
     if let Some(personal) = scorer.personal {

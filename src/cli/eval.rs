@@ -4,7 +4,6 @@ use crate::accuracy::Accuracy;
 use crate::engine::{Engine, EngineArgs};
 use crate::test_set::{Clause, TestSet};
 use crate::typing::{Attempt, Typing};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -90,7 +89,7 @@ fn attempt_all(
         };
         clauses.iter().map(attempt).collect()
     };
-    let tasks: Vec<_> = set.clauses.par_chunks(CLAUSES_PER_TASK).map(attempt_some).collect();
+    let tasks = yinzi::parallel::map(set.clauses.chunks(CLAUSES_PER_TASK), attempt_some);
     Ok(tasks.into_iter().collect::<yinzi::Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 

@@ -75,11 +75,7 @@ fn describe(model: &Model, out: &mut impl Write) -> io::Result<()> {
             if counts.is_empty() { "none".into() } else { counts.join(", ") }
         )?;
     }
-    writeln!(
-        out,
-        "network vectors: {}",
-        network.as_ref().map_or(0, |network| network.rows.len() / network.blocks())
-    )?;
+    writeln!(out, "network vectors: {}", network.as_ref().map_or(0, |network| network.rows.len()))?;
     writeln!(out, "sparse features: {}", sparse.weights().len())?;
     writeln!(out, "templates: {}", sparse.templates().source().trim().replace('\n', "  "))?;
     writeln!(out, "search: {beam:?}\ndense weights:")?;

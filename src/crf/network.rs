@@ -5,18 +5,18 @@
 //! next word's vector in a dot product. All in integers, so every machine gets the same scores.
 
 use crate::file::{Array, Container, ContainerWriter, prefetch};
-use crate::simd::vectorised;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 
-/// A vector is one or two blocks of this many numbers.
-pub const BLOCK: usize = 64;
-/// See [`BLOCK`].
-pub const MAX_BLOCKS: usize = 2;
+/// The length of every vector.
+pub const WIDTH: usize = 64;
 /// How many words and characters before a word count.
 pub const WINDOW_WORDS: usize = 2;
 /// See [`WINDOW_WORDS`].
 pub const WINDOW_CHARS: usize = 3;
+
+/// A vector as stored.
+pub type Row = [i8; WIDTH];
 
 /// The rank of a word or a character by frequency, from 1. The rarest share the last; 0 is
 /// nothing known.
@@ -134,7 +134,13 @@ impl Ranks {
 
 /// What a window leads one to expect: a vector to meet next words with.
 #[derive(Clone, Copy, Debug)]
-pub struct Expectation([[i16; BLOCK]; MAX_BLOCKS]);
+pub struct Expectation([i16; WIDTH]);
+
+impl Default for Expectation {
+    fn default() -> Self {
+        Self([0; WIDTH])
+    }
+}
 
 /// A trained network.
 #[derive(Clone)]
@@ -143,10 +149,10 @@ pub struct Network {
     pub ranks: Ranks,
     /// The layout of `rows`.
     pub tables: Tables,
-    /// The vectors, end to end.
-    pub rows: Array<[i8; BLOCK]>,
+    /// The vectors.
+    pub rows: Array<Row>,
     /// The hidden layer: a row of weights for each output, in 1/[`LAYER_UNIT`].
-    pub layer: Array<[i16; BLOCK]>,
+    pub layer: Array<[i16; WIDTH]>,
     /// What one unit of a dot product is worth.
     pub unit: f32,
 }
@@ -155,12 +161,8 @@ pub struct Network {
 pub const LAYER_UNIT: i32 = 1 << 10;
 
 #[inline(always)]
-fn dot<const BLOCKS: usize>(a: &[[i16; BLOCK]; BLOCKS], b: &[[i16; BLOCK]; BLOCKS]) -> i32 {
-    let mut sum = 0i32;
-    for (&a, &b) in a.as_flattened().iter().zip(b.as_flattened()) {
-        sum = sum.wrapping_add(i32::from(a) * i32::from(b));
-    }
-    sum
+fn dot(a: &[i16; WIDTH], b: &[i16; WIDTH]) -> i32 {
+    a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
 }
 
 impl Network {
@@ -191,76 +193,41 @@ impl Network {
         };
         let starts = network.tables.starts;
         let is_sound = starts.is_sorted_by(|a, b| a < b)
-            && starts.last().is_some_and(|&end| {
-                end as usize * network.blocks() == network.rows.len() && end < 1 << 24
-            })
-            && network.layer.len() == BLOCK * network.blocks().pow(2)
+            && starts
+                .last()
+                .is_some_and(|&end| end as usize == network.rows.len() && end < 1 << 24)
+            && network.layer.len() == WIDTH
             && network.unit.abs() <= 1.0;
         if is_sound { Ok(Some(network)) } else { Err(Error::corrupt("the network")) }
     }
 
-    /// How many blocks a vector has.
-    #[inline]
-    pub fn blocks(&self) -> usize {
-        if self.layer.len() > BLOCK { MAX_BLOCKS } else { 1 }
-    }
-
     #[inline(always)]
-    fn sum<const BLOCKS: usize>(&self, rows: &[usize]) -> [[i16; BLOCK]; BLOCKS] {
-        let mut sum = [[0; BLOCK]; BLOCKS];
-        for &row in rows {
-            let vector = self.rows.as_chunks::<BLOCKS>().0[row].as_flattened();
-            for (sum, &value) in sum.as_flattened_mut().iter_mut().zip(vector) {
-                *sum += i16::from(value);
-            }
+    fn sum<const COUNT: usize>(&self, rows: [usize; COUNT]) -> [i16; WIDTH] {
+        let mut sum = [0; WIDTH];
+        for row in rows.map(|row| &self.rows[row]) {
+            sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += i16::from(value));
         }
         sum
-    }
-
-    #[inline]
-    fn prefetch(&self, rows: &[usize]) {
-        let blocks = self.blocks();
-        for &row in rows {
-            (0..blocks).for_each(|block| prefetch(&self.rows, row * blocks + block));
-        }
     }
 
     /// Starts loading the vectors of a window.
     #[inline]
     pub fn prefetch_window(&self, window: &Window) {
-        self.prefetch(&self.tables.inputs(window));
+        self.tables.inputs(window).into_iter().for_each(|row| prefetch(&self.rows, row));
     }
 
     /// Starts loading the vectors of a next word.
     #[inline]
     pub fn prefetch_word(&self, shape: &Shape) {
-        self.prefetch(&self.tables.outputs(shape));
+        self.tables.outputs(shape).into_iter().for_each(|row| prefetch(&self.rows, row));
     }
 
     /// The expectation after a window.
     #[inline]
     pub fn expect(&self, window: &Window) -> Expectation {
-        let inputs = self.tables.inputs(window);
-        match self.blocks() {
-            1 => vectorised(
-                #[inline(always)]
-                || self.expect_in::<1>(&inputs),
-            ),
-            _ => vectorised(
-                #[inline(always)]
-                || self.expect_in::<MAX_BLOCKS>(&inputs),
-            ),
-        }
-    }
-
-    #[inline(always)]
-    fn expect_in<const BLOCKS: usize>(&self, inputs: &[usize]) -> Expectation {
-        let (mut active, mut vector) = (self.sum::<BLOCKS>(inputs), [[0; BLOCK]; MAX_BLOCKS]);
-        vector[..BLOCKS].copy_from_slice(&active);
-        for value in active.as_flattened_mut() {
-            *value = (*value).max(0);
-        }
-        for (value, weights) in vector.as_flattened_mut().iter_mut().zip(self.layer.as_chunks().0) {
+        let mut vector = self.sum(self.tables.inputs(window));
+        let active = vector.map(|value| value.max(0));
+        for (value, weights) in vector.iter_mut().zip(self.layer.iter()) {
             *value = value.wrapping_add((dot(&active, weights) / LAYER_UNIT) as i16);
         }
         Expectation(vector)
@@ -269,14 +236,6 @@ impl Network {
     /// log10 of how much likelier a word is after the window than anywhere.
     #[inline]
     pub fn score(&self, expectation: &Expectation, shape: &Shape) -> f32 {
-        let (outputs, vector) = (self.tables.outputs(shape), &expectation.0);
-        let product = match self.blocks() {
-            1 => dot(std::array::from_ref(&vector[0]), &self.sum(&outputs)),
-            _ => vectorised(
-                #[inline(always)]
-                || dot(vector, &self.sum(&outputs)),
-            ),
-        };
-        self.unit * product as f32
+        self.unit * dot(&expectation.0, &self.sum(self.tables.outputs(shape))) as f32
     }
 }

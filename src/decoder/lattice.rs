@@ -141,8 +141,6 @@ pub(crate) struct External {
     pub key: WordKey,
     pub score: f32,
     pub trie: Trie,
-    /// Whether its score is for being all that the user types.
-    pub is_whole_input: bool,
     /// Its token in the model, once looked up.
     pub token: Option<Token>,
     pub entry: Option<Entry>,

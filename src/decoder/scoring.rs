@@ -307,7 +307,7 @@ impl<'a> PathScorer<'a> {
             memory.word = WordKey::of(lattice.text(lexicon, step));
         }
         self.tone(lattice, step, sink);
-        let (mut is_unknown, mut max_gain) = (false, f32::INFINITY);
+        let mut is_unknown = false;
         let (labels, token, frequency, minimum) = match step.word {
             Word::Literal(at) => {
                 self.literal(&mut memory, lattice.keys[usize::from(at)], sink);
@@ -333,12 +333,6 @@ impl<'a> PathScorer<'a> {
                     Some(entry) => {
                         let share = lexicon.share(entry);
                         self.reading(entry, sink);
-                        // That the user types a word often makes it likelier everywhere by one factor.
-                        // Only a pair or a whole input says that it fits a place.
-                        if minimum == external.score && !external.is_whole_input {
-                            max_gain = (minimum - share - lexicon.frequency(entry)).max(0.0)
-                                + crate::knob("SLACK", 0.0);
-                        }
                         (
                             labels,
                             lexicon.token(entry),
@@ -360,23 +354,15 @@ impl<'a> PathScorer<'a> {
         if token == UNKNOWN || from.marks.last == Last::FragmentStart {
             log_prob = frequency;
         }
-        let raise = |log_prob: f32| log_prob.max(minimum.min(log_prob + max_gain));
-        sink.dense(Dense::WordNgram, raise(log_prob));
-        let bonus = if is_unknown { f32::INFINITY } else { raise(log_prob) - log_prob };
+        sink.dense(Dense::WordNgram, log_prob.max(minimum));
+        let bonus = if is_unknown { f32::INFINITY } else { minimum - log_prob };
         let log_prob = self.push_labels(&mut memory, labels, sink);
-        sink.dense(Dense::CharacterNgram, raise(log_prob).max(frequency - CHARACTER_SLACK));
+        sink.dense(Dense::CharacterNgram, log_prob.max(minimum).max(frequency - CHARACTER_SLACK));
         let shape = self.shape(token, labels);
         // What the network makes of an unknown word is a guess from its characters, so it can only
         // help. A known word's penalty shrinks by as much as its minimum raised the n-gram's score.
         let fit = self.fit(lattice, state, &shape);
-        sink.dense(
-            Dense::Network,
-            if max_gain.is_finite() && crate::knob("NET", 0.0) > 0.0 {
-                fit
-            } else {
-                fit.max((fit + bonus).min(0.0))
-            },
-        );
+        sink.dense(Dense::Network, fit.max((fit + bonus).min(0.0)));
         memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(minimum));
         length(labels.len(), sink);

@@ -117,7 +117,6 @@ impl Shortlist {
                 }
             }
             lattice.externals[number].score = lattice.externals[number].score.max(alone);
-            lattice.externals[number].is_whole_input = true;
             let starts = origins(scorer, lattice, &lattice.prefixes[step.prefix as usize]);
             self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
                 estimate: 0.0,
@@ -320,7 +319,6 @@ impl Lattice {
             key: WordKey::of(self.external_characters[start..].iter().copied()),
             score,
             trie,
-            is_whole_input: false,
             token: None,
             entry: None,
         });

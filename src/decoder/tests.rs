@@ -1,7 +1,7 @@
 //! The search and the sums against brute force, on small random models with pruning off.
 
 use super::*;
-use crate::crf::network::{BLOCK, Network, Ranks, Tables};
+use crate::crf::network::{Network, Ranks, Tables, WIDTH};
 use crate::crf::*;
 use crate::lexicon::{FIRST_ENTRY, Label, Lexicon, WordEntry};
 use crate::ngram::{Counter, PackedModel, Smoothing};
@@ -51,7 +51,6 @@ fn random_ngram(rng: &mut Rng, order: usize, tokens: &[u32], size: usize) -> Opt
 }
 
 fn random_network(rng: &mut Rng, lexicon: &Lexicon) -> Network {
-    let blocks = rng.usize(1..=2);
     let ranks = |count: usize| Vec::from_iter(1..=count as u16).into();
     Network {
         ranks: Ranks {
@@ -59,12 +58,8 @@ fn random_network(rng: &mut Rng, lexicon: &Lexicon) -> Network {
             characters: ranks(lexicon.labels().token_count()),
         },
         tables: Tables { starts: std::array::from_fn(|table| 16 * table as u32) },
-        rows: Vec::from_iter((0..128 * blocks).map(|_| [0; BLOCK].map(|_: i8| rng.i8(-9..9))))
-            .into(),
-        layer: Vec::from_iter(
-            (0..BLOCK * blocks * blocks).map(|_| [0; BLOCK].map(|_: i16| rng.i16(-99..99))),
-        )
-        .into(),
+        rows: Vec::from_iter((0..128).map(|_| [0; WIDTH].map(|_: i8| rng.i8(-9..9)))).into(),
+        layer: Vec::from_iter((0..WIDTH).map(|_| [0; WIDTH].map(|_: i16| rng.i16(-99..99)))).into(),
         unit: 5e-4,
     }
 }

@@ -17,6 +17,8 @@ const FADE_PER_ERA: f32 = 0.5 / HALF_LIFE;
 /// What each use and each pick add to the probability of a word that the model has.
 const PER_USE: f32 = 1.5e-6;
 const PER_PICK: f32 = 2.5e-5;
+/// A single pick may be a slip or a passing need, so it counts this much less.
+const FIRST_PICK_DISCOUNT: f32 = 0.8;
 /// The score of a phrase that the model lacks: at first, what a habit adds, what ten times the use
 /// adds, and at most.
 const NEW_PHRASE: f32 = -6.2;
@@ -211,10 +213,9 @@ impl Usage {
                 NEW_PHRASE + HABIT_BONUS * self.habit() + PHRASE_SLOPE * log(self.strength());
             return score.min(MAX_PHRASE);
         };
+        let picks = (self.picks - FIRST_PICK_DISCOUNT).max(0.1 * self.picks);
         // The second bound keeps a slip from making a very rare word an ordinary one.
-        log(PER_USE * self.uses
-            + PER_PICK * (self.picks - crate::knob("FP", 0.0)).max(0.1 * self.picks))
-        .min(base - DISCOUNT + self.strength())
+        log(PER_USE * self.uses + PER_PICK * picks).min(base - DISCOUNT + self.strength())
     }
 
     /// The word's log10 probability after the previous one, whose frequency is the `base`. The more

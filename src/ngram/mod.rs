@@ -20,7 +20,7 @@ mod tests;
 mod union;
 mod vocabulary;
 
-pub use arpa::{MAX_ARPA_NGRAMS, parse_arpa, read_arpa, write_arpa};
+pub use arpa::{MAX_ARPA_NGRAMS, parse_arpa, write_arpa};
 pub use assemble::Ngram;
 pub use backoff::{
     BEGIN, BackoffModel, END, FIRST_WORD, Level, MAX_ORDER, MAX_VOCABULARY, Token, UNKNOWN,

@@ -3,7 +3,6 @@
 use super::corpus::{Corpus, no_text};
 use super::fit::FitOptions;
 use super::side_tables::TablesRecipe;
-use crate::crf::network::{BLOCK, MAX_BLOCKS};
 use crate::crf::{Beam, Dense, Templates, Weights};
 use crate::ngram::MAX_ORDER;
 use crate::progress::Progress;
@@ -107,16 +106,6 @@ pub struct NetworkRecipe {
     pub words: u32,
     /// How many characters do.
     pub characters: u32,
-    /// The length of the vectors: 64 or 128.
-    #[serde(default = "one_block")]
-    pub width: usize,
-    /// How much telling a word from its homophones counts, beside telling it from any word.
-    #[serde(default)]
-    pub homophone_weight: f32,
-}
-
-fn one_block() -> usize {
-    BLOCK
 }
 
 fn one() -> f32 {
@@ -384,13 +373,6 @@ impl Recipe {
         require(
             sizes.all(|size| (32..=65_535).contains(&size)),
             "the network's sizes take 32 to 65535",
-        )?;
-        require(
-            self.network.is_none_or(|it| {
-                [BLOCK, MAX_BLOCKS * BLOCK].contains(&it.width)
-                    && (0.0..=100.0).contains(&it.homophone_weight)
-            }),
-            "the network's width is 64 or 128, and its homophone_weight takes 0 to 100",
         )?;
         require(
             self.sources.iter().all(|it| it.max_excess.is_none_or(|excess| excess >= 1.0)),

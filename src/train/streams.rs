@@ -5,14 +5,13 @@ use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BEGIN, END, Token};
 use crate::{Result, memory};
 use fastrand::Rng;
-use std::ops::Range;
 
 /// The most tokens kept of one source, which bounds the memory.
 const MAX_TOKENS: usize = 64 << 20;
 /// People also start typing inside a clause, so this share of words loses its window.
 const FORGETTING: f32 = 0.05;
 /// The most that a token of the vocabulary takes as a count, a rank and a shape.
-const RANKING_BYTES: usize = 64;
+const RANKING_BYTES: usize = 48;
 
 /// One source's clauses of word tokens, each closed by the end marker.
 pub(super) struct Stream {
@@ -55,21 +54,10 @@ fn characters(lexicon: &Lexicon, token: Token) -> impl Iterator<Item = Token> {
         .chain(labels.is_empty().then_some(token))
 }
 
-/// A word in its place.
-pub(super) struct Sample {
-    pub window: Window,
-    pub word: Shape,
-    /// Another word with its reading. It is drawn by frequency, so a word that has few rivals often gets none.
-    pub homophone: Option<Shape>,
-}
-
 /// The clauses of all streams, shuffled, to be read word by word.
 pub(super) struct ShuffledClauses<'a> {
     pub ranks: Ranks,
     shapes: Vec<Shape>,
-    /// For each token, the tokens with its reading; and the sum of the counts before each token.
-    homophones: Vec<Range<u32>>,
-    counts_before: Vec<f64>,
     clauses: Vec<&'a [Token]>,
     rng: Rng,
 }
@@ -105,19 +93,7 @@ impl<'a> ShuffledClauses<'a> {
         let ranks =
             Ranks { words: rank(&word_counts).into(), characters: rank(&character_counts).into() };
         let shape = |token| ranks.shape(token, characters(lexicon, token));
-        let mut homophones = vec![0..0; lexicon.token_count()];
-        for node in 0..lexicon.trie().node_count() as u32 {
-            let entries = lexicon.trie().words(node..node + 1);
-            let tokens = entries.start + FIRST_ENTRY..entries.end + FIRST_ENTRY;
-            homophones[tokens.start as usize..tokens.end as usize].fill(tokens);
-        }
-        let sums = word_counts.iter().scan(0.0, |sum, count| {
-            *sum += count;
-            Some(*sum)
-        });
         Ok(Self {
-            homophones,
-            counts_before: [0.0].into_iter().chain(sums).collect(),
             shapes: (0..lexicon.token_count() as Token).map(shape).collect(),
             ranks,
             clauses,
@@ -130,25 +106,15 @@ impl<'a> ShuffledClauses<'a> {
     }
 
     /// A slot's next word, with the window before it.
-    pub fn next_word(&mut self, slot: &mut BatchSlot<'a>) -> Option<Sample> {
+    pub fn next_word(&mut self, slot: &mut BatchSlot<'a>) -> Option<(Window, Shape)> {
         if slot.rest.is_empty() {
             *slot = BatchSlot { rest: self.clauses.pop()?, window: Window::default() };
             slot.window.push(&self.shapes[BEGIN as usize]);
         } else if self.rng.f32() < FORGETTING && slot.rest.len() > 1 {
             slot.window = Window::default();
         }
-        let (window, token) = (slot.window, *slot.rest.split_off_first()? as usize);
-        let (word, homophone) = (self.shapes[token], self.draw_homophone(token));
-        slot.window.push(&word);
-        Some(Sample { window, word, homophone })
-    }
-
-    fn draw_homophone(&mut self, token: usize) -> Option<Shape> {
-        let (first, end) =
-            (self.homophones[token].start as usize, self.homophones[token].end as usize);
-        let bounds = Some(&self.counts_before[first..=end]).filter(|_| end - first > 1)?;
-        let point = bounds[0] + self.rng.f64() * (bounds[end - first] - bounds[0]);
-        let drawn = first + bounds[1..end - first].partition_point(|&bound| bound <= point);
-        (drawn != token).then(|| self.shapes[drawn])
+        let (window, shape) = (slot.window, self.shapes[*slot.rest.split_off_first()? as usize]);
+        slot.window.push(&shape);
+        Some((window, shape))
     }
 }

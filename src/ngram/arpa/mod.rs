@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{MAX_ARPA_NGRAMS, parse_arpa, read_arpa};
+pub use read::{MAX_ARPA_NGRAMS, parse_arpa};
 pub use write::write_arpa;
 
 use super::{MARKERS, Token, UNKNOWN};
