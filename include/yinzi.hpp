@@ -130,6 +130,10 @@ class Model : public detail::Handle<YinziModel, yinzi_model_free> {
   std::string convert(Text pinyin) const {
     return detail::take(ask<char *>(yinzi_convert, pinyin));
   }
+  /// The pinyin of a text, with readings and tones chosen by word.
+  std::string pinyin(Text text, YinziToneStyle tones = YINZI_TONES_MARKS) const {
+    return detail::take(ask<char *>(yinzi_pinyin, text, tones));
+  }
 
  private:
   // A bare pointer would make Model(nullptr) ambiguous.

@@ -1,6 +1,7 @@
 //! Yinzi (音字) turns typed pinyin into Chinese sentences.
 //!
-//! A [`Model`] is immutable and shared. A [`Composer`] holds one input field's typing.
+//! A [`Model`] is immutable and shared. A [`Session`] is a whole input method for one field, and a
+//! [`Composer`] is the typing under it.
 //! [`scorer`] says how probable sentences are, [`user`] keeps what a user has taught, and `train`
 //! builds and adapts models.
 //!
@@ -16,31 +17,31 @@
 //! ```
 
 // Each stage imports only from those above it.
-pub mod error;
+mod error;
 
 mod memory;
 
 mod panics;
 
-pub mod progress;
+mod progress;
 
-pub mod parallel;
+mod parallel;
 
-pub mod text;
+mod text;
 
-pub mod script;
+mod script;
 
-pub mod spelling;
+mod spelling;
 
-pub mod file;
+mod file;
 
-pub mod lexicon;
+mod lexicon;
 
-pub mod ngram;
+mod ngram;
 
-pub mod crf;
+mod crf;
 
-pub mod decoder;
+mod decoder;
 
 mod candidates;
 
@@ -63,7 +64,13 @@ pub mod train;
 
 mod capi;
 
+#[doc(hidden)]
+pub mod internal;
+
 pub use composer::Composer;
 pub use crf::Model;
 pub use error::{Error, ErrorKind, Result};
-pub use spelling::ToneStyle;
+pub use progress::{Progress, Silent};
+pub use session::Session;
+pub use spelling::{Syllable, ToneStyle};
+pub use text::Encoding;

@@ -24,12 +24,6 @@ pub fn threads() -> usize {
 }
 
 /// Does `work` for each job, on this thread and others.
-///
-/// ```
-/// let mut numbers = [3, 1, 2, 9, 8, 7];
-/// yinzi::parallel::for_each(numbers.chunks_mut(3), |chunk| chunk.sort());
-/// assert_eq!(numbers, [1, 2, 3, 7, 8, 9]);
-/// ```
 pub fn for_each<Job: Send>(jobs: impl IntoIterator<Item = Job>, work: impl Fn(Job) + Sync) {
     let jobs = Vec::from_iter(jobs);
     let helpers = if jobs.len() > 1 { threads().min(jobs.len()) - 1 } else { 0 };
@@ -45,10 +39,6 @@ pub fn for_each<Job: Send>(jobs: impl IntoIterator<Item = Job>, work: impl Fn(Jo
 }
 
 /// Like [`for_each`], with each job's result, in order.
-///
-/// ```
-/// assert_eq!(yinzi::parallel::map(["ni", "hao"], str::len), [2, 3]);
-/// ```
 pub fn map<Job: Send, Output: Send>(
     jobs: impl IntoIterator<Item = Job>,
     work: impl Fn(Job) -> Output + Sync,

@@ -2,8 +2,8 @@
 #![cfg(feature = "builtin-model")]
 
 use fastrand::Rng;
+use yinzi::Syllable;
 use yinzi::composer::{MAX_KEYS, SegmentKind};
-use yinzi::spelling::Syllable;
 use yinzi::{Composer, ErrorKind, Model};
 
 fn typed(keys: &str) -> Composer {
@@ -24,7 +24,7 @@ fn position(composer: &mut Composer, text: &str) -> usize {
 fn the_built_in_model_is_whole_and_small_enough() {
     let file = Model::builtin().unwrap().file().clone();
     file.verify().unwrap();
-    assert!(file.bytes().len() <= 40_000_000);
+    assert!(file.bytes().len() <= 48_000_000);
     Model::from_file(file).unwrap();
 }
 

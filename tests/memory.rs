@@ -9,10 +9,9 @@
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::path::{Path, PathBuf};
-use yinzi::crf::Templates;
-use yinzi::progress::Silent;
+use yinzi::internal::Templates;
 use yinzi::train::{Corpus, FitOptions, Recipe, Training, adapt, train_pure};
-use yinzi::{ErrorKind, Model, Result};
+use yinzi::{ErrorKind, Model, Result, Silent};
 
 const MIB: u64 = 1 << 20;
 

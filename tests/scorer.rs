@@ -5,12 +5,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
-use yinzi::ErrorKind;
-use yinzi::ngram::Smoothing;
-use yinzi::progress::{Progress, Silent};
+use yinzi::internal::Lines;
 use yinzi::scorer::Form::Segmented;
+use yinzi::scorer::Smoothing;
 use yinzi::scorer::{CorpusOptions, Scorer, WordKind};
-use yinzi::text::Lines;
+use yinzi::{ErrorKind, Progress, Silent};
 
 const ARPA: &str = "\\data\\\nngram 1=5\nngram 2=3\n\n\\1-grams:\n-1.5\t<unk>\n-99\t<s>\t-0.25\n\
     -0.75\t</s>\n-0.5\t喝\t-0.125\n-0.625\t茶\t-0.375\n\n\\2-grams:\n-0.1\t<s> 喝\n-0.2\t喝 茶\n\
@@ -127,11 +126,11 @@ mod raw_text {
 mod models {
     use super::*;
     use yinzi::Model;
-    use yinzi::crf::Parts;
-    use yinzi::lexicon::{Lexicon, Segmenter, WordEntry};
-    use yinzi::ngram::{Counter, PackedModel};
+    use yinzi::internal::Parts;
+    use yinzi::internal::parse_reading;
+    use yinzi::internal::{Counter, PackedModel};
+    use yinzi::internal::{Lexicon, Segmenter, WordEntry};
     use yinzi::scorer::Form::Raw;
-    use yinzi::spelling::parse_reading;
 
     fn model() -> Model {
         let words = [
@@ -209,7 +208,7 @@ mod models {
 
     #[test]
     fn damage_that_the_checksum_misses_causes_no_panic() {
-        use yinzi::file::{Array, Container, Kind};
+        use yinzi::internal::{Array, Container, Kind};
         let folder = TempDir::new().unwrap();
         let (path, text) = (folder.path().join("binary"), random_text(7, 8));
         Scorer::from_text(&text, &options(3, Smoothing::KneserNey)).unwrap().save(&path).unwrap();
@@ -223,8 +222,8 @@ mod models {
             let Ok(scorer) = Scorer::from_container(&file) else { continue };
             scorer.score(&text, Segmented).unwrap();
             if let Ok(model) = PackedModel::read(&file, "ngrams").unwrap().unpack() {
-                let vocabulary = yinzi::ngram::Vocabulary::read(&file).unwrap();
-                yinzi::ngram::write_arpa(&vocabulary, &model, &mut std::io::sink()).unwrap();
+                let vocabulary = yinzi::internal::Vocabulary::read(&file).unwrap();
+                yinzi::internal::write_arpa(&vocabulary, &model, &mut std::io::sink()).unwrap();
             }
             opened += 1;
         }

@@ -3,10 +3,9 @@
 
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
-use yinzi::crf::Templates;
-use yinzi::progress::{Progress, Silent};
+use yinzi::internal::Templates;
 use yinzi::train::{Corpus, FitOptions, Recipe, Training, adapt, train_pure};
-use yinzi::{Composer, ErrorKind, Model, Result};
+use yinzi::{Composer, ErrorKind, Model, Progress, Result, Silent};
 
 const PAIRS: &str =
     "yin hang\t银行\nbu xing\t不行\nta shi\t他是\nshi dian\t十点\nkuai ji\t会计\nkai hui\t开会\n";
@@ -154,7 +153,7 @@ fn adapting_adds_words_and_keeps_the_rest() {
     let lines = "林晓渝是会计。\n他不是林晓渝。\n我们去林晓渝的家。\n".repeat(2);
     let text = write(&folder, "notes.txt", lines + &"我们明天开会。\n".repeat(300));
     let adapted = adapt(&base, Corpus::new(&text), &FitOptions::default(), &mut Silent).unwrap();
-    let reading = yinzi::spelling::parse_reading("lin xiao yu", None).unwrap();
+    let reading = yinzi::internal::parse_reading("lin xiao yu", None).unwrap();
     assert!(adapted.lexicon().find_word("林晓渝", &reading).is_some());
     assert_ne!(convert(&base, "linxiaoyu"), "林晓渝");
     assert_eq!(convert(&adapted, "linxiaoyu"), "林晓渝");
@@ -238,4 +237,71 @@ fn training_can_be_cancelled_at_every_stage() {
         errors.len() >= 6 && errors.iter().all(|&kind| kind == ErrorKind::Cancelled),
         "{errors:?}"
     );
+}
+
+/// Trains the small recipe with each `(old, new)` replaced in it, and `files` beside it.
+fn train_changed(changes: &[(&str, &str)], files: &[(&str, &str)]) -> Result<Model> {
+    let folder = TempDir::new().unwrap();
+    let recipe = std::fs::read_to_string(fixture("training/recipe.toml")).unwrap();
+    let recipe = changes.iter().fold(recipe, |recipe, (old, new)| recipe.replacen(old, new, 1));
+    files.iter().for_each(|(name, text)| drop(write(&folder, name, text)));
+    let [path] = write(&folder, "recipe.toml", recipe);
+    train(&Recipe::read(&path, &fixture("training"))?, None, &mut Silent)
+}
+
+#[test]
+fn replacements_reach_the_text_and_the_lists() {
+    let replaced = [("[lexicon]", "replacements = ['rules.tsv']\n[lexicon]")];
+    assert_eq!(convert(&small_model(), "shi"), "是");
+    let model = train_changed(&replaced, &[("rules.tsv", "是\t市\n他是\t他是\n")]).unwrap();
+    assert_eq!([convert(&model, "bushi"), convert(&model, "tashiyinhang")], ["不市", "他是银行"]);
+    let error = train_changed(&replaced, &[("rules.tsv", "是\t市\n事\n")]).err().unwrap();
+    assert!(error.to_string().contains("rules.tsv:2"), "{error}");
+}
+
+#[test]
+fn lists_add_words_and_readings_and_demote_the_vulgar() {
+    let lists = "words = [{ file = 'new.tsv' }]\nsecond_readings = [{ file = 'second.tsv', spreads = true }]\nvulgar = 'vulgar.txt'\nmax_words";
+    let files = [
+        ("new.tsv", "十市\tshi shi\t-0.5\n"),
+        ("second.tsv", "北\tbo\t0.2\n"),
+        ("vulgar.txt", "是\n"),
+    ];
+    let model = train_changed(&[("max_words", lists)], &files).unwrap();
+    assert_eq!([convert(&model, "shishi"), convert(&model, "bojing")], ["十市", "北京"]);
+    let mut composer = Composer::new(&model);
+    let listed = composer.conversions("shi", 9, false).unwrap().candidates;
+    assert!(matches!(listed.iter().position(|found| found.text == "是"), Some(1..)));
+}
+
+#[test]
+fn a_recipe_with_no_source_gives_a_model_new_tables_that_adapting_keeps() {
+    let folder = TempDir::new().unwrap();
+    write(&folder, "tones.tsv", "是\tshi4\n十\tshi2\n市\tshi4\n事\tshi4\n");
+    write(&folder, "surnames.tsv", "银\tyin\t1\n");
+    write(&folder, "given.tsv", "小鱼\txiao yu\t1\n");
+    let [path] = write(
+        &folder,
+        "recipe.toml",
+        "
+        [tables.tones]
+        lists = [{ file = 'tones.tsv' }]
+        [tables.names]
+        surnames = { file = 'surnames.tsv' }
+        given = [{ first = { file = 'given.tsv' }, weight = 1 }]
+        min_frequency = -5
+        [weights]
+        name = 5",
+    );
+    let model =
+        train(&Recipe::read(&path, folder.path()).unwrap(), Some(&small_model()), &mut Silent)
+            .unwrap();
+    let text = [fixture("training/text.txt")];
+    let adapted = adapt(&model, Corpus::new(&text), &FitOptions::default(), &mut Silent).unwrap();
+    for model in [model, adapted] {
+        let mut composer = Composer::new(&model);
+        assert_eq!(["shi", "shí"].map(|line| composer.convert_line(line).unwrap()), ["是", "十"]);
+        composer.type_keys("yinxiaoyu").unwrap();
+        assert_eq!(composer.details(0).unwrap().words.len(), 1);
+    }
 }

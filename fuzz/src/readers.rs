@@ -2,9 +2,8 @@
 //! hangs and runaway memory are not. `tests/hostile.rs` shares this file to replay old failures.
 
 use std::path::Path;
-use yinzi::file::{Array, Container, Kind};
+use yinzi::internal::{Array, Container, Kind, Lines};
 use yinzi::scorer::{Form, Scorer};
-use yinzi::text::Lines;
 use yinzi::user::{Dictionary, Import, ImportOptions, UserStore};
 use yinzi::{Composer, Model, Result};
 
@@ -28,7 +27,7 @@ pub fn run(target: &str, data: &[u8]) -> Result<()> {
 fn import(data: &[u8], format: &str) -> Result<Import> {
     let mut options = ImportOptions::default();
     options.set("format", format)?;
-    Import::read(data, Path::new("words"), &options, Some(Model::builtin()?.lexicon()))
+    Import::read(data, Path::new("words"), &options, Some(&Model::builtin()?))
 }
 
 fn type_and_commit(composer: &mut Composer, keys: &str) -> Result<()> {

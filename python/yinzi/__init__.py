@@ -5,7 +5,7 @@ sooner. Any of them may be shared by threads, and calls release the GIL.
 """
 
 from ._composer import Candidate, Composer, Segment, SegmentKind
-from ._model import Model, convert
+from ._model import Model, Tones, convert, pinyin
 from ._native import Status, YinziError
 from ._native import version as _version
 from ._scorer import Score, Scorer
@@ -32,6 +32,7 @@ __all__ = [
     "Session",
     "SkippedRow",
     "Status",
+    "Tones",
     "User",
     "UserStatus",
     "View",
@@ -40,4 +41,5 @@ __all__ = [
     "WordKind",
     "YinziError",
     "convert",
+    "pinyin",
 ]

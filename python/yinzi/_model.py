@@ -1,8 +1,17 @@
 """Conversion models."""
 
 from ctypes import c_char_p
+from enum import IntEnum
 
 from ._native import Handle, StrPath, given_text, make, size
+
+
+class Tones(IntEnum):
+    """How pinyin shows tones."""
+
+    MARKS = 0
+    DIGITS = 1
+    NONE = 2
 
 
 class Model(Handle):
@@ -26,7 +35,16 @@ class Model(Handle):
         """Converts a line of pinyin as people write it. Digits and punctuation pass through."""
         return given_text("convert", self, pinyin)
 
+    def pinyin(self, text: str, tones: Tones = Tones.MARKS) -> str:
+        """The pinyin of Simplified or Traditional text, with readings and tones chosen by word."""
+        return given_text("pinyin", self, text, int(tones))
+
 
 def convert(pinyin: str) -> str:
     """Converts a line of pinyin with the built-in model."""
     return Model().convert(pinyin)
+
+
+def pinyin(text: str, tones: Tones = Tones.MARKS) -> str:
+    """The pinyin of a text, by the built-in model."""
+    return Model().pinyin(text, tones)

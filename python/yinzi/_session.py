@@ -69,6 +69,7 @@ class CandidateKind(IntEnum):
     SENTENCE = 0
     WORD = 1
     KEYS = 2
+    FORM = 3
 
 
 @dataclass(frozen=True)

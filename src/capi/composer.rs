@@ -123,7 +123,7 @@ pub extern "C" fn yinzi_composer_free(composer: Option<Box<YinziComposer>>) {
 ///   layout_file  the path of a custom double-pinyin layout
 ///   fuzzy        none, or pairs such as z-zh,l-n,in-ing
 ///   typos        on, off
-///   script       simplified, traditional
+///   script       simplified, traditional, taiwan, hongkong
 ///   private      off, on: learn nothing and keep no context. Turning it off drops the input
 ///   features     all, dense, words: for measuring what each part of the model adds
 ///

@@ -4,7 +4,6 @@ use super::boundary::{Lent, Outcome, Text, c_string, free, guard, offer, produce
 use super::model::{YinziModel, or_builtin};
 use super::status::{Failure, YinziStatus};
 use super::user::YinziUser;
-use crate::crf::Model;
 use crate::user::{Dictionary, Import, ImportOptions, ImportReport};
 use std::collections::HashMap;
 use std::ffi::CString;
@@ -58,9 +57,11 @@ pub extern "C" fn yinzi_user_import(
 ) -> YinziStatus {
     guard(|| {
         let (store, model) = (&required(user, "user")?.0, or_builtin(model));
-        let lexicon = model.as_ref().map(Model::lexicon);
-        let rows =
-            store.import(Import::open(path.path("path")?, &import_options(options)?, lexicon)?)?;
+        let rows = store.import(Import::open(
+            path.path("path")?,
+            &import_options(options)?,
+            model.as_ref(),
+        )?)?;
         offer(report, || YinziImportReport::new(rows));
         Ok(())
     })
@@ -80,9 +81,8 @@ pub extern "C" fn yinzi_dictionary_open(
 ) -> YinziStatus {
     produce(out, || {
         let model = or_builtin(model);
-        let lexicon = model.as_ref().map(Model::lexicon);
         let (dictionary, rows) =
-            Dictionary::load(path.path("path")?, &import_options(options)?, lexicon)?;
+            Dictionary::load(path.path("path")?, &import_options(options)?, model.as_ref())?;
         offer(report, || YinziImportReport::new(rows));
         Ok(Box::new(YinziDictionary(dictionary)))
     })

@@ -8,7 +8,6 @@ use super::status::YinziStatus;
 use super::words::{
     YINZI_WORD_ADDED, YINZI_WORD_HIDDEN, YINZI_WORD_LEARNED, YinziWordKind, YinziWords,
 };
-use crate::crf::Model;
 use crate::user::{Entry, Health, Log, UserStore};
 use crate::{Error, memory};
 use std::mem::MaybeUninit;
@@ -158,11 +157,10 @@ pub extern "C" fn yinzi_user_add(
 ) -> YinziStatus {
     guard(|| {
         let (store, model) = (&required(user, "user")?.0, or_builtin(model));
-        let lexicon = model.as_ref().map(Model::lexicon);
         Ok(store.add(vec![Entry::parse(
             word.get("word")?,
             pinyin.optional("pinyin")?,
-            lexicon,
+            model.as_ref(),
         )?])?)
     })
 }

@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> crate::Result {
-    yinzi::file::check_output(&args.out, &args.text)?;
+    yinzi::internal::check_output(&args.out, &args.text)?;
     let base = Model::open_or_builtin(args.model.as_deref())?;
     let model = yinzi::train::adapt(
         &base,

@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Mutex, PoisonError};
-use yinzi::text::{Encoding, Lines};
+use yinzi::Encoding;
+use yinzi::internal::Lines;
 
 /// Whatever has arrived is answered at once, up to this much: a file in large batches, and a
 /// program that waits for each answer line by line.
@@ -40,7 +41,7 @@ pub fn answer_lines<State: Send>(
     let mut answer_batch = |batch: &[String]| -> Result {
         let tasks: yinzi::Result<Vec<_>> = match batch.len() {
             ..=LINES_PER_TASK => answer_some(batch).map(|answers| vec![answers]),
-            _ => yinzi::parallel::map(batch.chunks(LINES_PER_TASK), answer_some)
+            _ => yinzi::internal::parallel_map(batch.chunks(LINES_PER_TASK), answer_some)
                 .into_iter()
                 .collect(),
         };

@@ -5,7 +5,7 @@ use crate::engine::EngineArgs;
 use serde_json::{Value, json};
 use yinzi::Composer;
 use yinzi::composer::{Conversion, Conversions};
-use yinzi::spelling::parse_reading;
+use yinzi::internal::parse_reading;
 
 /// Converts pinyin to Chinese.
 ///

@@ -1,6 +1,7 @@
 //! The `--encoding` option of the commands that read text.
 
-use yinzi::text::{Encoding, encoding_named};
+use yinzi::Encoding;
+use yinzi::internal::encoding_named;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct EncodingArgs {

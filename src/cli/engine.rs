@@ -3,7 +3,7 @@
 use crate::encoding::EncodingArgs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use yinzi::text::Encoding;
+use yinzi::Encoding;
 use yinzi::user::{Dictionary, Health, ImportOptions, UserStore};
 use yinzi::{Composer, Error, Model};
 
@@ -63,7 +63,7 @@ impl EngineArgs {
         }
         let mut dictionaries = Vec::new();
         for path in &self.dictionaries {
-            let (dictionary, report) = Dictionary::load(path, &options, Some(model.lexicon()))?;
+            let (dictionary, report) = Dictionary::load(path, &options, Some(&model))?;
             for row in report.skipped {
                 writeln!(io::stderr(), "{}:{}: skipped: {}", path.display(), row.line, row.reason)?;
             }

@@ -89,7 +89,7 @@ fn attempt_all(
         };
         clauses.iter().map(attempt).collect()
     };
-    let tasks = yinzi::parallel::map(set.clauses.chunks(CLAUSES_PER_TASK), attempt_some);
+    let tasks = yinzi::internal::parallel_map(set.clauses.chunks(CLAUSES_PER_TASK), attempt_some);
     Ok(tasks.into_iter().collect::<yinzi::Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 

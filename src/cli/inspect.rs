@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use yinzi::crf::{Dense, Parts, Sink, SparseFeature};
-use yinzi::spelling::{Run, split_written};
+use yinzi::internal::{Dense, Parts, Run, Sink, SparseFeature, split_written};
 use yinzi::{Composer, Model};
 
 /// Describe a model, list its features, or explain a conversion

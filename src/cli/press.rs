@@ -5,8 +5,8 @@ use crate::text_field::TextField;
 use std::io::{self, Write};
 use std::path::Path;
 use xkeysym::key;
+use yinzi::internal::Lines;
 use yinzi::session::Key;
-use yinzi::text::Lines;
 
 /// Replays key presses, and prints the text that they add to a text field.
 ///

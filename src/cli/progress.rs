@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
 use std::time::Instant;
-use yinzi::progress::Progress;
+use yinzi::Progress;
 
 /// A bar for the current stage. A stage that took a while leaves one line, in a log file too.
 #[derive(Default)]

@@ -9,8 +9,8 @@ use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use yinzi::Model;
-use yinzi::file::check_output;
-use yinzi::ngram::{MAX_ORDER, Smoothing};
+use yinzi::internal::{MAX_ORDER, check_output};
+use yinzi::scorer::Smoothing;
 use yinzi::scorer::{CorpusOptions, Form, Report, Score, Scorer, WordKind, WordScore};
 
 /// Says how probable sentences are.

@@ -1,10 +1,11 @@
 //! Reads what `yinzi eval` tests on: a table of pinyin and text, or plain Chinese text.
 
 use std::path::Path;
-use yinzi::decoder::Context;
-use yinzi::lexicon::{Lexicon, is_han, spoken_chars};
-use yinzi::spelling::{Syllable, parse_reading, parse_reading_of};
-use yinzi::text::{Encoding, Lines, SEPARATORS, Splitter};
+use yinzi::internal::{
+    Context, Lexicon, Lines, SEPARATORS, Splitter, is_han, parse_reading, parse_reading_of,
+    spoken_chars,
+};
+use yinzi::{Encoding, Syllable};
 use yinzi::{Error, ErrorKind, Result};
 
 /// A test file is held in memory.

@@ -4,8 +4,7 @@ use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
 use std::path::{Path, PathBuf};
 use yinzi::Model;
-use yinzi::crf::Templates;
-use yinzi::text::Lines;
+use yinzi::internal::{Lines, Templates};
 use yinzi::train::{Corpus, FitOptions, Recipe, Training, train_pure, tune};
 
 /// Build a model from a recipe, or from your own text
@@ -85,7 +84,7 @@ pub fn run(args: Args) -> crate::Result {
             "the options for sparse features go with --pure; a recipe has [sparse.fit]".into()
         );
     }
-    let spill_folder = yinzi::file::check_output(&args.out, &args.text)?;
+    let spill_folder = yinzi::internal::check_output(&args.out, &args.text)?;
     let base = args.model.as_deref().map(Model::open).transpose()?;
     let progress = &mut Bars::default();
     let encoding = args.encoding.encoding;

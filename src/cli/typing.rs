@@ -3,7 +3,7 @@
 use crate::accuracy::TOP;
 use crate::test_set::Clause;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-use yinzi::train::typist::{Style, type_reading};
+use yinzi::internal::{Style, type_reading};
 use yinzi::{Composer, Error, ErrorKind};
 
 /// How the clauses are typed.

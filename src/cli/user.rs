@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use yinzi::Model;
-use yinzi::file::check_output;
+use yinzi::internal::check_output;
 use yinzi::user::{Counts, Entry, Health, Import, ImportOptions, ImportReport, Status, UserStore};
 
 /// Manages a user store and word lists.
@@ -121,8 +121,7 @@ fn act(args: &Args) -> crate::Result {
     match &args.action {
         Action::Add { word, pinyin, score } => {
             let model = args.model()?;
-            let entry =
-                Entry::parse(word, Some(&pinyin.join(" ")), model.as_ref().map(Model::lexicon))?;
+            let entry = Entry::parse(word, Some(&pinyin.join(" ")), model.as_ref())?;
             let entry = Entry { score: *score, ..entry };
             args.create()?.add(vec![entry.clone()])?;
             args.print(out, &entry, "added")?;
@@ -223,10 +222,9 @@ impl Args {
         options.set("encoding", &source.encoding)?;
         options.set("simplify", &source.simplify)?;
         let model = self.model()?;
-        let lexicon = model.as_ref().map(Model::lexicon);
         match source.file.as_os_str() == "-" {
-            true => Import::read(io::stdin(), &source.file, &options, lexicon),
-            false => Import::open(&source.file, &options, lexicon),
+            true => Import::read(io::stdin(), &source.file, &options, model.as_ref()),
+            false => Import::open(&source.file, &options, model.as_ref()),
         }
     }
 

@@ -69,6 +69,7 @@ impl Composer {
     }
 
     /// Sends each feature of the whole conversion at `index` to `sink`.
+    #[doc(hidden)]
     pub fn explain(&mut self, index: usize, sink: &mut impl Sink) -> Result<()> {
         if self.existing_candidate(index)?.kind() != CandidateKind::Sentence {
             return Err(Error::invalid("only a conversion of the whole input can be explained"));

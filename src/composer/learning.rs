@@ -3,12 +3,13 @@
 use super::{Composer, Stale};
 use crate::crf::Model;
 use crate::decoder::Glyph;
+use crate::learning::{Dictionary, Lesson, LessonWord, Snapshot};
 use crate::lexicon::{
     MAX_WORD_CHARS, NAME_DOT, Personal, PieceKind, Segmenter, WordKey, WordList, WordSource,
 };
 use crate::script::Script;
 use crate::spelling::Syllable;
-use crate::user::{Dictionary, Lesson, LessonWord, Receipt, Snapshot, UserStore};
+use crate::store::{Receipt, UserStore};
 use crate::{Error, ErrorKind, Result};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;

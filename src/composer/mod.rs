@@ -11,6 +11,7 @@ mod selecting;
 mod written;
 
 pub use crate::candidates::{Candidate, CandidateKind, Details, Text};
+pub use crate::decoder::Glyph;
 pub use learning::MAX_DICTIONARIES;
 pub use preedit::{Preedit, Segment, SegmentKind};
 pub use written::{Analysis, Conversion, Conversions};
@@ -147,6 +148,7 @@ impl Composer {
     }
 
     /// The double-pinyin layout in use.
+    #[doc(hidden)]
     pub fn layout(&self) -> Option<&crate::spelling::Layout> {
         self.setting.options.speller.rules().layout.as_ref()
     }

@@ -120,6 +120,7 @@ impl Model {
     }
 
     /// Uses a file's sections in place, after checking their structure.
+    #[doc(hidden)]
     pub fn from_file(file: Container) -> Result<Self> {
         let model = Self::trusted(file)?;
         let Parts { lexicon, words, characters, weights, sparse, beam, .. } = model.parts();
@@ -151,6 +152,7 @@ impl Model {
     }
 
     /// Puts parts together.
+    #[doc(hidden)]
     pub fn assemble(parts: &Parts) -> Result<Self> {
         let mut writer = ContainerWriter::default();
         writer.add("about", parts.about.as_bytes());
@@ -201,17 +203,20 @@ impl Model {
 
     /// What the model is made of.
     #[inline]
+    #[doc(hidden)]
     pub fn parts(&self) -> &Parts {
         &self.0.0
     }
 
     /// The words.
     #[inline]
+    #[doc(hidden)]
     pub fn lexicon(&self) -> &Lexicon {
         &self.parts().lexicon
     }
 
     /// The file.
+    #[doc(hidden)]
     pub fn file(&self) -> &Container {
         &self.0.1
     }

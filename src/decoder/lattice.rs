@@ -202,6 +202,7 @@ pub struct Lattice {
     /// For each state, once a word has followed it.
     pub(crate) expectations: Vec<OnceCell<Expectation>>,
     pub(crate) lookaheads: Vec<OnceCell<Lookahead>>,
+    /// Those into a state come before those out of it.
     pub(crate) arcs: Vec<Arc>,
     pub(crate) prefixes: Vec<Prefix>,
     pub(crate) externals: Vec<External>,
@@ -252,11 +253,6 @@ impl Lattice {
         let columns = self.columns.last().into_iter().chain(&self.tail);
         let states = columns.flat_map(|column| column.states.clone());
         states.filter(|&state| self.states[state as usize].memory.marks.last != Last::SwapOut)
-    }
-
-    /// Every arc. Those into a state come before those out of it.
-    pub fn arcs(&self) -> &[Arc] {
-        &self.arcs
     }
 
     /// The prefixes of a word's syllables, last first.

@@ -121,6 +121,7 @@ impl Dictionary {
     }
 
     /// Uses an opened file, whose contents need not be trusted.
+    #[doc(hidden)]
     pub fn from_container(file: Container) -> Result<Self> {
         Ok(Self { list: WordList::read(&file)?, file })
     }
@@ -176,7 +177,7 @@ impl Dictionary {
     }
 
     /// The words, as the search walks them.
-    pub fn source(&self) -> &dyn WordSource {
+    pub(crate) fn source(&self) -> &dyn WordSource {
         &self.list
     }
 

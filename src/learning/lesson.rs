@@ -98,6 +98,7 @@ impl LessonWord {
 
 impl Snapshot {
     /// Whether `word` has been committed with this reading.
+    #[doc(hidden)]
     pub fn has_learned(&self, word: &LessonWord) -> bool {
         self.get(&word.key()).is_some()
     }

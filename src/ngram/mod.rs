@@ -20,13 +20,13 @@ mod tests;
 mod union;
 mod vocabulary;
 
-pub use arpa::{MAX_ARPA_NGRAMS, parse_arpa, write_arpa};
+pub use arpa::{parse_arpa, write_arpa};
 pub use assemble::Ngram;
 pub use backoff::{
     BEGIN, BackoffModel, END, FIRST_WORD, Level, MAX_ORDER, MAX_VOCABULARY, Token, UNKNOWN,
 };
 pub use blend::Renumbered;
-pub use count::{Counter, MAX_CORPUS_TOKENS};
+pub use count::Counter;
 pub use estimate::Smoothing;
 pub use mix::mix;
 pub use packed::{History, Lookahead, PackedModel};

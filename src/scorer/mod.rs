@@ -1,7 +1,7 @@
 //! How probable a text is under a word n-gram model.
 //!
 //! ```
-//! use yinzi::ngram::Smoothing;
+//! use yinzi::scorer::Smoothing;
 //! use yinzi::scorer::{CorpusOptions, Form, Scorer};
 //!
 //! let form = Form::Segmented;
@@ -17,6 +17,7 @@ mod split;
 mod storage;
 mod words;
 
+pub use crate::ngram::Smoothing;
 pub use corpus::CorpusOptions;
 pub use report::{Report, Score, WordKind, WordScore};
 pub use split::{Form, MAX_RUN_BYTES};

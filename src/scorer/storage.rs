@@ -37,12 +37,14 @@ impl Scorer {
     }
 
     /// Reads the lines of an ARPA file.
+    #[doc(hidden)]
     pub fn from_arpa(lines: Lines) -> Result<Self> {
         let (vocabulary, model) = parse_arpa(lines)?;
         Self::pack(vocabulary, &model)
     }
 
     /// Uses a saved scorer in place.
+    #[doc(hidden)]
     pub fn from_container(file: &Container) -> Result<Self> {
         let (words, ngrams) = (Words::read(file)?, PackedModel::read(file, NGRAMS)?);
         if words.token_count() != ngrams.vocabulary_size() {

@@ -24,7 +24,7 @@ const UNKNOWN_READING_COST: u32 = 20;
 /// `syllable_count` settles splits such as `xian`; `None` comes back if no split has that many.
 ///
 /// ```
-/// let reading = yinzi::spelling::parse_reading("Xī'ān lu:3you2", None).unwrap();
+/// let reading = yinzi::internal::parse_reading("Xī'ān lu:3you2", None).unwrap();
 /// assert_eq!(format!("{reading:?}"), "[xi, an, lv, you]");
 /// ```
 pub fn parse_reading(text: &str, syllable_count: Option<usize>) -> Option<Vec<Syllable>> {

@@ -28,7 +28,7 @@ pub enum Run {
 /// tone and case stays.
 ///
 /// ```
-/// use yinzi::spelling::{Run, split_written};
+/// use yinzi::internal::{Run, split_written};
 ///
 /// let runs = split_written("Nǐ hǎo, 2025!", None);
 /// assert_eq!(runs, [Run::Keys("ni hao".into()), Run::Text(", 2025!".into())]);

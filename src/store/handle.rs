@@ -82,16 +82,19 @@ impl UserStore {
 
     /// Learns from a commit. Once this returns, the lesson survives the end of the process, unless
     /// [`status`](Self::status) counts it as waiting.
+    #[doc(hidden)]
     pub fn learn(&self, lesson: &Lesson) -> Receipt {
         self.learn_all(std::slice::from_ref(lesson))
     }
 
     /// Like [`learn`](Self::learn), for a commit whose words are not all next to each other.
+    #[doc(hidden)]
     pub fn learn_all(&self, lessons: &[Lesson]) -> Receipt {
         Receipt(self.edit(Edit::Learn(lessons.to_vec())))
     }
 
     /// Takes a lesson back, and leaves what has been learned since.
+    #[doc(hidden)]
     pub fn undo(&self, receipt: Receipt) {
         if !receipt.0.records.is_empty() {
             self.edit(Edit::Undo(receipt.0));

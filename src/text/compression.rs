@@ -15,7 +15,7 @@ pub(crate) enum Compression {
 }
 
 /// The first read is also all that tells a binary file from text, so it is long.
-const HEAD_BYTES: usize = 4096;
+const HEAD_BYTES: usize = 1 << 16;
 const SIGNATURES: [(&[u8], Compression); 5] = [
     (b"\x1F\x8B", Compression::Gzip),
     (b"BZh", Compression::Bzip2),
@@ -48,7 +48,7 @@ pub(super) fn sniff<'a>(
     let is_unfinished =
         |head: &[u8]| SIGNATURES.iter().any(|it| it.0.starts_with(head) && it.0 != head);
     while is_unfinished(&head) {
-        let mut bytes = [0; HEAD_BYTES];
+        let mut bytes = vec![0; HEAD_BYTES];
         match source.read(&mut bytes) {
             Ok(0) => break,
             Ok(count) => head.extend(&bytes[..count]),

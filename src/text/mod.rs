@@ -10,5 +10,5 @@ pub(crate) use codecs::{check_compression, compress};
 pub(crate) use compression::Compression;
 pub use encoding_rs::Encoding;
 pub(crate) use lines::ENCODING_ADVICE;
-pub use lines::{Lines, MAX_LINE_BYTES, encoding_named};
+pub use lines::{Lines, encoding_named};
 pub use table::{SEPARATORS, Splitter};

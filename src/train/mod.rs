@@ -2,6 +2,21 @@
 //!
 //! Each entry point returns a [`Model`](crate::Model) in memory and writes nothing but spilt
 //! counts, which have no name. So a cancelled or failed run leaves no file.
+//!
+//! ```
+//! # #[cfg(feature = "builtin-model")] {
+//! use yinzi::train::{Corpus, FitOptions, Recipe, Training, adapt};
+//!
+//! let paths = ["tests/fixtures/training/text.txt".into()];
+//! let recipe = Recipe::read("tests/fixtures/training/recipe.toml".as_ref(), "tests/fixtures/training".as_ref())?;
+//! let spill_folder = &std::env::temp_dir();
+//! let training = Training { recipe: &recipe, base: None, tuning: Corpus::new(&[]), spill_folder };
+//! let model = training.run(&mut yinzi::Silent)?;
+//! let adapted = adapt(&model, Corpus::new(&paths), &FitOptions::default(), &mut yinzi::Silent)?;
+//! assert_eq!(yinzi::Composer::new(&adapted).convert_line("yinhang")?, "银行");
+//! # }
+//! # Ok::<(), yinzi::Error>(())
+//! ```
 
 mod adapt;
 mod arpa_source;
@@ -26,7 +41,7 @@ mod sources;
 mod streams;
 mod tones;
 mod traditional;
-pub mod typist;
+pub(crate) mod typist;
 mod usage;
 mod variants;
 mod vocabulary;
@@ -36,9 +51,5 @@ pub use adapt::adapt;
 pub use build::{Training, tune};
 pub use corpus::Corpus;
 pub use fit::FitOptions;
-pub use passages::{Passage, read_passages};
 pub use pure::train_pure;
-pub use recipe::{
-    FrequencyList, LexiconRecipe, NetworkRecipe, NgramRecipe, ReadingList, Recipe, Source,
-    SparseRecipe,
-};
+pub use recipe::Recipe;

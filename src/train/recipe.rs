@@ -29,27 +29,27 @@ pub struct Recipe {
     /// Counting spills to disk past this.
     pub memory_mib: usize,
     /// Where the words come from. Without it they are the base model's, and new ones in the text.
-    pub lexicon: Option<LexiconRecipe>,
+    pub(super) lexicon: Option<LexiconRecipe>,
     /// Files of spellings to replace in every source and list.
-    pub replacements: Vec<PathBuf>,
+    pub(super) replacements: Vec<PathBuf>,
     /// The tables beside the lexicon.
-    pub tables: TablesRecipe,
+    pub(super) tables: TablesRecipe,
     /// The kinds of text. Each gets its own n-grams, which are then interpolated. With none, the
     /// base model is kept, and only gets the recipe's tables and weights.
     #[serde(rename = "source")]
-    pub sources: Vec<Source>,
+    pub(super) sources: Vec<Source>,
     /// The word n-gram.
-    pub words: NgramRecipe,
+    pub(super) words: NgramRecipe,
     /// The character n-gram.
-    pub characters: NgramRecipe,
+    pub(super) characters: NgramRecipe,
     /// Without it, the model has no network.
-    pub network: Option<NetworkRecipe>,
+    pub(super) network: Option<NetworkRecipe>,
     /// Dense weights by name. The others are fitted on held-out text.
-    pub weights: BTreeMap<String, f32>,
+    pub(super) weights: BTreeMap<String, f32>,
     /// Without it, the model has no sparse features.
-    pub sparse: Option<SparseRecipe>,
+    pub(super) sparse: Option<SparseRecipe>,
     /// The limits of the search.
-    pub beam: Beam,
+    pub(super) beam: Beam,
 }
 
 fn encoding<'de, D: Deserializer<'de>>(
@@ -61,7 +61,7 @@ fn encoding<'de, D: Deserializer<'de>>(
 /// One kind of text.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Source {
+pub(super) struct Source {
     /// For reports.
     pub name: String,
     /// Files and folders of text.
@@ -85,7 +85,7 @@ pub struct Source {
 /// The shape of one n-gram.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct NgramRecipe {
+pub(super) struct NgramRecipe {
     /// The longest n-grams; 0 for the default.
     pub order: usize,
     /// How many n-grams above unigrams are kept.
@@ -101,7 +101,7 @@ pub struct NgramRecipe {
 /// The size of the network.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct NetworkRecipe {
+pub(super) struct NetworkRecipe {
     /// How many words have vectors of their own.
     pub words: u32,
     /// How many characters do.
@@ -115,7 +115,7 @@ fn one() -> f32 {
 /// The word lists.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct LexiconRecipe {
+pub(super) struct LexiconRecipe {
     /// A list of readings whose characters must all be typable. Words hold only these.
     pub standard: PathBuf,
     /// Lists of readings.
@@ -146,7 +146,7 @@ pub struct LexiconRecipe {
 /// A file of word, syllables and an optional weight.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ReadingList {
+pub(super) struct ReadingList {
     /// The file.
     pub file: PathBuf,
     /// The columns to read, counted from 1; by default, all.
@@ -166,7 +166,7 @@ pub struct ReadingList {
 /// A file with a word first and its count last on each line.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct FrequencyList {
+pub(super) struct FrequencyList {
     /// The file.
     pub file: PathBuf,
     /// The columns to read, counted from 1; by default, all.
@@ -182,7 +182,7 @@ pub struct FrequencyList {
 /// A file of word, perhaps its syllables, and perhaps its log10 frequency.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WordsList {
+pub(super) struct WordsList {
     /// The file, or a folder of them.
     pub file: PathBuf,
     /// The columns to read, counted from 1; by default, all.
@@ -201,7 +201,7 @@ pub struct WordsList {
 /// A file of word, syllables and the share of its uses that they have.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct SecondReadings {
+pub(super) struct SecondReadings {
     /// The file.
     pub file: PathBuf,
     /// The columns to read, counted from 1; by default, all.
@@ -217,7 +217,7 @@ pub struct SecondReadings {
 /// The sparse features.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct SparseRecipe {
+pub(super) struct SparseRecipe {
     /// Templates in CRF++'s notation; by default, two syllables each way.
     pub templates: Option<String>,
     /// How they are trained.

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 /// The lists that each table is built from.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct TablesRecipe {
+pub(super) struct TablesRecipe {
     names: Option<NamesRecipe>,
     tones: Option<TonesRecipe>,
     traditional: Option<TraditionalRecipe>,

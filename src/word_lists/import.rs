@@ -5,11 +5,11 @@ use super::options::{Format, ImportOptions};
 use super::report::ImportReport;
 use super::rows::Rows;
 use super::{archive, rime, scel, text_file, unreadable};
-use crate::file::{Array, Container, Kind};
+use crate::crf::Model;
+use crate::file::{Container, Kind};
 use crate::learning::{Dictionary, Entry, Record};
-use crate::lexicon::Lexicon;
 use crate::text::Lines;
-use crate::{Error, Result, memory};
+use crate::{Error, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -26,11 +26,11 @@ pub struct Import {
 }
 
 impl Import {
-    /// Reads a file in any [`Format`]. `lexicon` gives readings to words that come without.
+    /// Reads a file in any [`Format`]. `model` gives readings to words that come without.
     /// Taking no row is an error.
-    pub fn open(path: &Path, options: &ImportOptions, lexicon: Option<&Lexicon>) -> Result<Self> {
+    pub fn open(path: &Path, options: &ImportOptions, model: Option<&Model>) -> Result<Self> {
         let file = File::open(path).map_err(|error| Error::io(path, error))?;
-        Self::read(file, path, options, lexicon)
+        Self::read(file, path, options, model)
     }
 
     /// Like [`open`](Self::open), from a `source` that errors call `path`.
@@ -38,9 +38,9 @@ impl Import {
         mut source: impl Read + Send,
         path: &Path,
         options: &ImportOptions,
-        lexicon: Option<&Lexicon>,
+        model: Option<&Model>,
     ) -> Result<Self> {
-        let mut rows = Rows::new(lexicon);
+        let mut rows = Rows::new(model.map(Model::lexicon));
         let head = read_head(&mut source, path)?;
         let format = if archive::recognises(&head) {
             let (name, bytes) = archive::extract(&read_whole(head.chain(source), path)?, path)?;
@@ -74,12 +74,12 @@ impl Dictionary {
     pub fn load(
         path: &Path,
         options: &ImportOptions,
-        lexicon: Option<&Lexicon>,
+        model: Option<&Model>,
     ) -> Result<(Self, ImportReport)> {
         let mut file = File::open(path).map_err(|error| Error::io(path, error))?;
         let head = read_head(&mut file, path)?;
         if !(path.is_file() && Container::recognises(&head)) {
-            return Import::read(head.chain(file), path, options, lexicon)?.into_dictionary();
+            return Import::read(head.chain(file), path, options, model)?.into_dictionary();
         }
         let dictionary = Self::open(path)?;
         let report =
@@ -118,9 +118,6 @@ fn read_rows(
 }
 
 fn read_compiled(bytes: &[u8], rows: &mut Rows) -> Result<()> {
-    memory::ensure(bytes.len())?;
-    let file = Container::unverified(Array::aligned_copy(bytes), Kind::Dictionary)?;
-    file.verify()?;
-    let dictionary = Dictionary::from_container(file)?;
+    let dictionary = Dictionary::from_container(Container::from_bytes(bytes, Kind::Dictionary)?)?;
     dictionary.entries().zip(1..).try_for_each(|(entry, number)| rows.take_entry(number, entry))
 }

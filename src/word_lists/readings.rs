@@ -1,5 +1,6 @@
 //! Gives a word its syllables: from the pinyin beside it, from a shortcut, or from the model.
 
+use crate::crf::Model;
 use crate::learning::Entry;
 use crate::lexicon::{Lexicon, MAX_WORD_CHARS, NAME_DOT, is_han, spoken_chars};
 use crate::spelling::{Syllable, parse_reading, parse_reading_of};
@@ -16,10 +17,11 @@ pub type OrReason<T> = std::result::Result<T, &'static str>;
 
 impl Entry {
     /// An entry with the [default score](Self::DEFAULT_SCORE). `pinyin` may be written in any
-    /// usual way; without it, `lexicon` gives the reading.
-    pub fn parse(text: &str, pinyin: Option<&str>, lexicon: Option<&Lexicon>) -> Result<Self> {
+    /// usual way; without it, `model` gives the reading.
+    pub fn parse(text: &str, pinyin: Option<&str>, model: Option<&Model>) -> Result<Self> {
         let text = checked_word(text).map_err(Error::invalid)?;
-        let reading = Readings(lexicon).of_pinyin(&text, pinyin.unwrap_or_default());
+        let reading =
+            Readings(model.map(Model::lexicon)).of_pinyin(&text, pinyin.unwrap_or_default());
         Ok(Self { reading: reading.map_err(Error::invalid)?, text, score: Self::DEFAULT_SCORE })
     }
 }

@@ -204,7 +204,7 @@ fn a_scel_with_no_table_has_the_usual_numbering() {
 /// The words and their readings in order, as the built-in model helps to read them.
 fn read_named(name: &str, bytes: impl AsRef<[u8]>) -> Result<(Vec<String>, ImportReport)> {
     let (model, options) = (yinzi::Model::builtin()?, ImportOptions::default());
-    let import = Import::read(bytes.as_ref(), Path::new(name), &options, Some(model.lexicon()))?;
+    let import = Import::read(bytes.as_ref(), Path::new(name), &options, Some(&model))?;
     let (words, report) = import.into_dictionary()?;
     Ok((words.entries().map(|it| format!("{} {}", it.text, it.pinyin())).collect(), report))
 }

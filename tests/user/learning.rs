@@ -255,7 +255,7 @@ fn added_and_attached_words_are_offered() {
     let model = user.composer.model().clone();
     std::fs::write(&place.path, "章梓晗\n长安重器\n错行 cuo\n西安锦 xianjin\n").unwrap();
     let (dictionary, report) =
-        Dictionary::load(&place.path, &ImportOptions::default(), Some(model.lexicon())).unwrap();
+        Dictionary::load(&place.path, &ImportOptions::default(), Some(&model)).unwrap();
     assert_eq!((report.taken, report.skipped[0].line), (3, 3));
     user.composer.set_user(None);
     user.composer.attach(&dictionary).unwrap();

@@ -17,8 +17,9 @@ mod trouble;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
-use yinzi::spelling::Syllable;
-use yinzi::user::{Entry, Health, Lesson, LessonWord, UserStore};
+use yinzi::Syllable;
+use yinzi::internal::{Lesson, LessonWord};
+use yinzi::user::{Entry, Health, UserStore};
 
 /// A place for a store, which goes with the test.
 struct Place {

@@ -2,7 +2,7 @@
 
 use crate::*;
 use yinzi::ErrorKind;
-use yinzi::lexicon::{Personal, WordKey};
+use yinzi::internal::{Personal, WordKey};
 use yinzi::user::{Counts, Import, ImportOptions};
 
 fn name() -> Entry {

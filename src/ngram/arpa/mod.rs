@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{MAX_ARPA_NGRAMS, parse_arpa};
+pub use read::parse_arpa;
 pub use write::write_arpa;
 
 use super::{MARKERS, Token, UNKNOWN};

@@ -7,7 +7,6 @@ use crate::ngram::{
 };
 use crate::text::Lines;
 use crate::{Error, ErrorKind, Result, memory};
-use std::path::Path;
 
 /// The most n-grams in an ARPA file.
 pub const MAX_ARPA_NGRAMS: usize = 200_000_000;
@@ -18,17 +17,10 @@ const ROUNDING: f32 = 1e-3;
 /// Only these part fields. Any other white space, such as a form feed, can be a word.
 const SEPARATORS: [char; 2] = [' ', '\t'];
 
-/// Reads an ARPA file, plain or compressed: each token's word, and the model.
+/// Reads an ARPA file, plain or compressed: its words, and the model.
 ///
 /// The markers always have their tokens; one that the file lacks has no probability. A log
 /// probability or back-off weight of -99 or less stands for zero.
-pub fn read_arpa(path: &Path) -> Result<(Vec<String>, BackoffModel)> {
-    let (vocabulary, model) = parse_arpa(Lines::open(path)?)?;
-    let words = (0..vocabulary.size() as Token).map(|token| vocabulary.word(token).to_owned());
-    Ok((words.collect(), model))
-}
-
-/// Like [`read_arpa`], from any lines.
 pub fn parse_arpa(mut lines: Lines) -> Result<(Vocabulary, BackoffModel)> {
     if lines.is_binary()? {
         let message = "not a language model: this is a binary file, but not Yinzi's. For a model \
