@@ -38,6 +38,7 @@ class Package(unittest.TestCase):
             "HEALTH_": yinzi.Health,
             "MODIFIER_": yinzi.Modifier,
             "SEGMENT_": yinzi.SegmentKind,
+            "TONES_": yinzi.Tones,
             "WORD_": WordKind,
         }
         ours = {
@@ -66,6 +67,8 @@ class Package(unittest.TestCase):
 
 class Typing(unittest.TestCase):
     def test_converting(self) -> None:
+        self.assertEqual(yinzi.pinyin("银行"), "yín háng")
+        self.assertEqual(yinzi.pinyin("银行", yinzi.Tones.NONE), "yin hang")
         self.assertEqual(yinzi.convert("Nǐ hǎo"), "你好")
         self.assertEqual(Composer(script="traditional").convert("zhongguo"), "中國")
         self.assertEqual(Composer(typos=False, sentences=3).option("typos"), "off")

@@ -123,6 +123,9 @@ static void a_line_converts_in_one_call(YinziComposer *composer) {
   YinziModel *model;
   char *text;
   OK(yinzi_model_open(NULL, &model));
+  OK(yinzi_pinyin(model, "银行", YINZI_TONES_DIGITS, &text));
+  SAME(text, "yin2 hang2");
+  yinzi_string_free(text);
   OK(yinzi_convert(model, "Nǐ hǎo, Zhong1guo2!", &text));
   yinzi_model_free(model);
   SAME(text, "你好,中国!");
