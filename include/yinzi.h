@@ -118,6 +118,11 @@ typedef struct YinziWords YinziWords;
 typedef int32_t YinziStatus;
 
 /**
+ * How pinyin shows tones.
+ */
+typedef int32_t YinziToneStyle;
+
+/**
  * What a segment of the preedit shows.
  */
 typedef int32_t YinziSegmentKind;
@@ -513,6 +518,21 @@ typedef bool (*YinziProgress)(void *data,
 #define YINZI_OUT_OF_MEMORY 15
 
 /**
+ * As marks: `lǜ sè de`.
+ */
+#define YINZI_TONES_MARKS 0
+
+/**
+ * As digits: `lv4 se4 de5`.
+ */
+#define YINZI_TONES_DIGITS 1
+
+/**
+ * Not at all: `lv se de`.
+ */
+#define YINZI_TONES_NONE 2
+
+/**
  * The text of one selection.
  */
 #define YINZI_SEGMENT_SELECTED 0
@@ -541,6 +561,11 @@ typedef bool (*YinziProgress)(void *data,
  * All the keys, as typed.
  */
 #define YINZI_CANDIDATE_KEYS 2
+
+/**
+ * Another Traditional form of the character before it.
+ */
+#define YINZI_CANDIDATE_FORM 3
 
 /**
  * Ordinary text.
@@ -695,6 +720,17 @@ void yinzi_model_free(YinziModel *model);
 YinziStatus yinzi_convert(const YinziModel *model, const char *pinyin, char **out);
 
 /**
+ * The pinyin of Simplified or Traditional text, with readings and tones chosen by word.
+ *
+ * Spaces part the syllables, and what has no reading stays as it is. Asking a model that has no
+ * tones for them gives `YINZI_UNSUPPORTED`. Free the result with yinzi_string_free(). Any thread.
+ */
+YinziStatus yinzi_pinyin(const YinziModel *model,
+                         const char *text,
+                         YinziToneStyle tones,
+                         char **out);
+
+/**
  * Makes a composer with the default options.
  *
  * Free the result with yinzi_composer_free(). Any thread.
@@ -714,7 +750,7 @@ void yinzi_composer_free(YinziComposer *composer);
  *   layout_file  the path of a custom double-pinyin layout
  *   fuzzy        none, or pairs such as z-zh,l-n,in-ing
  *   typos        on, off
- *   script       simplified, traditional
+ *   script       simplified, traditional, taiwan, hongkong
  *   private      off, on: learn nothing and keep no context. Turning it off drops the input
  *   features     all, dense, words: for measuring what each part of the model adds
  *

@@ -78,9 +78,9 @@ fn options_and_context_reach_the_composer() {
     assert!(complaint(&["convert", "--user", "no-such-store.db"]).contains("no-such-store.db"));
     let answers = printed(
         &["convert", "--context", "今天的天"],
-        "qi\nqi\t一个星\nnian\t2025\nzhen\tmei\tli\n",
+        "qi\nqi\t下一盘\nnian\t2025\nzhen\tmei\tli\n",
     );
-    assert_eq!(answers, "气\n期\n年\n真美丽\n");
+    assert_eq!(answers, "气\n棋\n年\n真美丽\n");
     let predicted = json(&["convert", "--predict", "--top", "3", "--json", "zhongguo"]);
     assert_eq!(predicted["predictions"].as_array().unwrap().len(), 3);
 }

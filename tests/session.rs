@@ -116,6 +116,7 @@ fn keys_and_the_page_size_can_be_chosen() {
     assert_eq!((session.view().page, session.view().highlight), (1, 1));
     let view = typed(session, "..,");
     assert_eq!((view.page, typed(session, "9").commit.as_str()), (2, texts(&view)[2]));
+    session.reset();
     assert_eq!(typed(session, "xiexie1xiexie=.").commit.as_str(), "谢谢1谢谢=。");
     tap(session, "Shift_L");
     assert!(!session.view().is_english);

@@ -5,7 +5,7 @@ use crate::progress::Bars;
 use crate::train::FitArgs;
 use std::path::PathBuf;
 use yinzi::Model;
-use yinzi::train::Corpus;
+use yinzi::train::{Corpus, FitOptions};
 
 /// Write a model for the kind of text that you give it
 #[derive(clap::Args)]
@@ -31,7 +31,11 @@ pub fn run(args: Args) -> crate::Result {
     let model = yinzi::train::adapt(
         &base,
         Corpus { paths: &args.text, encoding: args.encoding.encoding },
-        &args.fit.options(yinzi::train::FitOptions::default()),
+        &if args.fit.is_given() {
+            args.fit.options(FitOptions::default())
+        } else {
+            FitOptions::NONE
+        },
         &mut Bars::default(),
     )?;
     Ok(model.save(&args.out)?)

@@ -46,7 +46,13 @@ impl EngineArgs {
         if let Some(path) = &self.user {
             path.metadata().map_err(|error| Error::io(path, error))?;
         }
-        self.open_to_learn()
+        let engine = self.open_to_learn()?;
+        match engine.user.as_ref().map(UserStore::status) {
+            Some(status) if status.health == Health::Damaged => {
+                Err("the user store may lack words; run this again to use what is left".into())
+            }
+            _ => Ok(engine),
+        }
     }
 
     pub fn open_to_learn(self) -> crate::Result<Engine> {

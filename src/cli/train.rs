@@ -73,7 +73,7 @@ impl FitArgs {
         }
     }
 
-    fn is_given(&self) -> bool {
+    pub fn is_given(&self) -> bool {
         self.epochs.or(self.min_count).is_some() || self.l1.or(self.l2).or(self.rate).is_some()
     }
 }

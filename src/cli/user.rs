@@ -96,7 +96,7 @@ enum Kind {
 struct Source {
     /// The file, or - for standard input
     file: PathBuf,
-    /// plain, rime, rime-user, libime, libpinyin, scel or yinzi
+    /// plain, rime, rime-user, rime-phrases, libime, libpinyin, qq, jiajia, gboard, scel or yinzi
     #[arg(long, value_name = "NAME", default_value = "auto")]
     format: String,
     /// Such as gbk or big5. UTF-16 is known by its byte-order mark

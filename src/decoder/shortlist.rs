@@ -101,22 +101,32 @@ impl Shortlist {
             reading.reverse();
             personal.strength(&String::from_iter(lattice.text(scorer.lexicon(), step)), &reading)
         };
-        let mut strongest = None;
-        for &(number, step) in &steps {
-            let Some(alone) = personal.pair(WordKey::default(), lattice.externals[number].key)
-            else {
-                continue;
-            };
-            // Initials stand for many words, and only the one that the user types most has a claim.
-            if lattice.prefixes[step.prefix as usize].initials > 0 {
-                let all = steps.iter().map(|&(_, step)| strength(lattice, step));
-                if strength(lattice, step)
-                    < *strongest.get_or_insert_with(|| all.fold(0.0, f32::max))
-                {
-                    continue;
-                }
-            }
-            lattice.externals[number].score = lattice.externals[number].score.max(alone);
+        let alone = |lattice: &Lattice, number: usize| {
+            personal.pair(WordKey::default(), lattice.externals[number].key)
+        };
+        let (initials, full): (Vec<_>, Vec<_>) = steps
+            .into_iter()
+            .partition(|(_, step)| lattice.prefixes[step.prefix as usize].initials > 0);
+        let mut claims = Vec::from_iter(
+            full.into_iter()
+                .filter_map(|(number, step)| Some((number, step, alone(lattice, number)?))),
+        );
+        // Initials stand for many words, so the claim of any goes to the one that is typed most.
+        if let Some(best) =
+            initials.iter().filter_map(|&(number, _)| alone(lattice, number)).reduce(f32::max)
+        {
+            let ranked = initials
+                .into_iter()
+                .rev()
+                .map(|(number, step)| (strength(lattice, step), number, step));
+            claims.extend(
+                ranked
+                    .max_by(|a, b| a.0.total_cmp(&b.0))
+                    .map(|(_, number, step)| (number, step, best)),
+            );
+        }
+        for (number, step, score) in claims {
+            lattice.externals[number].score = lattice.externals[number].score.max(score);
             let starts = origins(scorer, lattice, &lattice.prefixes[step.prefix as usize]);
             self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
                 estimate: 0.0,

@@ -41,7 +41,12 @@ pub fn adapt(
     if clauses.is_empty() {
         return Err(no_text(text.paths));
     }
-    add_features(&mut parts, &clauses, options.min_count)?;
+    // A pure CRF has no other way to learn.
+    let default = FitOptions::default();
+    let options = if options.epochs == 0 && parts.words.is_none() { &default } else { options };
+    if options.epochs > 0 {
+        add_features(&mut parts, &clauses, options.min_count)?;
+    }
     let fit = Fit { stage: "fitting sparse features", options, dense: &[], fits_sparse: true };
 
     let (Some(words), Some(characters)) = (&base.parts().words, &base.parts().characters) else {
@@ -96,7 +101,7 @@ pub fn adapt(
     let halves = passages.split_at(passages.len() / 2);
     let mut sparse = parts.sparse.clone();
     for (counted, converted) in [(halves.0, halves.1), (halves.1, halves.0)] {
-        if converted.is_empty() {
+        if converted.is_empty() || options.epochs == 0 {
             continue;
         }
         let mut fold = Parts { sparse, ..with_ngrams_of(counted, progress)? };
@@ -134,8 +139,13 @@ fn extend_lexicon(base: &Lexicon, passages: &[&Passage]) -> Result<(Lexicon, f32
     }
     let total = observed.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0) as f32;
     observed.iter_mut().for_each(|count| *count /= total);
-    let weight = MAX_WEIGHT * total / (total + HALF_WEIGHT_WORDS);
-    let mut words = vocabulary::reweigh(base, &observed, weight)?;
+    let weight = std::env::var("AW").map_or(MAX_WEIGHT, |it| it.parse().unwrap()) * total
+        / (total + HALF_WEIGHT_WORDS);
+    let mut words = vocabulary::reweigh(
+        base,
+        &observed,
+        weight * std::env::var("AF").map_or(1.0, |it| it.parse().unwrap()),
+    )?;
     let added = add_new(&mut words, finder.finish(MIN_NEW_WORD_COUNT, weight)?)?;
     Ok((checked::lexicon(&words)?, weight, added))
 }

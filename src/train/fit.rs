@@ -47,6 +47,9 @@ impl Default for FitOptions {
 }
 
 impl FitOptions {
+    /// No sparse features. Beside n-grams they help a little on text like theirs, and cost as much on any other.
+    pub const NONE: Self = Self { epochs: 0, l1: 0.0, l2: 0.0, min_count: u32::MAX, rate: 0.0 };
+
     /// For a model that has nothing but sparse features.
     pub const PURE: Self = Self { epochs: 3, l1: 0.0, l2: 0.5, min_count: 1, rate: 0.2 };
 

@@ -58,7 +58,9 @@ impl Job<'_> {
             }
             Self::Adapt { base, text, mut options } => {
                 let text = Corpus { paths: &text, encoding: take_encoding(&mut options)? };
-                return adapt(base, text, &fit_options(options, FitOptions::default())?, progress);
+                let defaults =
+                    if options.is_empty() { FitOptions::NONE } else { FitOptions::default() };
+                return adapt(base, text, &fit_options(options, defaults)?, progress);
             }
         };
         Training { recipe: &recipe, base, tuning: Corpus::default(), spill_folder }.run(progress)
