@@ -42,7 +42,8 @@ fn link_arguments(system: &str) -> Vec<String> {
         "macos" | "ios" => {
             return vec![format!("-install_name,@rpath/libyinzi.{ABI_VERSION}.dylib")];
         }
-        "windows" => return Vec::new(),
+        // WebAssembly has no system.
+        "windows" | "unknown" => return Vec::new(),
         // Android's loader takes no version in a name.
         "android" => "libyinzi.so".to_owned(),
         _ => format!("libyinzi.so.{ABI_VERSION}"),

@@ -16,6 +16,11 @@
 //! # Ok::<(), yinzi::Error>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "train"),
+    allow(dead_code, unused_imports, reason = "each part of a model is built beside its reader")
+)]
+
 // Each stage imports only from those above it.
 mod error;
 

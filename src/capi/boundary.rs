@@ -18,7 +18,7 @@ pub(super) type Outcome<T = ()> = Result<T, Failure>;
 /// A string argument. Only the host can make one: NULL, or NUL-terminated for the whole call.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Text<'call>(*const libc::c_char, PhantomData<&'call CStr>);
+pub struct Text<'call>(*const std::ffi::c_char, PhantomData<&'call CStr>);
 
 impl<'call> Text<'call> {
     pub(super) const NULL: Self = Self(std::ptr::null(), PhantomData);
@@ -73,7 +73,7 @@ impl Texts<'_> {
 /// A buffer argument. Only the host can make one: NULL, or unchanged for the whole call.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Bytes<'call>(*const libc::c_void, PhantomData<&'call [u8]>);
+pub struct Bytes<'call>(*const std::ffi::c_void, PhantomData<&'call [u8]>);
 
 impl<'call> Bytes<'call> {
     /// # Safety
@@ -91,7 +91,7 @@ impl<'call> Bytes<'call> {
 /// The host's own pointer, which only its callback uses.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct UserData(*mut libc::c_void);
+pub struct UserData(*mut std::ffi::c_void);
 
 // SAFETY: we only hand it back, on the threads that each callback's documentation names.
 unsafe impl Send for UserData {}
@@ -138,7 +138,7 @@ pub(super) fn offer<T>(out: Option<&mut MaybeUninit<T>>, value: impl FnOnce() ->
 
 /// A string that the host owns, or NULL. Only [`Given::new`] makes one that is not NULL.
 #[repr(transparent)]
-pub struct Given(*mut libc::c_char);
+pub struct Given(*mut std::ffi::c_char);
 
 impl Given {
     pub(super) fn new(text: String) -> Self {

@@ -6,7 +6,7 @@ use std::ptr;
 /// A string lent to the host, or NULL.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Lent(*const libc::c_char);
+pub struct Lent(*const std::ffi::c_char);
 
 impl From<&CStr> for Lent {
     fn from(text: &CStr) -> Self {

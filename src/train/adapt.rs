@@ -15,8 +15,10 @@ use crate::progress::Progress;
 use crate::{Error, Result, memory, parallel};
 
 /// The text's greatest weight, and the number of words at which it has half of that.
-const MAX_WEIGHT: f32 = 0.3;
+const MAX_WEIGHT: f32 = 0.24;
 const HALF_WEIGHT_WORDS: f32 = 20_000.0;
+/// Frequencies count in every context, and so in other kinds of text. They move less than n-grams.
+const FREQUENCY_SHARE: f32 = 0.7;
 const MIN_NEW_WORD_COUNT: u32 = 2;
 const BITS: u32 = 8;
 /// A new word's unigram is this much rarer than its frequency, in log10 units.
@@ -139,13 +141,8 @@ fn extend_lexicon(base: &Lexicon, passages: &[&Passage]) -> Result<(Lexicon, f32
     }
     let total = observed.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0) as f32;
     observed.iter_mut().for_each(|count| *count /= total);
-    let weight = std::env::var("AW").map_or(MAX_WEIGHT, |it| it.parse().unwrap()) * total
-        / (total + HALF_WEIGHT_WORDS);
-    let mut words = vocabulary::reweigh(
-        base,
-        &observed,
-        weight * std::env::var("AF").map_or(1.0, |it| it.parse().unwrap()),
-    )?;
+    let weight = MAX_WEIGHT * total / (total + HALF_WEIGHT_WORDS);
+    let mut words = vocabulary::reweigh(base, &observed, weight * FREQUENCY_SHARE)?;
     let added = add_new(&mut words, finder.finish(MIN_NEW_WORD_COUNT, weight)?)?;
     Ok((checked::lexicon(&words)?, weight, added))
 }
