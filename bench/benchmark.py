@@ -31,6 +31,7 @@ def parse_arguments() -> argparse.Namespace:
         " by default, a few sample clauses",
     )
     parser.add_argument("--rounds", type=int, default=3, help="timed runs, for their median")
+    parser.add_argument("--reranker", type=Path, help="also measure Yinzi with this reranker")
     parser.add_argument("--plot", type=Path, default=ROOT / "docs/accuracy-vs-time.svg")
     parser.add_argument(
         "--engine",
@@ -120,6 +121,9 @@ def main() -> None:
     sets = corpus.read_sets(arguments.folder)
     keys = corpus.read_keys(arguments.folder, [it for each in sets.values() for it in each])
     engines = build_drivers() | {name: shlex.split(it) for name, it in arguments.engine}
+    if arguments.reranker:
+        reranked = [*engines["Yinzi"], "--reranker", str(arguments.reranker.resolve())]
+        engines = {"Yinzi with reranker": reranked} | engines
 
     accuracy = {name: measure_accuracy(command, sets) for name, command in engines.items()}
     print_table(f"Top-1 accuracy (%) on {sum(map(len, sets.values())):,} clauses", accuracy)

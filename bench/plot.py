@@ -5,7 +5,7 @@ from html import escape
 
 WIDTH, HEIGHT = 720, 400
 LEFT, RIGHT, TOP, BOTTOM = 64, 590, 44, 344
-LINE_HEIGHT = 15
+LINE_HEIGHT, CHARACTER_WIDTH = 15, 7
 
 
 def text(x: float, y: float, content: str, attributes: str = 'text-anchor="middle"') -> str:
@@ -49,5 +49,7 @@ def draw(points: dict[str, tuple[float, float]]) -> str:
         colour = "#c62828" if name.startswith("Yinzi") else "#455a64"
         parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5" fill="{colour}"/>')
         label = f"{name}: {accuracy:.1f}%, {time:,.0f} µs"
-        parts.append(text(x + 10, row + 4, label, f'fill="{colour}"'))
+        fits = x + 10 + CHARACTER_WIDTH * len(label) < WIDTH
+        anchor, gap = ("start", 10) if fits else ("end", -10)
+        parts.append(text(x + gap, row + 4, label, f'fill="{colour}" text-anchor="{anchor}"'))
     return "\n".join([*parts, "</svg>\n"])

@@ -90,6 +90,12 @@ typedef struct YinziImportReport YinziImportReport;
 typedef struct YinziModel YinziModel;
 
 /**
+ * A second pass, which makes conversion more accurate and slower. It is immutable, and any number
+ * of composers and threads may share it.
+ */
+typedef struct YinziReranker YinziReranker;
+
+/**
  * An n-gram model that scores text. It is immutable, and any number of threads may share it.
  */
 typedef struct YinziScorer YinziScorer;
@@ -1365,6 +1371,31 @@ YinziStatus yinzi_composer_forget_candidate(YinziComposer *composer, size_t inde
  * file cannot be written. One thread at a time.
  */
 YinziStatus yinzi_composer_hide_candidate(YinziComposer *composer, size_t index);
+
+/**
+ * Opens a file that `yinzi reranker fetch` wrote, and verifies its checksum.
+ *
+ * Free the result with yinzi_reranker_free(). Any thread.
+ */
+YinziStatus yinzi_reranker_open(const char *path, YinziReranker **out);
+
+/**
+ * The file that `yinzi reranker fetch` writes by default, or YINZI_NOT_FOUND if there is none.
+ *
+ * Free the result with yinzi_string_free(). Any thread.
+ */
+YinziStatus yinzi_reranker_find(char **out);
+
+/**
+ * Sets the reranker that reorders the whole conversions, or none if `reranker` is NULL. For a
+ * session, set it on yinzi_session_composer(). The composer keeps it open. One thread at a time.
+ */
+YinziStatus yinzi_composer_set_reranker(YinziComposer *composer, YinziReranker *reranker);
+
+/**
+ * Frees a reranker's handle. It stays set wherever it is. Any thread.
+ */
+void yinzi_reranker_free(YinziReranker *reranker);
 
 /**
  * Builds a model from `text_paths`, a NULL-terminated array of files or folders of text.

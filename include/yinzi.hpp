@@ -234,6 +234,18 @@ class Dictionary : public detail::Handle<YinziDictionary, yinzi_dictionary_free>
   void save(Text path) const { check(yinzi_dictionary_save(get(), path)); }
 };
 
+/// A second pass, from `yinzi reranker fetch`. Any number of composers and threads may share it.
+class Reranker : public detail::Handle<YinziReranker, yinzi_reranker_free> {
+ public:
+  explicit Reranker(Text path) : Handle(detail::call<YinziReranker *>(yinzi_reranker_open, path)) {}
+
+  /// The file that was fetched into the user's data folder, or "" if there is none.
+  static std::string find() {
+    char *path;
+    return yinzi_reranker_find(&path) == YINZI_OK ? detail::take(path) : "";
+  }
+};
+
 /// A composer's candidates or predictions. Each is made only when the range reaches it.
 /// It must not outlive the composer, and its iterators end with the composer's next change.
 class Texts {
@@ -374,6 +386,10 @@ class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
   void set_user(const User *user) {
     check(yinzi_composer_set_user(get(), user ? user->get() : nullptr));
   }
+  /// nullptr for none.
+  void set_reranker(const Reranker *reranker) {
+    check(yinzi_composer_set_reranker(get(), reranker ? reranker->get() : nullptr));
+  }
   void attach(const Dictionary &words) { check(yinzi_composer_attach(get(), words.get())); }
   bool detach(const Dictionary &words) { return ask<bool>(yinzi_composer_detach, words.get()); }
   bool undo_lesson() { return ask<bool>(yinzi_composer_undo_lesson); }
@@ -434,7 +450,7 @@ class Session : public detail::Handle<YinziSession, yinzi_session_free> {
   explicit Session(const Model &model)
       : Handle(detail::call<YinziSession *>(yinzi_session_new, model.get())) {}
 
-  /// For the user store and dictionaries. It must not outlive the session.
+  /// For the user store, dictionaries and the reranker. It must not outlive the session.
   Composer composer() {
     return Composer(Composer::Borrowed{ask<YinziComposer *>(yinzi_session_composer)});
   }

@@ -2,12 +2,15 @@
 //! API, and changes without notice.
 
 pub use crate::crf::{Dense, Parts, Sink, SparseFeature, Templates};
-pub use crate::decoder::Context;
-pub use crate::file::{Array, Container, Kind, check_output};
+pub use crate::decoder::{Context, Glyph};
+pub use crate::file::{Array, Container, ContainerWriter, Kind, check_output};
 pub use crate::learning::{Lesson, LessonWord};
 pub use crate::lexicon::{Lexicon, Personal, Segmenter, WordEntry, WordKey, is_han, spoken_chars};
 pub use crate::ngram::{Counter, MAX_ORDER, PackedModel, Vocabulary, write_arpa};
 pub use crate::parallel::map as parallel_map;
+pub use crate::rerank::Rival;
+#[cfg(feature = "reranker")]
+pub use crate::rerank::{Tensors, merge};
 pub use crate::spelling::{Run, parse_reading, parse_reading_of, split_written};
 pub use crate::text::{Lines, SEPARATORS, Splitter, encoding_named};
 #[cfg(feature = "train")]

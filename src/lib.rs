@@ -48,6 +48,8 @@ mod crf;
 
 mod decoder;
 
+mod rerank;
+
 mod candidates;
 
 pub mod scorer;
@@ -76,6 +78,7 @@ pub use composer::Composer;
 pub use crf::Model;
 pub use error::{Error, ErrorKind, Result};
 pub use progress::{Progress, Silent};
+pub use rerank::Reranker;
 pub use session::Session;
 pub use spelling::{Syllable, ToneStyle};
 pub use text::Encoding;

@@ -210,7 +210,8 @@ impl Drop for Terminal {
 fn try_works_in_a_real_terminal() {
     assert!(complaint(&["try"]).contains("needs a terminal"));
     let terminal = Terminal(tempfile::tempdir().unwrap());
-    let script = r#"echo "typed $("$0" try) $(stty -a | grep -o '.icanon')."; read line"#;
+    let script =
+        r#"echo "typed $("$0" try --no-reranker) $(stty -a | grep -o '.icanon')."; read line"#;
     if terminal.tmux(&["new", "-d", "-x", "80", "-y", "12", "sh", "-c", script, YINZI]).is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI needs tmux");
         // Past the harness's capture, so that the skip is seen.

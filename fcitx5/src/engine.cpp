@@ -106,6 +106,7 @@ void Engine::reloadConfig() {
 
 void Engine::apply_settings() {
   open_model();
+  attempt([&] { open_reranker(); });
   attempt([&] { open_user(); });
   attempt([&] { open_dictionaries(); });
   instance_->inputContextManager().foreach([&](fcitx::InputContext *context) {
@@ -122,6 +123,12 @@ void Engine::open_model() {
   for (const std::string &path : {*settings_.model, installed})
     if (!model_ && !path.empty()) attempt([&] { model_.emplace(path); });
   if (!model_) attempt([&] { model_.emplace(); });
+}
+
+void Engine::open_reranker() {
+  reranker_.reset();
+  if (!*settings_.reranker) return;
+  if (std::string path = yinzi::Reranker::find(); !path.empty()) reranker_.emplace(path);
 }
 
 void Engine::open_user() {
@@ -168,6 +175,7 @@ std::optional<yinzi::Session> Engine::new_session() {
   set("punctuation_keys", settings_.punctuation_keys.names());
   set("width_keys", settings_.width_keys.names());
   yinzi::Composer composer = session.composer();
+  if (reranker_) composer.set_reranker(&*reranker_);
   if (user_) composer.set_user(&*user_);
   for (const auto &dictionary : dictionaries_) attempt([&] { composer.attach(dictionary); });
   return session;

@@ -34,12 +34,14 @@ class Engine final : public fcitx::InputMethodEngineV3 {
   std::optional<yinzi::Session> new_session();
   void apply_settings();
   void open_model();
+  void open_reranker();
   void open_user();
   void open_dictionaries();
 
   fcitx::Instance *instance_;
   Settings settings_;
   std::optional<yinzi::Model> model_;
+  std::optional<yinzi::Reranker> reranker_;
   std::optional<yinzi::User> user_;
   std::vector<yinzi::Dictionary> dictionaries_;
   fcitx::FactoryFor<Field> fields_;

@@ -46,6 +46,7 @@ FCITX_CONFIGURATION(
     Keys mode_keys{this, "ModeKeys", "Chinese or English", "Shift_L Shift_R"};
     Keys punctuation_keys{this, "PunctuationKeys", "Chinese or Latin marks", "Control+period"};
     Keys width_keys{this, "WidthKeys", "Half or full width", "Shift+space"};
+    fcitx::Option<bool> reranker{this, "Reranker", "Use the reranker, once it is fetched", true};
     fcitx::Option<std::string> model{this, "Model", "Model file, or empty for the default", ""};)
 
 }  // namespace yinzi_fcitx

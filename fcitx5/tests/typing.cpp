@@ -300,6 +300,18 @@ static void settings() {
   SAME(field.first_for("qingluanfeng"), "青鸾峰");
 }
 
+static void reranker() {
+  Field field;
+  std::filesystem::copy_file(YINZI_FIXTURES "/reranker/tiny.yinzi", "data/yinzi/reranker.yinzi");
+  set("Reranker", "True");
+  SAME(field.first_for("tahenhao"), "它很好");
+  std::filesystem::resize_file("data/yinzi/reranker.yinzi", 100);
+  set("Reranker", "True");
+  FCITX_ASSERT(field.first_for("tahenhao") != "它很好");
+  SAME(field.first_for("nihao"), "你好");
+  set("Reranker", "False");
+}
+
 static void teach(Field &field) {
   field.context.reset();
   SAME(field.type("zhangzihan").choose("樟").choose("籽").choose("晗").text(), "樟籽晗");
@@ -351,6 +363,7 @@ int main(int argc, char **argv) {
   setupTestingEnvironment(argv[1], {argv[1]}, {argv[1]});
   unsetenv("SKIP_FCITX_USER_PATH");
   setenv("FCITX_CONFIG_HOME", std::filesystem::absolute("config").c_str(), 1);
+  setenv("XDG_DATA_HOME", std::filesystem::absolute("data").c_str(), 1);
   setenv("FCITX_DATA_HOME", std::filesystem::absolute("data").c_str(), 1);
   std::filesystem::create_directories("config/conf");
   std::ofstream("config/conf/yinzi.conf") << "Learning=False\n";
@@ -370,7 +383,7 @@ int main(int argc, char **argv) {
     for (auto test : {the_table_of_presses, preedit_and_commit,
                       losing_the_focus_keeps_the_letters_once, clicks_and_comments, status_area,
                       paging_and_selection, editing, punctuation, surrounding_text, prediction,
-                      settings, learning, secret_fields_teach_nothing, key_settings})
+                      settings, reranker, learning, secret_fields_teach_nothing, key_settings})
       test();
     std::cout << "all passed\n";
     fcitx.exit();

@@ -214,5 +214,16 @@ class Errors(unittest.TestCase):
         self.assertEqual(composer.convert("nihao"), "你好")
 
 
+class Reranking(unittest.TestCase):
+    def test_composers_and_sessions_take_a_reranker(self) -> None:
+        with yinzi.Reranker(Path(__file__).parents[2] / "tests/fixtures/reranker/tiny.yinzi") as it:
+            composer, session = Composer(reranker=it), Session(reranker=it)
+        self.assertEqual(composer.convert("tahenhao"), "它很好")
+        self.assertEqual(session.composer.convert("tahenhao"), "它很好")
+        composer.set_reranker(None)
+        self.assertNotEqual(composer.convert("tahenhao"), "它很好")
+        self.assertRaises(yinzi.YinziError, yinzi.Reranker, __file__)
+
+
 if __name__ == "__main__":
     unittest.main()

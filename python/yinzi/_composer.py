@@ -22,6 +22,7 @@ from ._native import (
     structure,
     values,
 )
+from ._reranker import Reranker
 from ._user import Dictionary, User
 
 _Info = structure(
@@ -66,12 +67,17 @@ class Composer(Handle):
     """One input field's worth of typing, such as `Composer(layout="xiaohe", fuzzy="z-zh")`."""
 
     def __init__(
-        self, model: Model | None = None, user: User | None = None, **options: str | int | bool
+        self,
+        model: Model | None = None,
+        user: User | None = None,
+        reranker: Reranker | None = None,
+        **options: str | int | bool,
     ) -> None:
         # The C composer takes one thread at a time, and lends strings only until it changes.
         self._lock = threading.RLock()
         self._pointer = make("composer", "composer_new", expect(model, Model) or Model())
         self.set_user(user)
+        self.set_reranker(reranker)
         for name, value in options.items():
             self.set_option(name, value)
 
@@ -230,6 +236,9 @@ class Composer(Handle):
 
     def set_user(self, user: User | None) -> None:
         self._call("set_user", expect(user, User))
+
+    def set_reranker(self, reranker: Reranker | None) -> None:
+        self._call("set_reranker", expect(reranker, Reranker))
 
     def attach(self, dictionary: Dictionary) -> None:
         self._call("attach", expect(dictionary, Dictionary))

@@ -21,6 +21,7 @@ from ._native import (
     structure,
     values,
 )
+from ._reranker import Reranker
 from ._user import User
 
 _Segment = structure(
@@ -117,11 +118,16 @@ class Session(Handle):
     """An input method for one text field, such as `Session(layout="xiaohe", page_size=9)`."""
 
     def __init__(
-        self, model: Model | None = None, user: User | None = None, **options: str | int | bool
+        self,
+        model: Model | None = None,
+        user: User | None = None,
+        reranker: Reranker | None = None,
+        **options: str | int | bool,
     ) -> None:
         self._lock = threading.RLock()
         self._pointer = make("session", "session_new", expect(model, Model) or Model())
         self.composer.set_user(user)
+        self.composer.set_reranker(reranker)
         for name, value in options.items():
             self.set_option(name, value)
 

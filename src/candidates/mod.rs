@@ -16,7 +16,7 @@ pub(crate) use prediction::predict;
 pub(crate) use sentences::SentenceCount;
 pub use text::Text;
 
-use crate::decoder::{PathScorer, Search};
+use crate::decoder::{PathScorer, Rescored, Search};
 use crate::script::{Forms, Script};
 
 /// The options that shape the list.
@@ -30,6 +30,8 @@ pub(crate) struct ListOptions {
 pub(crate) struct Query<'a> {
     pub scorer: PathScorer<'a>,
     pub search: &'a mut Search,
+    /// The lattice's scores after a second pass.
+    pub rescored: Option<&'a Rescored>,
     pub options: ListOptions,
     /// How many of the composer's keys come before the lattice's.
     pub offset: usize,

@@ -2,7 +2,7 @@
 
 use super::{Candidate, CandidateKind, Query, Source};
 use crate::crf::Beam;
-use crate::decoder::Paths;
+use crate::decoder::{Arc, End, Paths, Stretches};
 use std::num::NonZeroU32;
 
 /// By default there are at most this many, all within this of the best, in log10 units.
@@ -52,8 +52,34 @@ impl SentenceCount {
 #[derive(Default)]
 pub(super) struct Sentences {
     paths: Paths,
+    /// In place of `paths`, after a second pass.
+    rescored: Stretches,
     /// How many the list should have; `None` until the search for paths has started.
     wanted: Option<usize>,
+}
+
+impl Sentences {
+    fn start(&mut self, query: &Query, (count, margin): (usize, f32)) -> usize {
+        let (scorer, lattice) = (&query.scorer, query.search.lattice());
+        match query.rescored {
+            Some(scores) => self.rescored.start(scorer, (lattice, scores), (0, End::Input), margin),
+            None => self.paths.start(scorer, lattice, margin),
+        }
+        *self.wanted.insert(count)
+    }
+
+    fn has_margin(&self, query: &Query) -> bool {
+        query.rescored.map_or_else(|| self.paths.has_margin(), |_| self.rescored.has_margin())
+    }
+
+    fn next(&mut self, query: &Query, path: &mut Vec<Arc>) -> Option<f32> {
+        let (scorer, lattice) = (&query.scorer, query.search.lattice());
+        path.clear();
+        match query.rescored {
+            Some(scores) => self.rescored.next(scorer, (lattice, scores), path),
+            None => self.paths.next(scorer, lattice, path),
+        }
+    }
 }
 
 impl Source for Sentences {
@@ -62,25 +88,19 @@ impl Source for Sentences {
     }
 
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
-        let (scorer, lattice) = (&query.scorer, query.search.lattice());
-        let wanted = *self.wanted.get_or_insert_with(|| {
-            let (count, margin) = query.options.sentences.limits();
-            self.paths.start(scorer, lattice, margin);
-            count
-        });
+        let wanted =
+            self.wanted.unwrap_or_else(|| self.start(query, query.options.sentences.limits()));
         let is_whole =
             |it: &&Candidate| matches!(it.kind, CandidateKind::Sentence | CandidateKind::Keys);
         let found = if wanted == 0 { 0 } else { listed.iter().filter(is_whole).count() };
         if found < wanted {
-            draft.arcs.clear();
-            if let Some(score) = self.paths.next(scorer, lattice, &mut draft.arcs) {
+            if let Some(score) = self.next(query, &mut draft.arcs) {
                 draft.set_sentence(query, score);
                 return true;
             }
-            if found == 0 && self.paths.has_margin() {
+            if found == 0 && self.has_margin(query) {
                 // The user hid every close conversion.
-                self.paths.start(scorer, lattice, f32::INFINITY);
-                self.wanted = Some(1);
+                self.start(query, (1, f32::INFINITY));
                 return self.propose(query, listed, draft);
             }
         }

@@ -33,4 +33,6 @@ mod dictionary;
 
 mod learning;
 
+mod reranker;
+
 mod training;

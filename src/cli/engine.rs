@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use yinzi::Encoding;
 use yinzi::user::{Dictionary, Health, ImportOptions, UserStore};
-use yinzi::{Composer, Error, Model};
+use yinzi::{Composer, Error, Model, Reranker};
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -21,6 +21,9 @@ pub struct EngineArgs {
     /// Attach a dictionary or a word list
     #[arg(long = "dictionary", value_name = "FILE")]
     dictionaries: Vec<PathBuf>,
+    /// A second pass, from `yinzi reranker fetch`
+    #[arg(long, value_name = "FILE")]
+    reranker: Option<PathBuf>,
     #[command(flatten)]
     text: EncodingArgs,
 }
@@ -38,6 +41,7 @@ pub struct Engine {
     settings: Vec<(String, String)>,
     user: Option<UserStore>,
     dictionaries: Vec<Dictionary>,
+    reranker: Option<Reranker>,
 }
 
 impl EngineArgs {
@@ -75,17 +79,29 @@ impl EngineArgs {
             }
             dictionaries.push(dictionary);
         }
-        Ok(Engine { model, encoding, settings: self.settings, user, dictionaries })
+        let reranker = self.reranker.as_deref().map(Reranker::open).transpose()?;
+        Ok(Engine { model, encoding, settings: self.settings, user, dictionaries, reranker })
     }
 }
 
 impl Engine {
+    /// Unless one was named, uses the reranker that was fetched, if there is one and it opens.
+    pub fn find_reranker(&mut self) {
+        let path = Reranker::default_path().filter(|path| self.reranker.is_none() && path.exists());
+        match path.as_deref().map(Reranker::open) {
+            Some(Ok(reranker)) => self.reranker = Some(reranker),
+            Some(Err(error)) => drop(writeln!(io::stderr(), "yinzi: no reranker: {error}")),
+            None => {}
+        }
+    }
+
     pub fn composer(&self) -> yinzi::Result<Composer> {
         let mut composer = Composer::new(&self.model);
         for (name, value) in &self.settings {
             composer.set_option(name, value)?;
         }
         composer.set_user(self.user.as_ref());
+        composer.set_reranker(self.reranker.as_ref());
         for dictionary in &self.dictionaries {
             composer.attach(dictionary)?;
         }

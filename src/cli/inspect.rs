@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use yinzi::internal::{Dense, Parts, Run, Sink, SparseFeature, split_written};
-use yinzi::{Composer, Model};
+use yinzi::{Composer, Model, Reranker};
 
 /// Describe a model, list its features, or explain a conversion
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ pub struct Args {
     /// The text before the pinyin
     #[arg(long, value_name = "TEXT", requires = "explain")]
     context: Option<String>,
+    /// Explain with this second pass
+    #[arg(long, value_name = "FILE", requires = "explain")]
+    reranker: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> crate::Result {
@@ -45,7 +48,10 @@ pub fn run(args: Args) -> crate::Result {
     } else if let Some(string) = args.feature {
         list_features(parts, out, |feature| feature_string(parts, feature) == string)?;
     } else if let Some(pinyin) = args.explain {
-        explain(&model, &pinyin, args.context.as_deref().unwrap_or_default(), out)?;
+        let mut composer = Composer::new(&model);
+        composer.set_context(args.context.as_deref().unwrap_or_default());
+        composer.set_reranker(args.reranker.as_deref().map(Reranker::open).transpose()?.as_ref());
+        explain(parts, composer, &pinyin, out)?;
     } else {
         describe(&model, out)?;
     }
@@ -128,15 +134,18 @@ impl Sink for Shares<'_> {
     }
 }
 
-fn explain(model: &Model, pinyin: &str, context: &str, out: &mut impl Write) -> crate::Result {
-    let (parts, mut composer) = (model.parts(), Composer::new(model));
+fn explain(
+    parts: &Parts,
+    mut composer: Composer,
+    pinyin: &str,
+    out: &mut impl Write,
+) -> crate::Result {
     composer.set_option("sentences", "2")?;
-    composer.set_context(context);
     for Run::Keys(keys) | Run::Text(keys) in split_written(pinyin, None) {
         composer.type_keys(&keys)?;
     }
     let mut shares = Shares { parts, column: 0, dense: BTreeMap::new(), sparse: BTreeMap::new() };
-    let mut totals = [0.0; 2];
+    let (mut totals, mut reranked) = ([0.0; 2], [0.0; 2]);
     for (column, role) in ["best", "rival"].into_iter().enumerate() {
         shares.column = column;
         match composer.explain(column, &mut shares) {
@@ -144,6 +153,7 @@ fn explain(model: &Model, pinyin: &str, context: &str, out: &mut impl Write) -> 
             explained => explained?,
         }
         totals[column] = composer.candidate(column).map_or(0.0, |candidate| candidate.score());
+        reranked[column] = composer.reranker_share(column)?;
         let words = composer.details(column)?.words.iter();
         let words = Vec::from_iter(
             words.map(|word| String::from_iter(word.iter().map(|glyph| glyph.character))),
@@ -162,7 +172,8 @@ fn explain(model: &Model, pinyin: &str, context: &str, out: &mut impl Write) -> 
         (format!("{} {syllable}", feature_string(parts, &feature)), *shares)
     });
     writeln!(out, "\n{:>9}{:>9}{:>9}  feature", "best", "rival", "lead")?;
-    let rows = dense.chain(sparse).filter(|row| row.1 != [0.0; 2]);
+    let rows = dense.chain(sparse).chain([("reranker".to_owned(), reranked)]);
+    let rows = rows.filter(|row| row.1 != [0.0; 2]);
     for (name, [best, rival]) in rows.chain([("total".to_owned(), totals)]) {
         writeln!(out, "{best:>9.3}{rival:>9.3}{:>+9.3}  {name}", best - rival)?;
     }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod adapt;
 mod answer;
+mod base_model;
 mod convert;
 mod encoding;
 mod engine;
@@ -12,6 +13,7 @@ mod pinyin;
 mod press;
 mod progress;
 mod replay;
+mod reranker;
 mod score;
 mod serve;
 mod sessions;
@@ -50,6 +52,7 @@ enum Command {
     Adapt(adapt::Args),
     Inspect(inspect::Args),
     User(user::Args),
+    Reranker(reranker::Args),
 }
 
 fn run(command: Command) -> Result {
@@ -65,6 +68,7 @@ fn run(command: Command) -> Result {
         Command::Adapt(args) => adapt::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::User(args) => user::run(args),
+        Command::Reranker(args) => reranker::run(args),
     }
 }
 

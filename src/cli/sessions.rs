@@ -36,7 +36,7 @@ impl clap::FromArgMatches for SessionArgs {
 
 /// Makes sessions that are all set up alike.
 pub struct Sessions {
-    engine: Engine,
+    pub engine: Engine,
     settings: Vec<(String, String)>,
 }
 

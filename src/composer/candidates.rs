@@ -15,7 +15,8 @@ impl Composer {
         if index >= self.candidates.listed().len() && !self.search.lattice().keys().is_empty() {
             let (offset, options) = (self.selected_keys(), self.setting.options.list);
             let (scorer, search) = (self.setting.scorer(), &mut self.search);
-            let query = &mut Query { scorer, search, options, offset };
+            let rescored = self.second_pass.as_ref().and_then(|pass| pass.scores());
+            let query = &mut Query { scorer, search, rescored, options, offset };
             self.candidates.extend_to(query, index.saturating_add(1));
         }
         self.candidates.listed().get(index)
@@ -41,7 +42,7 @@ impl Composer {
             glyph.keys = glyph.keys.start - offset..glyph.keys.end - offset;
         }
         if !std::mem::replace(&mut self.has_marginals, true) {
-            self.marginals.compute(&self.setting.scorer(), self.search.lattice());
+            self.compute_marginals();
         }
         Ok(glyphs)
     }

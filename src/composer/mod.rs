@@ -7,6 +7,7 @@ mod latin;
 mod learning;
 mod options;
 mod preedit;
+mod reranking;
 mod selecting;
 mod written;
 
@@ -21,6 +22,7 @@ use crate::candidates::{Candidates, predict};
 use crate::crf::Model;
 use crate::decoder::{Context, Marginals, PathScorer, Search};
 use crate::lexicon::{GivenTone, WordKey};
+use crate::rerank::SecondPass;
 use crate::spelling::Punctuator;
 use learning::Learning;
 use options::Options;
@@ -53,6 +55,7 @@ pub struct Composer {
     cursor: usize,
     selections: Vec<Selection>,
     search: Search,
+    second_pass: Option<SecondPass>,
     candidates: Candidates,
     marginals: Marginals,
     /// Whether `marginals` are those of the present lattice.
@@ -74,6 +77,7 @@ struct Setting {
     learning: Learning,
     /// The tones of the keys, while a line that has some is converted.
     tones: Vec<Option<GivenTone>>,
+    is_reranked: bool,
 }
 
 /// How much has to be worked out again. Each level includes those before it.
@@ -88,10 +92,13 @@ enum Stale {
 
 impl Setting {
     fn scorer(&self) -> PathScorer<'_> {
-        let Self { model, options, context, learning, tones } = self;
+        let Self { model, options, context, learning, tones, is_reranked } = self;
         let mut scorer =
             PathScorer::new(model.parts(), &options.speller, context, options.features);
         scorer.beam = options.list.sentences.widen(scorer.beam);
+        if *is_reranked {
+            scorer.beam = SecondPass::widen(scorer.beam);
+        }
         scorer.tones = tones;
         scorer.personal = learning.personal();
         scorer
@@ -101,15 +108,23 @@ impl Setting {
 impl Composer {
     /// A composer with the default options.
     pub fn new(model: &Model) -> Self {
-        let (options, context, learning, tones) = Default::default();
+        let (options, context, learning, tones, is_reranked) = Default::default();
         Self {
-            setting: Setting { model: model.clone(), options, context, learning, tones },
+            setting: Setting {
+                model: model.clone(),
+                options,
+                context,
+                learning,
+                tones,
+                is_reranked,
+            },
             context_text: String::new(),
             follows_digit: false,
             keys: String::new(),
             cursor: 0,
             selections: Vec::new(),
             search: Search::default(),
+            second_pass: None,
             candidates: Candidates::default(),
             marginals: Marginals::default(),
             has_marginals: false,
@@ -276,15 +291,20 @@ impl Composer {
             let selected = self.selections.iter().flat_map(Selection::characters);
             let before = String::from_iter(self.simplified_context().chars().chain(selected));
             self.setting.context = Context::new(self.setting.model.lexicon(), &before);
+            self.second_pass.iter_mut().for_each(|pass| pass.set_context(&before));
         }
         if self.stale >= Stale::Lattice {
             self.setting.learning.renew_view(&self.setting.model, self.setting.options.list.script);
             self.search.reset();
+            self.second_pass.iter_mut().for_each(SecondPass::reset);
             self.predictions = None;
         }
         let keys = &self.keys.as_bytes()[self.selected_keys()..self.converted_end()];
         if self.stale >= Stale::Candidates || keys.len() != self.search.lattice().keys().len() {
             self.search.update(&self.setting.scorer(), keys);
+            if let Some(pass) = &mut self.second_pass {
+                pass.update(&self.setting.scorer(), self.search.lattice());
+            }
             self.candidates.restart();
             self.has_marginals = false;
             self.stale = Stale::Preedit;

@@ -24,6 +24,8 @@ pub enum Kind {
     Scorer = 2,
     /// A compiled word list.
     Dictionary = 3,
+    /// A second pass.
+    Reranker = 4,
 }
 
 impl Kind {
@@ -33,7 +35,7 @@ impl Kind {
     /// What a file that begins with `head` says that it holds, if it is a container.
     pub fn of(head: &[u8]) -> Option<Self> {
         let code = head.get(offset_of!(Header, kind)..Self::HEAD_BYTES)?;
-        let mut kinds = [Self::Model, Self::Scorer, Self::Dictionary].into_iter();
+        let mut kinds = [Self::Model, Self::Scorer, Self::Dictionary, Self::Reranker].into_iter();
         kinds.find(|&kind| head.starts_with(&MAGIC) && code == (kind as u16).to_le_bytes())
     }
 
@@ -42,6 +44,7 @@ impl Kind {
             Self::Model => "model",
             Self::Scorer => "scorer",
             Self::Dictionary => "dictionary",
+            Self::Reranker => "reranker",
         }
     }
 }

@@ -98,6 +98,13 @@ static void users_and_dictionaries_join_the_search() {
   CHECK(composer.convert("qingluanfeng") == "青鸾峰");
 }
 
+static void a_reranker_reorders() {
+  yinzi::Composer composer{yinzi::Model()};
+  yinzi::Reranker likes_it(YINZI_FIXTURES "/reranker/tiny.yinzi");
+  composer.set_reranker(&likes_it);
+  CHECK(composer.convert("tahenhao") == "它很好");
+}
+
 static void scorers_score() {
   yinzi::Scorer scorer{yinzi::Model()};
   CHECK(scorer.log10("今天天气很好") > scorer.log10("气好天很天今"));
@@ -112,5 +119,6 @@ int main() {
   models_open_mapped_and_from_bytes();
   errors_are_thrown();
   users_and_dictionaries_join_the_search();
+  a_reranker_reorders();
   scorers_score();
 }

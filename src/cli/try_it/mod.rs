@@ -22,10 +22,17 @@ const OPTIONS: [(&str, &str); 4] =
 pub struct Args {
     #[command(flatten)]
     sessions: SessionArgs,
+    /// Don't use the reranker that `yinzi reranker fetch` installed
+    #[arg(long, conflicts_with = "reranker")]
+    no_reranker: bool,
 }
 
 pub fn run(args: Args) -> crate::Result {
-    let mut field = TextField::new(args.sessions.open(&OPTIONS)?.start()?, "");
+    let mut sessions = args.sessions.open(&OPTIONS)?;
+    if !args.no_reranker {
+        sessions.engine.find_reranker();
+    }
+    let mut field = TextField::new(sessions.start()?, "");
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Err("try needs a terminal; for a pipe, use `yinzi convert`".into());
     }
