@@ -22,16 +22,24 @@ FOLDER = ROOT / "target/bench"
 ROUNDS, PASSES = 9, 30
 
 
+class Encoder(torch.nn.Module):  # type: ignore[misc, unused-ignore]
+    def __init__(self) -> None:
+        super().__init__()
+        self.bert = BertModel.from_pretrained(
+            "google-bert/bert-base-chinese", add_pooling_layer=False, attn_implementation="eager"
+        )
+
+    def forward(self, tokens: torch.Tensor) -> object:
+        return self.bert(input_ids=tokens).last_hidden_state
+
+
 def export() -> Path:
     """BERT's encoder alone, with ONNX Runtime's fusions and dynamic quantisation."""
     plain, fused, quantised = (FOLDER / f"bert-{it}.onnx" for it in ("plain", "fused", "int8"))
     if not quantised.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        model = BertModel.from_pretrained(
-            "google-bert/bert-base-chinese", add_pooling_layer=False, attn_implementation="eager"
-        )
         torch.onnx.export(
-            model,
+            Encoder().eval(),
             (torch.ones(1, 12, dtype=torch.long),),
             plain,
             input_names=["tokens"],

@@ -17,9 +17,9 @@ from torch import Tensor
 from train import LENGTH_CLASSES
 
 # The library is run with this weight, and what it adds to each score gives back the logits.
-TRIAL_WEIGHT = 0.2
+TRIAL_WEIGHT = 0.15
 # In log10 units. Past this lead, the first pass is almost never overruled.
-GATE = 2.2
+GATE = 1.5
 
 
 @dataclass

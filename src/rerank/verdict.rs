@@ -8,7 +8,7 @@ use std::ops::Range;
 /// Far above what a sound network says of one character, and low enough for any sum.
 const MAX_LEAD: f32 = 10.0;
 /// If the winner then leads by less than this, the network looks again with what it found.
-const CLOSE_CALL: f32 = 0.6;
+const CLOSE_CALL: f32 = 0.3;
 
 /// The bonuses at one disputed character, in log10 units. They move probability among the rivals
 /// and leave their sum as it was, so a bonus of 0 is no opinion.

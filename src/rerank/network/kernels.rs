@@ -14,7 +14,7 @@ pub const PANEL: usize = 32;
 /// One instruction multiplies this many neighbouring inputs.
 pub(super) const GROUP: usize = 4;
 /// The number of rows of input is a multiple of this.
-pub(super) const ROW_STEP: usize = 4;
+pub(super) const ROW_STEP: usize = 2;
 
 /// The weights of one panel for one group of inputs. None is −128.
 pub(super) type Block = [[i8; GROUP]; PANEL];
@@ -145,19 +145,19 @@ macro_rules! kernel {
 }
 
 #[cfg(target_arch = "x86_64")]
-kernel!(avx512_vnni, "avx512bw,avx512vnni", __m512i, [12, 8, 4], |sums, weights, group| {
+kernel!(avx512_vnni, "avx512bw,avx512vnni", __m512i, [12, 8, 4, 2], |sums, weights, group| {
     let unsigned = _mm512_xor_si512(weights, _mm512_set1_epi8(i8::MIN));
     _mm512_dpbusd_epi32(sums, unsigned, _mm512_set1_epi32(group))
 });
 
 #[cfg(target_arch = "x86_64")]
-kernel!(avx_vnni, "avxvnni", __m256i, [4], |sums, weights, group| {
+kernel!(avx_vnni, "avxvnni", __m256i, [4, 2], |sums, weights, group| {
     let unsigned = _mm256_xor_si256(weights, _mm256_set1_epi8(i8::MIN));
     _mm256_dpbusd_avx_epi32(sums, unsigned, _mm256_set1_epi32(group))
 });
 
 #[cfg(target_arch = "x86_64")]
-kernel!(avx2, "avx2", __m256i, [4], |sums, weights, group| {
+kernel!(avx2, "avx2", __m256i, [4, 2], |sums, weights, group| {
     // Moving the weights' signs to the inputs keeps each pair of products within sixteen bits.
     let signed = _mm256_sign_epi8(_mm256_set1_epi32(group), weights);
     let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(weights), signed);
@@ -165,20 +165,26 @@ kernel!(avx2, "avx2", __m256i, [4], |sums, weights, group| {
 });
 
 #[cfg(target_arch = "aarch64")]
-kernel!(arm_dot, "dotprod", std::arch::aarch64::int32x4_t, [12, 8, 4], |sums, weights, group| {
-    #[target_feature(enable = "dotprod")]
-    #[inline]
-    fn sdot(mut sums: int32x4_t, weights: int32x4_t, groups: int32x4_t) -> int32x4_t {
-        // SAFETY: it touches only these registers. The intrinsic is not stable yet.
-        unsafe {
-            std::arch::asm!("sdot {0:v}.4s, {1:v}.16b, {2:v}.16b", inout(vreg) sums,
+kernel!(
+    arm_dot,
+    "dotprod",
+    std::arch::aarch64::int32x4_t,
+    [12, 8, 4, 2],
+    |sums, weights, group| {
+        #[target_feature(enable = "dotprod")]
+        #[inline]
+        fn sdot(mut sums: int32x4_t, weights: int32x4_t, groups: int32x4_t) -> int32x4_t {
+            // SAFETY: it touches only these registers. The intrinsic is not stable yet.
+            unsafe {
+                std::arch::asm!("sdot {0:v}.4s, {1:v}.16b, {2:v}.16b", inout(vreg) sums,
                 in(vreg) weights, in(vreg) groups, options(pure, nomem, nostack));
+            }
+            sums
         }
-        sums
+        use std::arch::aarch64::{int32x4_t, vdupq_n_s32};
+        sdot(sums, weights, vdupq_n_s32(group))
     }
-    use std::arch::aarch64::{int32x4_t, vdupq_n_s32};
-    sdot(sums, weights, vdupq_n_s32(group))
-});
+);
 
 fn portable(panel: &[Block], groups: &[Group], sums: &mut [Sums]) {
     sums.fill([0; PANEL]);
