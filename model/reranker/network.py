@@ -161,7 +161,7 @@ class Network(nn.Module):
         for layer in self.layers:
             x = layer(x, visible)
         x = self.head_norm(functional.gelu(self.head(x).float())) + OUTPUT_SCALE * self.shift
-        distinct, indices = batch.choices[:, 1:].unique(dim=0, return_inverse=True)
+        distinct, indices = torch.unique(batch.choices[:, 1:], dim=0, return_inverse=True)
         slot, token, kind = distinct.T
         logits = (x[slot] * (self.words[token] + self.kinds[kind])).sum(1) + self.word_bias[token]
         return torch.zeros(batch.rivals).index_add(0, batch.choices[:, 0], logits[indices])

@@ -112,7 +112,7 @@ def ask(vocabulary: Vocabulary, context: list[int], rivals: list[tuple[str, floa
         shares: dict[Choice, float] = {}
         kinds = [0.0] * len(Kind)
         for choices, choice, weight in zip(question.choices, column, weights, strict=True):
-            choices.append((len(question.slots), *choice))
+            choices.append((len(question.slots), choice[0], choice[1]))
             shares[choice] = shares.get(choice, 0.0) + weight / total
             kinds[choice[1]] += weight / total
         doubt = 1 - max(shares.values())

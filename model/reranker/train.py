@@ -51,7 +51,8 @@ def pack(waiting: list[Lesson]) -> Iterator[list[list[Lesson]]]:
     while len(waiting) >= ROWS_PER_STEP * ROW_SLOTS // SHORTEST_QUESTION:
         rows = []
         for _ in range(ROWS_PER_STEP):
-            row, room = [], ROW_SLOTS
+            row: list[Lesson] = []
+            room = ROW_SLOTS
             for lesson in list(waiting):
                 left = room - len(lesson.question.slots)
                 if left in (0, 1) or left >= USEFUL_GAP or (left > 0 and not row):
