@@ -1,6 +1,6 @@
 """Conversion models."""
 
-from ctypes import c_char_p
+from ctypes import c_char_p, c_int32
 from enum import IntEnum
 
 from ._native import Handle, StrPath, given_text, make, size
@@ -37,7 +37,7 @@ class Model(Handle):
 
     def pinyin(self, text: str, tones: Tones = Tones.MARKS) -> str:
         """The pinyin of Simplified or Traditional text, with readings and tones chosen by word."""
-        return given_text("pinyin", self, text, int(tones))
+        return given_text("pinyin", self, text, c_int32(tones))
 
 
 def convert(pinyin: str) -> str:

@@ -159,13 +159,13 @@ fn find_words<'a>(symbols: &'a [Symbol<'a>], layout: Option<&Layout>) -> Vec<Wor
     words
 }
 
-/// Finds the letters of `A4`, `O2O` and `Mate60`, unless the line's syllables have tone digits.
+/// Finds the letters of `A4`, `O2O` and `Mate60`, unless the line is in capitals with tone digits.
 fn mark_codes(words: &mut [Word]) {
     let digits = |word: &Word| word.gap.iter().take_while(|it| it.plain.is_ascii_digit()).count();
-    if words
-        .iter()
-        .any(|word| word.letters.len() > 1 && word.syllables.is_some() && digits(word) == 1)
-    {
+    let is_numbered =
+        |word: &Word| word.letters.len() > 1 && word.syllables.is_some() && digits(word) == 1;
+    let is_capitals = |word: &Word| word.letters.iter().all(Symbol::is_capital);
+    if words.iter().any(is_numbered) && words.iter().all(is_capitals) {
         return;
     }
     let (count, mut follows_code) = (words.len(), false);
@@ -308,7 +308,7 @@ mod tests {
             ("YouTube, WoYongLinux", "<YouTube>, <wo'yongLinux>"),
             ("mai iPhone 15 ma", "<mai iPhone> 15<ma>"),
             ("O2O, A4zhi, Mate60", "<O>2<O>, <A>4<zhi>,<Mate>60"),
-            ("A1 yi2", "<a yi>"),
+            ("A4 zhi3", "<A>4<zhi>"),
             ("X-ray", "<X>-<ray>"),
             ("Txu", "<Txu>"),
             ("NI3 HAO3 A5", "<ni hao a>"),
