@@ -90,6 +90,26 @@ def fit(trials: list[Trial]) -> tuple[list[float], float]:
     return weights().tolist(), values[0].exp().item()
 
 
+def temper(trials: list[Trial], weights: list[float]) -> list[float]:
+    """Halves or drops a weight where that gets more right, as it does for a word or two alone."""
+
+    def right(group: int, weight: float) -> int:
+        def winner(trial: Trial) -> int:
+            sums = [s + weight * logit for s, logit in zip(trial.scores, trial.logits, strict=True)]
+            return sums.index(max(sums))
+
+        return sum(winner(trial) == trial.right for trial in trials if trial.group == group)
+
+    tempered = list(weights)
+    for group in reversed(range(len(weights))):
+        if any(trial.group == group for trial in trials):
+            choices = (weights[group], weights[group] / 2, 0.0)
+            tempered[group] = max((right(group, weight), weight) for weight in choices)[1]
+        elif (group + 1) % LENGTH_CLASSES:
+            tempered[group] = tempered[group + 1]
+    return tempered
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("adapter", type=Path, help="from train.py")
@@ -107,6 +127,7 @@ def main() -> None:
         subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
         trials = run_trials(yinzi.Model(args.model), yinzi.Reranker(file), rows)
     weights, sharpness = fit(trials)
+    weights = temper(trials, weights)
     save(args.adapter, args.out, weights, sharpness)
     print(
         f"{len(trials)} lists; sharpness {sharpness:.3f}; weights", *(f"{w:.3f}" for w in weights)

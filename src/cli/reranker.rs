@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use yinzi::internal::{Tensors, check_output, merge};
 use yinzi::{Error, Reranker};
 
-static ADAPTER: &[u8] = b"\x02\0\0\0\0\0\0\0{}";
+static ADAPTER: &[u8] = include_bytes!("../../model/reranker/adapter.safetensors");
 
 /// Get the optional second pass, which makes conversion more accurate
 #[derive(clap::Args)]

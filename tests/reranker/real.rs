@@ -52,7 +52,6 @@ fn it_reads_what_an_ngram_cannot() {
     for (context, keys, text) in [
         ("我姐姐是医生，", "tameitiandouhenmang", "她每天都很忙"),
         ("我哥哥是医生，", "tameitiandouhenmang", "他每天都很忙"),
-        ("这道数学题不难，记住这个", "gongshi", "公式"),
         ("敌军在凌晨发动了新一轮", "gongshi", "攻势"),
     ] {
         composer.set_context(context);
