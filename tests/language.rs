@@ -105,6 +105,7 @@ fn traditional_follows_the_words_that_were_found() {
     for (script, keys, text) in [
         ("traditional", "xiaozhangfayan", "校長發言"),
         ("traditional", "haokunnan", "好困難"),
+        ("traditional", "renyunyiyun", "人云亦云"),
         ("traditional", "fanlaoshi", "范老師"),
         ("traditional", "tadetoufahenchang", "的頭髮很長"),
         ("traditional", "kanzhezheli", "看著這裡"),

@@ -12,6 +12,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 /// Hashes of what surrounds a character.
 pub type Contexts = [u64; 9];
 
+/// Which of them is the character's word.
+const WORD_CONTEXT: usize = 3;
+
 /// A character of a word, and the words beside that one. All are Simplified.
 pub struct Place<'a> {
     /// The word before; empty if there is none.
@@ -119,6 +122,12 @@ impl Forms {
             let found = self.features.binary_search_by_key(&key, |feature| feature[0]);
             found.map_or(0.0, |at| f32::from_bits(self.features[at][1]))
         };
+        // OpenCC has a rule of its own for this word, and the training text had nothing against it.
+        let is_unseen = |form| weight(feature_key(contexts[WORD_CONTEXT], form)) == 0.0;
+        let has_rule = !Script::Traditional.show(&simplified.to_string()).starts_with(place.by_word);
+        if has_rule && self.of(simplified).all(is_unseen) {
+            return place.by_word;
+        }
         let score = |form| {
             place.prior(form)
                 + contexts.iter().map(|&context| weight(feature_key(context, form))).sum::<f32>()

@@ -8,6 +8,11 @@ const WEB_PREFIXES: [(&str, char); 3] = [("www", '.'), ("https", ':'), ("http", 
 /// What begins an address when it is the whole input and a colon follows.
 const SCHEMES: [&str; 9] =
     ["file", "ftp", "git", "http", "https", "localhost", "mailto", "sftp", "ssh"];
+/// Beginnings of addresses that also read as pinyin. Alone before a point, they are far more often
+/// the address.
+const HOSTS: &str = "\
+    aliyun api baidu bilibili bing blog docs douban douyin gitee jd mail meituan news pan qq sina \
+    sohu taobao tieba tmall weibo weixin xiaohongshu youku zhihu";
 /// What makes an address of a number and a point, as in 12306.cn.
 const DOMAINS: [&str; 4] = ["cn", "com", "net", "org"];
 /// The marks that go on a Latin word: main.rs, user_id, GPT-4, TCP/IP.
@@ -94,6 +99,7 @@ impl Editor<'_> {
         let is_address = match mark {
             '@' => true,
             ':' => SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(keys)),
+            '.' if HOSTS.split(' ').any(|host| host == keys) => true,
             _ if !JOINERS.contains(mark) => false,
             // e-mail, x-ray
             '-' if all == 1 => true,
