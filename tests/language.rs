@@ -74,7 +74,7 @@ fn tones_decide_when_they_are_given() {
         ("wánr", "玩儿"),
         ("wanr2", "玩儿"),
         ("A4, O2O", "A4, O2O"),
-        ("A4 zhi3", "A4纸"),
+        ("A4 zhi3 zhang1", "A4纸张"),
         ("mā, mǎ, mà", "妈,马,骂"),
     ] {
         assert_eq!(composer.convert_line(written).unwrap(), text);
