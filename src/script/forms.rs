@@ -124,7 +124,8 @@ impl Forms {
         };
         // OpenCC has a rule of its own for this word, and the training text had nothing against it.
         let is_unseen = |form| weight(feature_key(contexts[WORD_CONTEXT], form)) == 0.0;
-        let has_rule = !Script::Traditional.show(&simplified.to_string()).starts_with(place.by_word);
+        let has_rule =
+            !Script::Traditional.show(&simplified.to_string()).starts_with(place.by_word);
         if has_rule && self.of(simplified).all(is_unseen) {
             return place.by_word;
         }
