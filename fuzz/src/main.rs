@@ -5,7 +5,7 @@ mod readers;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use std::sync::LazyLock;
-use yinzi::internal::{Container};
+use yinzi::internal::Container;
 
 unsafe extern "C" {
     fn fuzz_api(data: *const u8, size: usize);
