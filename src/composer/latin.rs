@@ -147,14 +147,15 @@ impl Reading<'_> {
     }
 
     /// Takes in the lower case of `eBay` and `macOS`, but not the pinyin of `yongAI`.
-    fn word_start(&self, floor: usize, capital: usize) -> usize {
+    fn word_start(&self, earliest: usize, capital: usize) -> usize {
         let named =
             |at: usize| I_NAMES.iter().any(|it| self.keys[at..self.span.end].starts_with(it));
-        if capital > floor && named(capital - 1) {
+        if capital > earliest && named(capital - 1) {
             return capital - 1;
         }
-        let before = self.keys[floor..capital].trim_end_matches(|it: char| it.is_ascii_lowercase());
-        let prefix = floor + before.len()..capital;
+        let before =
+            self.keys[earliest..capital].trim_end_matches(|it: char| it.is_ascii_lowercase());
+        let prefix = earliest + before.len()..capital;
         let exact = self.parts_in(&prefix).iter().filter(|part| part.is_exact);
         let pinyin: usize = exact.map(|part| part.keys.len()).sum();
         let is_pinyin = prefix.len() > 1 && pinyin >= prefix.len().min(FEWEST_PINYIN_KEYS);

@@ -11,10 +11,8 @@ use std::hash::BuildHasher;
 
 /// The most steps of one search, however many paths share a text.
 const MAX_STEPS: usize = 100_000;
-/// As in the scoring of a clause's end.
-const CLAUSE_KEYS: f32 = 16.0;
 /// A user's word that scores this much above the model's own entry owes it to the user.
-const MIN_LIFT: f32 = 0.05;
+const MIN_USER_GAIN: f32 = 0.05;
 
 /// Scores for a lattice's arcs and states, in place of its own. Empty, it leaves those as they are.
 #[derive(Default)]
@@ -131,8 +129,8 @@ impl Stretches {
         let mut scorer = *scorer;
         if let End::Column(end) = end {
             // This feature goes by the length of the whole input, so the column's own is put in.
-            let shortness = (1.0 - end as f32 / CLAUSE_KEYS).max(0.0);
-            let extra = shortness * std::mem::take(&mut scorer.weights[Dense::ShortEnd]);
+            let extra = super::scoring::shortness(end)
+                * std::mem::take(&mut scorer.weights[Dense::ShortEnd]);
             scorer.weights[Dense::WordEnd] += extra;
             scorer.weights[Dense::CharacterEnd] += extra;
         }
@@ -243,7 +241,7 @@ impl Lattice {
                     Step { word: Word::Entry(entry), ..arc.step },
                     &mut own,
                 );
-                arc.score > own.total + MIN_LIFT
+                arc.score > own.total + MIN_USER_GAIN
             })
     }
 }

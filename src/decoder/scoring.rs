@@ -21,6 +21,12 @@ const CHARACTER_SLACK: f32 = 1.5;
 /// An input of this many keys is taken for a whole clause; shorter ones less and less so.
 const CLAUSE_KEYS: f32 = 16.0;
 
+/// From 1 for no keys down to 0 for a whole clause.
+#[inline]
+pub(super) fn shortness(keys: usize) -> f32 {
+    (1.0 - keys as f32 / CLAUSE_KEYS).max(0.0)
+}
+
 /// The sink that adds up a score.
 pub(crate) struct Sum<'a> {
     weights: &'a Weights,
@@ -520,8 +526,7 @@ impl<'a> PathScorer<'a> {
         let memory = &lattice.states[state as usize].memory;
         self.end_spelling(memory, sink);
         if memory.marks.last != Last::Symbol {
-            let shortness = (1.0 - lattice.keys.len() as f32 / CLAUSE_KEYS).max(0.0);
-            self.end_clause(memory, shortness, sink);
+            self.end_clause(memory, shortness(lattice.keys.len()), sink);
         }
     }
 
