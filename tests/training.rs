@@ -275,6 +275,22 @@ fn lists_add_words_and_readings_and_demote_the_vulgar() {
 }
 
 #[test]
+fn a_list_may_have_a_header_but_a_bad_first_row_is_not_taken_for_one() {
+    let lists = [("max_words", "words = [{ file = 'new.tsv', frequency = -0.5 }]\nmax_words")];
+    let model = train_changed(&lists, &[("new.tsv", "词语\t拼音\n十市\tshi shi\n")]).unwrap();
+    assert_eq!(convert(&model, "shishi"), "十市");
+    let error = train_changed(&lists, &[("new.tsv", "北市\tbei\n十市\tshi shi\n")]).err().unwrap();
+    assert!(error.to_string().contains("new.tsv:1"), "{error}");
+}
+
+#[test]
+fn a_list_of_tones_that_has_none_is_refused() {
+    let tones = [("[lexicon]", "[tables.tones]\nlists = [{ file = 'tones.tsv' }]\n[lexicon]")];
+    let error = train_changed(&tones, &[("tones.tsv", "是\tshi\n")]).err().unwrap().to_string();
+    assert!(error.contains("tones.tsv") && error.contains("tone digit"), "{error}");
+}
+
+#[test]
 fn a_recipe_with_no_source_gives_a_model_new_tables_that_adapting_keeps() {
     let folder = TempDir::new().unwrap();
     write(&folder, "tones.tsv", "是\tshi4\n十\tshi2\n市\tshi4\n事\tshi4\n");

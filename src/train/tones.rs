@@ -5,7 +5,7 @@ use super::word_lists::{ListFile, read_rows};
 use crate::lexicon::{Spoken, Tones};
 use crate::spelling::{Syllable, Tone};
 use crate::text::Encoding;
-use crate::{Result, memory};
+use crate::{Error, ErrorKind, Result, memory};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -33,6 +33,7 @@ impl TonesRecipe {
         type Listed = (usize, f32, Vec<Tone>);
         let mut all: BTreeMap<Vec<Spoken>, Vec<Listed>> = BTreeMap::new();
         for (number, list) in self.lists.iter().enumerate() {
+            let mut has_tones = false;
             read_rows(list, encoding, |word, fields| {
                 let (spellings, rest) = fields.split_at_checked(word.chars().count()).ok_or(
                     "expected a word, and a syllable with a tone digit for each character",
@@ -44,12 +45,17 @@ impl TonesRecipe {
                     .map(|field| toned_syllable(field))
                     .collect::<Option<(Vec<_>, Vec<_>)>>()
                 {
+                    has_tones = true;
                     all.entry(word.chars().zip(syllables).collect())
                         .or_default()
                         .push((number, weight, tones));
                 }
                 Ok(())
             })?;
+            if !has_tones {
+                let why = "found no syllable with a tone digit, such as shi4";
+                return Err(Error::new(ErrorKind::Parse, why).in_file(&list.file));
+            }
         }
         memory::ensure(all.len() * WORD_BYTES)?;
         let (mut characters, mut words) = (Vec::new(), Vec::new());

@@ -59,8 +59,11 @@ pub(super) fn read_rows(
         if word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS {
             match visit(word, rest) {
                 Ok(()) => has_rows = true,
-                // Before the first row, it is a title or a header.
-                Err(_) if !has_rows && !line.contains(char::is_numeric) => {}
+                // Before the first row, a line with no number and no syllable is a title or a header.
+                Err(_)
+                    if !has_rows
+                        && !line.contains(char::is_numeric)
+                        && rest.iter().all(|field| Syllable::parse(field).is_none()) => {}
                 Err(why) => return Err(lines.error(ErrorKind::Parse, why)),
             }
         }
