@@ -752,7 +752,7 @@ void yinzi_composer_free(YinziComposer *composer);
  * Sets an option. The input stays, and is converted again. The first value is the default:
  *
  *   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
- *   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia
+ *   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou
  *   layout_file  the path of a custom double-pinyin layout
  *   fuzzy        none, or pairs such as z-zh,l-n,in-ing
  *   typos        on, off

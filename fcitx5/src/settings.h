@@ -7,7 +7,7 @@
 namespace yinzi_fcitx {
 
 // The names are the library's own option values.
-FCITX_CONFIG_ENUM(Layout, full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia)
+FCITX_CONFIG_ENUM(Layout, full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou)
 FCITX_CONFIG_ENUM(Script, simplified, traditional, taiwan, hongkong)
 
 class Keys final : public fcitx::KeyListOption {

@@ -6,13 +6,14 @@ use crate::{Error, ErrorKind, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("xiaohe", include_str!("layouts/xiaohe.txt")),
     ("ziranma", include_str!("layouts/ziranma.txt")),
     ("microsoft", include_str!("layouts/microsoft.txt")),
     ("abc", include_str!("layouts/abc.txt")),
     ("ziguang", include_str!("layouts/ziguang.txt")),
     ("jiajia", include_str!("layouts/jiajia.txt")),
+    ("sogou", include_str!("layouts/sogou.txt")),
 ];
 
 /// A layout file has some forty rules; one that spells out every syllable has 425.
@@ -223,6 +224,12 @@ mod tests {
             ("ziguang", "oj", "er"),
             ("jiajia", "er", "en"),
             ("jiajia", "eq", "er"),
+            ("sogou", "j;", "jing"),
+            ("sogou", "ly", "lv"),
+            ("sogou", "lt", "lve"),
+            ("sogou", "lv", ""),
+            ("sogou", "oh", "ang"),
+            ("sogou", "ah", "ang"),
         ] {
             assert_eq!(spelt(&Layout::named(name).unwrap(), keys), syllables, "{name} {keys}");
         }
