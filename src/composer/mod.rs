@@ -5,7 +5,7 @@ mod candidates;
 mod editing;
 mod latin;
 mod learning;
-mod options;
+pub(crate) mod options;
 mod preedit;
 mod reranking;
 mod selecting;
@@ -160,6 +160,10 @@ impl Composer {
     /// The value of an option.
     pub fn option(&self, name: &str) -> Result<String> {
         self.setting.options.get(name)
+    }
+
+    pub(crate) fn is_private(&self) -> bool {
+        self.setting.options.is_private
     }
 
     /// The double-pinyin layout in use.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 const NAMES: &str = "sentences, layout, layout_file, fuzzy, typos, script, features, private";
 const MAX_SENTENCES: u32 = 100;
-const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+pub(crate) const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 const SCRIPTS: [(&str, Script); 4] = [
     ("simplified", Script::Simplified),
     ("traditional", Script::Traditional),
@@ -46,7 +46,7 @@ impl Default for Options {
     }
 }
 
-fn choose<T: Copy>(name: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {
+pub(crate) fn choose<T: Copy>(name: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {
     let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(value));
     found.map(|choice| choice.1).ok_or_else(|| {
         let valid = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
@@ -54,7 +54,7 @@ fn choose<T: Copy>(name: &str, value: &str, choices: &[(&str, T)]) -> Result<T> 
     })
 }
 
-fn name_of<T: PartialEq>(value: T, choices: &[(&str, T)]) -> String {
+pub(crate) fn name_of<T: PartialEq>(value: T, choices: &[(&str, T)]) -> String {
     choices.iter().filter(|choice| choice.1 == value).map(|choice| choice.0).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use super::key::Key;
 use super::preceding::Preceding;
-use super::settings::{Prediction, Settings, Switch, choose};
+use super::settings::{Prediction, Settings, Switch};
+use crate::composer::options::{SWITCH, choose};
 use crate::{Composer, Error, Result};
 
 /// What a text field is for.
@@ -57,7 +58,7 @@ impl<'a> Editor<'a> {
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         if name == "private" && self.state.field != Field::Normal {
-            self.state.asks_privacy = choose(name, value, &["off", "on"])? == 1;
+            self.state.asks_privacy = choose(name, value, &SWITCH)?;
         } else if !self.state.settings.set(name, value)? {
             // An unknown name gets the message that lists the session's options too.
             self.option(name)?;
@@ -82,7 +83,7 @@ impl<'a> Editor<'a> {
             return;
         }
         if before == Field::Normal {
-            self.state.asks_privacy = self.is_private();
+            self.state.asks_privacy = self.composer.is_private();
         }
         let is_private = field != Field::Normal || self.state.asks_privacy;
         let outcome = self.composer.set_option("private", if is_private { "on" } else { "off" });
@@ -130,10 +131,6 @@ impl<'a> Editor<'a> {
         &self.composer.keys()[self.composer.selected_keys()..]
     }
 
-    fn is_private(&self) -> bool {
-        self.composer.option("private").is_ok_and(|value| value == "on")
-    }
-
     pub(super) fn toggle(&mut self, switch: Switch) {
         self.state.settings.toggle(switch);
         self.settle_switches();
@@ -156,7 +153,7 @@ impl<'a> Editor<'a> {
     pub(super) fn offer_predictions(&mut self) {
         self.close_list();
         self.state.is_predicting = self.state.settings.prediction != Prediction::Off
-            && !self.is_private()
+            && !self.composer.is_private()
             && !self.composer.predictions().is_empty();
     }
 

@@ -1,6 +1,7 @@
 //! A session's options, by name: its switches, its page and the keys that can be chosen.
 
 use super::key::Key;
+use crate::composer::options::{choose, name_of};
 use crate::{Error, Result};
 use once_cell::sync::Lazy;
 
@@ -55,8 +56,8 @@ pub(super) enum Prediction {
     Tab,
 }
 
-const PREDICTIONS: [Prediction; 3] = [Prediction::Off, Prediction::On, Prediction::Tab];
-const PREDICTION_NAMES: [&str; 3] = ["off", "on", "tab"];
+const PREDICTIONS: [(&str, Prediction); 3] =
+    [("off", Prediction::Off), ("on", Prediction::On), ("tab", Prediction::Tab)];
 
 #[derive(Clone)]
 struct Binding {
@@ -97,12 +98,6 @@ impl Default for Settings {
     }
 }
 
-/// The place of `value` among the `valid` values of the option `name`.
-pub(super) fn choose(name: &str, value: &str, valid: &[&str]) -> Result<usize> {
-    let found = valid.iter().position(|valid| valid.eq_ignore_ascii_case(value));
-    found.ok_or_else(|| Error::invalid(format!("{name} takes one of: {}", valid.join(", "))))
-}
-
 fn parse_selection_keys(value: &str) -> Result<Vec<char>> {
     let keys = Vec::from_iter(value.chars());
     let is_usable = |(place, key): (usize, &char)| {
@@ -130,7 +125,7 @@ impl Settings {
             return Some(values[usize::from(self.is_on(switch))].to_owned());
         }
         Some(match name {
-            "prediction" => PREDICTION_NAMES[self.prediction as usize].to_owned(),
+            "prediction" => name_of(self.prediction, &PREDICTIONS),
             "page_size" => self.page_size.to_string(),
             "selection_keys" => self.selection_keys.iter().collect(),
             _ => self.bindings[BINDINGS.iter().position(|it| it.1 == name)?].names.clone(),
@@ -139,13 +134,13 @@ impl Settings {
 
     /// Returns whether the option is the session's. Changes nothing if it fails.
     pub fn set(&mut self, name: &str, value: &str) -> Result<bool> {
-        if let Some((switch, _, values)) = SWITCHES.iter().find(|switch| switch.1 == name) {
-            self.switches[*switch as usize] = choose(name, value, values)? == 1;
+        if let Some(&(switch, _, [off, on])) = SWITCHES.iter().find(|switch| switch.1 == name) {
+            self.switches[switch as usize] = choose(name, value, &[(off, false), (on, true)])?;
         } else if let Some(index) = BINDINGS.iter().position(|binding| binding.1 == name) {
             self.bindings[index] = Binding::parse(value)
                 .map_err(|error| Error::invalid(format!("{name}: {error}")))?;
         } else if name == "prediction" {
-            self.prediction = PREDICTIONS[choose(name, value, &PREDICTION_NAMES)?];
+            self.prediction = choose(name, value, &PREDICTIONS)?;
         } else if name == "page_size" {
             let size = value.parse().ok().filter(|size| (1..=MAX_PAGE_SIZE).contains(size));
             let invalid = || Error::invalid(format!("page_size takes 1 to {MAX_PAGE_SIZE}"));
