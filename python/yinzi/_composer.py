@@ -6,13 +6,10 @@ from ctypes import c_bool, c_char_p, c_double, c_int32, c_size_t, c_uint32
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import count, islice
-from typing import Any
 
 from ._model import Model
 from ._native import (
-    Handle,
-    ask,
-    call,
+    LockedHandle,
     expect,
     given_text,
     make,
@@ -63,8 +60,10 @@ class Segment:
     kind: SegmentKind
 
 
-class Composer(Handle):
+class Composer(LockedHandle):
     """One input field's worth of typing, such as `Composer(layout="xiaohe", fuzzy="z-zh")`."""
+
+    _prefix = "composer"
 
     def __init__(
         self,
@@ -73,27 +72,12 @@ class Composer(Handle):
         reranker: Reranker | None = None,
         **options: str | int | bool,
     ) -> None:
-        # The C composer takes one thread at a time, and lends strings only until it changes.
         self._lock = threading.RLock()
         self._pointer = make("composer", "composer_new", expect(model, Model) or Model())
         self.set_user(user)
         self.set_reranker(reranker)
         for name, value in options.items():
             self.set_option(name, value)
-
-    def _call(self, name: str, *arguments: object) -> None:
-        with self._lock:
-            call(f"composer_{name}", self, *arguments)
-
-    def _ask(self, kind: Any, name: str, *arguments: object) -> Any:
-        with self._lock:
-            return ask(kind, f"composer_{name}", self, *arguments)
-
-    def _flag(self, name: str, *arguments: object) -> bool:
-        return bool(self._ask(c_bool, name, *arguments))
-
-    def _text(self, name: str, *arguments: object) -> str:
-        return bytes(self._ask(c_char_p, name, *arguments) or b"").decode()
 
     def _texts(self, name: str) -> Iterator[str]:
         indices = count()

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import threading
 import weakref
 from enum import IntEnum
 from pathlib import Path
@@ -82,6 +83,28 @@ class Handle:
 
     def __reduce__(self) -> str:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
+
+
+class LockedHandle(Handle):
+    """A handle that C lets one thread use at a time, and that lends strings until it changes."""
+
+    # Its functions are named yinzi_PREFIX_NAME.
+    _prefix: str
+    _lock: "threading.RLock"
+
+    def _call(self, name: str, *arguments: object) -> None:
+        with self._lock:
+            call(f"{self._prefix}_{name}", self, *arguments)
+
+    def _ask(self, kind: Any, name: str, *arguments: object) -> Any:
+        with self._lock:
+            return ask(kind, f"{self._prefix}_{name}", self, *arguments)
+
+    def _flag(self, name: str, *arguments: object) -> bool:
+        return bool(self._ask(ctypes.c_bool, name, *arguments))
+
+    def _text(self, name: str, *arguments: object) -> str:
+        return bytes(self._ask(ctypes.c_char_p, name, *arguments) or b"").decode()
 
 
 def _argument(value: object) -> object:

@@ -10,8 +10,7 @@ from ._composer import Composer, SegmentKind
 from ._model import Model
 from ._native import (
     Borrowed,
-    Handle,
-    ask,
+    LockedHandle,
     call,
     expect,
     make,
@@ -114,8 +113,10 @@ def _rows(kind: Any, address: int, count: int) -> list[list[Any]]:
     return [values(row) for row in (kind * count).from_address(address)] if count else []
 
 
-class Session(Handle):
+class Session(LockedHandle):
     """An input method for one text field, such as `Session(layout="xiaohe", page_size=9)`."""
+
+    _prefix = "session"
 
     def __init__(
         self,
@@ -130,14 +131,6 @@ class Session(Handle):
         self.composer.set_reranker(reranker)
         for name, value in options.items():
             self.set_option(name, value)
-
-    def _call(self, name: str, *arguments: object) -> None:
-        with self._lock:
-            call(f"session_{name}", self, *arguments)
-
-    def _ask(self, kind: Any, name: str, *arguments: object) -> Any:
-        with self._lock:
-            return ask(kind, f"session_{name}", self, *arguments)
 
     def close(self) -> None:
         # Not while another thread is copying what the session lent.
@@ -158,8 +151,7 @@ class Session(Handle):
         self._call("set_option", name, option_text(value))
 
     def option(self, name: str) -> str:
-        with self._lock:
-            return bytes(self._ask(c_char_p, "option", name)).decode()
+        return self._text("option", name)
 
     def set_context(self, text: str) -> None:
         """Gives the field's text before the cursor. It is ignored while there is input."""
@@ -177,7 +169,7 @@ class Session(Handle):
             keysym, named = c_uint32(), c_uint32()
             call("key_parse", key, byref(keysym), byref(named))
             key, modifiers = keysym.value, modifiers | named.value
-        return bool(self._ask(c_bool, "press", number(c_uint32, key), number(c_uint32, modifiers)))
+        return self._flag("press", number(c_uint32, key), number(c_uint32, modifiers))
 
     def tap(self, key: int | str, modifiers: int = 0) -> bool:
         """Presses a key and releases it, which is how Shift switches to English."""
@@ -207,10 +199,10 @@ class Session(Handle):
         self._call("select", size(place))
 
     def turn_page(self, forward: bool = True) -> bool:
-        return bool(self._ask(c_bool, "turn_page", c_bool(forward)))
+        return self._flag("turn_page", c_bool(forward))
 
     def move_highlight(self, forward: bool = True) -> bool:
-        return bool(self._ask(c_bool, "move_highlight", c_bool(forward)))
+        return self._flag("move_highlight", c_bool(forward))
 
     def click_preedit(self, index: int) -> None:
         """Puts the cursor at an index of `View.preedit`."""
