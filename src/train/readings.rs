@@ -24,8 +24,7 @@ pub(super) fn add_second_readings(
     list: &SecondReadings,
     encoding: Option<&'static Encoding>,
 ) -> Result<()> {
-    let seconds =
-        read_list(&ListFile { file: list.file.clone(), columns: list.columns.clone() }, encoding)?;
+    let seconds = read_list(&ListFile::new(&list.file, &list.columns), encoding)?;
     let of = |text: &str| seconds.get(text).into_iter().flatten();
     memory::ensure(words.len() * WORD_BYTES / 4)?;
     let mut places: FxHashMap<(String, Vec<Syllable>), f32> = FxHashMap::default();

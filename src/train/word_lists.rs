@@ -33,8 +33,12 @@ pub(super) struct ListFile {
 }
 
 impl ListFile {
+    pub fn new(path: &Path, columns: &[NonZeroUsize]) -> Self {
+        Self { file: path.to_owned(), columns: columns.to_vec() }
+    }
+
     pub fn whole(path: &Path) -> Self {
-        Self { file: path.to_owned(), columns: Vec::new() }
+        Self::new(path, &[])
     }
 }
 
@@ -130,10 +134,7 @@ pub(super) fn read_readings(
     for list in &recipe.readings {
         let mut taken = BTreeSet::new();
         taken.extend(all.values().flatten().map(|reading| reading.0[0]));
-        for (word, found) in read_list(
-            &ListFile { file: list.file.clone(), columns: list.columns.clone() },
-            encoding,
-        )? {
+        for (word, found) in read_list(&ListFile::new(&list.file, &list.columns), encoding)? {
             memory::ensure(2 * WORD_BYTES)?;
             let list_weight = if found[0].0.len() == 1 { list.characters } else { list.words };
             // Readings that a list only names, with no counts, would share a character's uses evenly.
@@ -167,28 +168,21 @@ pub(super) fn add_frequencies(
 ) -> Result<()> {
     // Unlike a vector, it grows by no more than `read_rows` checks for.
     let mut counts = LinkedList::new();
-    read_rows(
-        &ListFile { file: list.file.clone(), columns: list.columns.clone() },
-        encoding,
-        |word, fields| {
-            if fields.is_empty() && !list.columns.is_empty() {
-                return Ok(());
-            }
-            let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
-            let [count] = Vec::from_iter(numbers)[..] else {
-                return Err("expected a word and one count");
-            };
-            if count.split_once('.').is_some_and(|(whole, part)| whole != "0" && part.len() == 3) {
-                return Err(
-                    "the point may be a decimal one or part thousands; write a plain number",
-                );
-            }
-            let count =
-                parse_weight(count).ok_or("write the count in plain digits, with no commas")?;
-            counts.push_back((word.to_owned(), f64::from(count).powf(list.power.into())));
-            Ok(())
-        },
-    )?;
+    read_rows(&ListFile::new(&list.file, &list.columns), encoding, |word, fields| {
+        if fields.is_empty() && !list.columns.is_empty() {
+            return Ok(());
+        }
+        let numbers = fields.iter().filter(|field| field.starts_with(char::is_numeric));
+        let [count] = Vec::from_iter(numbers)[..] else {
+            return Err("expected a word and one count");
+        };
+        if count.split_once('.').is_some_and(|(whole, part)| whole != "0" && part.len() == 3) {
+            return Err("the point may be a decimal one or part thousands; write a plain number");
+        }
+        let count = parse_weight(count).ok_or("write the count in plain digits, with no commas")?;
+        counts.push_back((word.to_owned(), f64::from(count).powf(list.power.into())));
+        Ok(())
+    })?;
     let total = counts.iter().map(|count| count.1).sum::<f64>().max(1e-30);
     for (word, count) in counts {
         memory::ensure(WORD_BYTES)?;
@@ -208,34 +202,29 @@ pub(super) fn read_wanted(
     let mut wanted = LinkedList::new();
     let paths = std::slice::from_ref(&list.file);
     for file in (super::corpus::Corpus { paths, encoding }).files(&mut crate::progress::Silent)? {
-        read_rows(
-            &ListFile { file, columns: list.columns.clone() },
-            encoding,
-            |word, mut fields| {
-                let own = if list.classes.is_empty() {
-                    fields
-                        .last()
-                        .and_then(|field| field.parse().ok())
-                        .filter(|log: &f32| (-12.0..0.0).contains(log))
-                } else {
-                    let Some(&own) = fields.last().and_then(|&class| list.classes.get(class))
-                    else {
-                        return Ok(());
-                    };
-                    Some(own)
+        read_rows(&ListFile::new(&file, &list.columns), encoding, |word, mut fields| {
+            let own = if list.classes.is_empty() {
+                fields
+                    .last()
+                    .and_then(|field| field.parse().ok())
+                    .filter(|log: &f32| (-12.0..0.0).contains(log))
+            } else {
+                let Some(&own) = fields.last().and_then(|&class| list.classes.get(class)) else {
+                    return Ok(());
                 };
-                fields = &fields[..fields.len() - usize::from(own.is_some())];
-                let frequency = own
-                    .or(list.frequency)
-                    .ok_or("expected a log10 frequency from -12 to 0 at the row's end")?;
-                let reading = parse_reading(&fields.join(" "), Some(word.chars().count()));
-                if reading.is_none() && !fields.is_empty() {
-                    return Err("expected a syllable for each character");
-                }
-                wanted.push_back((word.to_owned(), reading, frequency + list.weight.log10()));
-                Ok(())
-            },
-        )?;
+                Some(own)
+            };
+            fields = &fields[..fields.len() - usize::from(own.is_some())];
+            let frequency = own
+                .or(list.frequency)
+                .ok_or("expected a log10 frequency from -12 to 0 at the row's end")?;
+            let reading = parse_reading(&fields.join(" "), Some(word.chars().count()));
+            if reading.is_none() && !fields.is_empty() {
+                return Err("expected a syllable for each character");
+            }
+            wanted.push_back((word.to_owned(), reading, frequency + list.weight.log10()));
+            Ok(())
+        })?;
     }
     Ok(wanted)
 }
