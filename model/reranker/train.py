@@ -23,6 +23,8 @@ ROWS_PER_STEP = 7
 LEARNING_RATE = 5e-4
 MIXER_LEARNING_RATE = 5e-3
 WARM_UP_STEPS = 25
+# Where in the schedule a finished run starts again.
+FURTHER_PROGRESS = 0.25
 CLAUSES_PER_ROUND = 1000
 CHECKPOINT_SECONDS = 120
 # In slots. A gap in a row below the second would seldom be filled.
@@ -134,6 +136,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--minutes", type=float, default=180, help="how long from now to end")
     parser.add_argument("--yinzi", type=Path, default=Path("target/release/yinzi"))
     parser.add_argument("--first-pass", type=Path, help="a model that has not counted the sources")
+    parser.add_argument("--further", action="store_true", help="go on after a finished run")
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
 
@@ -147,6 +150,8 @@ def main() -> None:
     clauses = json.loads(draw_clauses(args.data, args.work).read_bytes())
     model, base = yinzi.Model(first_pass), base_folder()
     vocabulary, trainer = Vocabulary(base / "vocab.txt"), Trainer(base, args.work)
+    if args.further and trainer.progress >= 1:
+        trainer.progress = FURTHER_PROGRESS
 
     # The rate falls with the clock, so that training ends annealed on any share of the processor.
     started = saved = time.time()
