@@ -70,6 +70,11 @@ class CandidateKind(IntEnum):
     WORD = 1
     KEYS = 2
     FORM = 3
+    ENGLISH = 4
+    SYMBOL = 5
+    PHRASE = 6
+    SHORTCUT = 7
+    COMPOSED = 8
 
 
 @dataclass(frozen=True)

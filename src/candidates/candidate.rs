@@ -18,6 +18,16 @@ pub enum CandidateKind {
     Keys,
     /// Another Traditional form of the character before it.
     Form,
+    /// An English word that the keys begin, or spell in other capitals.
+    English,
+    /// An emoji or a symbol, after the word that names it.
+    Symbol,
+    /// One of the user's custom phrases.
+    Phrase,
+    /// A date, a time or a number, written out.
+    Shortcut,
+    /// A character that was found by its components.
+    Composed,
 }
 
 /// One way to convert the keys that are not selected, or the first of them.
@@ -114,6 +124,12 @@ impl Candidate {
         self.set_sentence(query, score);
     }
 
+    /// Becomes a `text` that is not in the lattice, for its first `keys` keys.
+    pub(super) fn set_text(&mut self, query: &Query, kind: CandidateKind, text: &str, keys: usize) {
+        let keys = query.offset..query.offset + keys;
+        *self = Self { text: text.to_owned().into(), kind, keys, ..Self::default() };
+    }
+
     /// Becomes `original`, which is one character, in another form.
     pub(super) fn set_form(&mut self, original: &Self, form: char) {
         let (text, kind) = (form.to_string().into(), CandidateKind::Form);
@@ -167,6 +183,12 @@ impl Candidate {
         if self.kind == CandidateKind::Keys {
             let typed = lattice.keys().iter().zip(0..);
             words.extend(typed.map(|(&key, at)| vec![Glyph::unread(key.into(), at..at + 1)]));
+        }
+        if words.is_empty() {
+            let keys =
+                |at| if at == 0 { 0..self.keys.len() } else { self.keys.len()..self.keys.len() };
+            let text = self.text.chars().enumerate();
+            words.push(text.map(|(at, character)| Glyph::unread(character, keys(at))).collect());
         }
         let (offset, mut pinyin, mut after_syllable) = (self.keys.start, String::new(), false);
         for glyph in words.iter_mut().flatten() {

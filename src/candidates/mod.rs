@@ -4,9 +4,11 @@
 mod as_typed;
 mod beginnings;
 mod candidate;
+mod english;
 mod filters;
 mod in_script;
 mod other_forms;
+mod phrases;
 mod prediction;
 mod sentences;
 mod text;
@@ -20,10 +22,33 @@ use crate::decoder::{PathScorer, Rescored, Search};
 use crate::script::{Forms, Script};
 
 /// The options that shape the list.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct ListOptions {
     pub sentences: SentenceCount,
     pub script: Script,
+    pub english: bool,
+    pub emoji: bool,
+    pub dates: bool,
+    pub numbers: bool,
+    pub components: bool,
+    pub phrases: bool,
+    pub latin_spaces: bool,
+}
+
+impl Default for ListOptions {
+    fn default() -> Self {
+        Self {
+            sentences: SentenceCount::default(),
+            script: Script::default(),
+            english: true,
+            emoji: true,
+            dates: true,
+            numbers: true,
+            components: true,
+            phrases: true,
+            latin_spaces: false,
+        }
+    }
 }
 
 /// What candidates are made from.
@@ -71,8 +96,10 @@ trait Filter: Send {
 /// The rule of merging: each place goes to the first of these that proposes a candidate for it.
 fn sources() -> Vec<Box<dyn Source>> {
     vec![
+        Box::<phrases::Phrases>::default(),
         Box::<other_forms::OtherForms>::default(),
         Box::<sentences::Sentences>::default(),
+        Box::<english::English>::default(),
         Box::<as_typed::AsTyped>::default(),
         Box::<beginnings::Beginnings>::default(),
     ]

@@ -17,6 +17,16 @@ pub const YINZI_CANDIDATE_WORD: YinziCandidateKind = 1;
 pub const YINZI_CANDIDATE_KEYS: YinziCandidateKind = 2;
 /// Another Traditional form of the character before it.
 pub const YINZI_CANDIDATE_FORM: YinziCandidateKind = 3;
+/// An English word that the keys begin, or spell in other capitals.
+pub const YINZI_CANDIDATE_ENGLISH: YinziCandidateKind = 4;
+/// An emoji or a symbol, after the word that names it.
+pub const YINZI_CANDIDATE_SYMBOL: YinziCandidateKind = 5;
+/// One of the user's custom phrases.
+pub const YINZI_CANDIDATE_PHRASE: YinziCandidateKind = 6;
+/// A date, a time or a number, written out.
+pub const YINZI_CANDIDATE_SHORTCUT: YinziCandidateKind = 7;
+/// A character that was found by its components.
+pub const YINZI_CANDIDATE_COMPOSED: YinziCandidateKind = 8;
 
 pub(super) fn candidate_kind(kind: CandidateKind) -> YinziCandidateKind {
     match kind {
@@ -24,6 +34,11 @@ pub(super) fn candidate_kind(kind: CandidateKind) -> YinziCandidateKind {
         CandidateKind::Word => YINZI_CANDIDATE_WORD,
         CandidateKind::Keys => YINZI_CANDIDATE_KEYS,
         CandidateKind::Form => YINZI_CANDIDATE_FORM,
+        CandidateKind::English => YINZI_CANDIDATE_ENGLISH,
+        CandidateKind::Symbol => YINZI_CANDIDATE_SYMBOL,
+        CandidateKind::Phrase => YINZI_CANDIDATE_PHRASE,
+        CandidateKind::Shortcut => YINZI_CANDIDATE_SHORTCUT,
+        CandidateKind::Composed => YINZI_CANDIDATE_COMPOSED,
     }
 }
 

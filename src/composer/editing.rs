@@ -21,6 +21,24 @@ impl Composer {
         Ok(())
     }
 
+    /// The double-pinyin layout in use.
+    #[doc(hidden)]
+    pub fn layout(&self) -> Option<&crate::spelling::Layout> {
+        self.setting.options.speller.rules().layout.as_ref()
+    }
+
+    /// Whether `key` is part of pinyin under the layout in use. A front end handles other keys
+    /// itself, or types them to have them kept as they are.
+    pub fn takes_key(&self, key: char) -> bool {
+        let spells = u8::try_from(key).is_ok_and(|key| self.setting.options.speller.takes(key));
+        match key {
+            _ if self.shortcut_takes(key) => true,
+            'a'..='z' => true,
+            // Neither an apostrophe nor a layout's `;` starts a syllable.
+            _ => (spells || key == '\'') && !self.keys.is_empty(),
+        }
+    }
+
     /// All the keys, selected or not.
     pub fn keys(&self) -> &str {
         &self.keys

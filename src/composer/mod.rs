@@ -9,6 +9,7 @@ pub(crate) mod options;
 mod preedit;
 mod reranking;
 mod selecting;
+mod shortcuts;
 mod written;
 
 pub use crate::candidates::{Candidate, CandidateKind, Details, Text};
@@ -142,8 +143,8 @@ impl Composer {
         &self.setting.model
     }
 
-    /// Sets `sentences`, `layout`, `layout_file`, `fuzzy`, `typos`, `script`, `features` or
-    /// `private`. The input stays and is converted again, unless `private` is being turned off.
+    /// Sets one of the options of docs/typing.md, such as `layout`, `fuzzy` or `script`. The input
+    /// stays and is converted again, unless `private` is being turned off.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let was_private = self.setting.options.is_private;
         self.setting.options.set(name, value)?;
@@ -164,23 +165,6 @@ impl Composer {
 
     pub(crate) fn is_private(&self) -> bool {
         self.setting.options.is_private
-    }
-
-    /// The double-pinyin layout in use.
-    #[doc(hidden)]
-    pub fn layout(&self) -> Option<&crate::spelling::Layout> {
-        self.setting.options.speller.rules().layout.as_ref()
-    }
-
-    /// Whether `key` is part of pinyin under the layout in use. A front end handles other keys
-    /// itself, or types them to have them kept as they are.
-    pub fn takes_key(&self, key: char) -> bool {
-        let spells = u8::try_from(key).is_ok_and(|key| self.setting.options.speller.takes(key));
-        match key {
-            'a'..='z' => true,
-            // Neither an apostrophe nor a layout's `;` starts a syllable.
-            _ => (spells || key == '\'') && !self.keys.is_empty(),
-        }
     }
 
     /// Sets the text before the input. Only its last 200 characters are kept.

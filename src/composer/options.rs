@@ -11,6 +11,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 const NAMES: &str = "sentences, layout, layout_file, fuzzy, typos, script, features, private";
+type ListSwitch = fn(&mut ListOptions) -> &mut bool;
+/// The options that turn something in the list on or off.
+const LIST_SWITCHES: [(&str, ListSwitch); 7] = [
+    ("english", |list| &mut list.english),
+    ("emoji", |list| &mut list.emoji),
+    ("dates", |list| &mut list.dates),
+    ("numbers", |list| &mut list.numbers),
+    ("components", |list| &mut list.components),
+    ("phrases", |list| &mut list.phrases),
+    ("latin_spaces", |list| &mut list.latin_spaces),
+];
 const MAX_SENTENCES: u32 = 100;
 pub(crate) const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 const SCRIPTS: [(&str, Script); 4] = [
@@ -58,8 +69,11 @@ pub(crate) fn name_of<T: PartialEq>(value: T, choices: &[(&str, T)]) -> String {
     choices.iter().filter(|choice| choice.1 == value).map(|choice| choice.0).collect()
 }
 
-fn unknown_option() -> Error {
-    Error::invalid(format!("unknown option; the options are: {NAMES}"))
+fn list_switch(name: &str) -> Result<ListSwitch> {
+    LIST_SWITCHES.iter().find(|switch| switch.0 == name).map(|switch| switch.1).ok_or_else(|| {
+        let switches = LIST_SWITCHES.map(|switch| switch.0).join(", ");
+        Error::invalid(format!("unknown option; the options are: {NAMES}, {switches}"))
+    })
 }
 
 impl Options {
@@ -103,7 +117,10 @@ impl Options {
             }
             "features" => self.features = choose(name, value, &FEATURES)?,
             "private" => self.is_private = choose(name, value, &SWITCH)?,
-            _ => return Err(unknown_option()),
+            _ => {
+                let switch = list_switch(name)?;
+                *switch(&mut self.list) = choose(name, value, &SWITCH)?;
+            }
         }
         Ok(())
     }
@@ -119,7 +136,7 @@ impl Options {
             ("script", _) => name_of(self.list.script, &SCRIPTS),
             ("features", _) => name_of(self.features, &FEATURES),
             ("private", _) => name_of(self.is_private, &SWITCH),
-            _ => return Err(unknown_option()),
+            _ => name_of(*list_switch(name)?(&mut { self.list }), &SWITCH),
         })
     }
 
