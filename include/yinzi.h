@@ -574,6 +574,31 @@ typedef bool (*YinziProgress)(void *data,
 #define YINZI_CANDIDATE_FORM 3
 
 /**
+ * An English word that the keys begin, or spell in other capitals.
+ */
+#define YINZI_CANDIDATE_ENGLISH 4
+
+/**
+ * An emoji or a symbol, after the word that names it.
+ */
+#define YINZI_CANDIDATE_SYMBOL 5
+
+/**
+ * One of the user's custom phrases.
+ */
+#define YINZI_CANDIDATE_PHRASE 6
+
+/**
+ * A date, a time or a number, written out.
+ */
+#define YINZI_CANDIDATE_SHORTCUT 7
+
+/**
+ * A character that was found by its components.
+ */
+#define YINZI_CANDIDATE_COMPOSED 8
+
+/**
  * Ordinary text.
  */
 #define YINZI_FIELD_NORMAL 0

@@ -2,7 +2,6 @@
 
 use crate::spelling::{Deviation, Extent};
 use crate::{Error, Result};
-use bytemuck::{Pod, Zeroable};
 use std::ops::{Index, IndexMut};
 
 macro_rules! dense_features {
@@ -91,6 +90,20 @@ dense_features! {
     ShortEnd "short_end" 0.0,
     /// A tone that is given, and is not the word's.
     Tone "tone" -5.0,
+    /// Sounds confused that are no fuzzy pair of the user's.
+    Accent "accent" -3.2,
+    /// A key typed twice.
+    Doubled "doubled" -3.0,
+    /// A key left out.
+    Dropped "dropped" -3.5,
+    /// A correction of a short input that is sound as it stands.
+    NeedlessCorrection "needless_correction" -3.0,
+    /// An English word typed in small letters.
+    English "english" -1.5,
+    /// log10 P(an English word | that one comes).
+    EnglishFrequency "english_frequency" 0.9,
+    /// log10 of how much likelier a character is after these letters than after any: 纸 after A4.
+    Compound "compound" 0.9,
 }
 
 impl Dense {
@@ -119,6 +132,9 @@ impl Dense {
             Deviation::Letter => Some(Self::Letter),
             Deviation::Fuzzy => Some(Self::Fuzzy),
             Deviation::Misspelling => Some(Self::Misspelling),
+            Deviation::Accent => Some(Self::Accent),
+            Deviation::Doubled => Some(Self::Doubled),
+            Deviation::Dropped => Some(Self::Dropped),
             Deviation::Swap | Deviation::SwapOut => Some(Self::Swap),
             Deviation::Neighbour => Some(Self::Neighbour),
         }
@@ -126,17 +142,17 @@ impl Dense {
 }
 
 /// A number for each dense feature.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights(pub [f32; Dense::ALL.len()]);
 
 impl Weights {
     /// All zeros.
     pub const ZERO: Self = Self([0.0; Dense::ALL.len()]);
 
-    /// The weights that a file stores. A feature that is newer than the file has none.
+    /// The weights that a file stores. A feature that is newer than the file has its default.
     pub(crate) fn read(stored: &[f32]) -> Self {
-        Self(std::array::from_fn(|feature| stored.get(feature).copied().unwrap_or(0.0)))
+        let Self(defaults) = Self::default();
+        Self(std::array::from_fn(|feature| *stored.get(feature).unwrap_or(&defaults[feature])))
     }
 
     /// How much a word's log probability is worth over all the language features, for estimates.

@@ -156,7 +156,7 @@ impl Model {
     pub fn assemble(parts: &Parts) -> Result<Self> {
         let mut writer = ContainerWriter::default();
         writer.add("about", parts.about.as_bytes());
-        writer.add("dense", &[parts.weights]);
+        writer.add("dense", &parts.weights.0);
         writer.add("beam", &[parts.beam]);
         parts.sparse.write(&mut writer);
         parts.tables.write(&mut writer)?;

@@ -4,6 +4,7 @@ mod layout;
 mod letters;
 mod punctuation;
 mod reading;
+mod slips;
 mod speller;
 mod syllable;
 mod tone;
@@ -12,9 +13,9 @@ mod written;
 pub use layout::Layout;
 pub use punctuation::Punctuator;
 pub use reading::{parse_reading, parse_reading_of};
+pub use slips::{is_keyboard_run, misspellings, neighbours};
 pub use speller::{
-    Deviation, Extent, Fuzzy, MAX_SYLLABLE_KEYS, Speller, Spelling, SpellingRules, misspellings,
-    neighbours, pack_keys,
+    Deviation, Extent, Fuzzy, MAX_SYLLABLE_KEYS, Speller, Spelling, SpellingRules, pack_keys,
 };
 pub use syllable::{Syllable, SyllableRange};
 pub use tone::{Tone, ToneStyle};

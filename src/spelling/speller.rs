@@ -1,5 +1,6 @@
 //! What a run of keys can mean as one syllable: the edges of the syllable graph.
 
+use super::slips::{accent_pairs, finger_slips, misspellings};
 use super::{Layout, Syllable, SyllableRange};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -11,12 +12,6 @@ const FUZZY_PAIRS: [&str; 12] = [
     "z-zh", "c-ch", "s-sh", "l-n", "f-h", "l-r", "g-k", "an-ang", "en-eng", "in-ing", "ian-iang",
     "uan-uang",
 ];
-
-/// Endings, and how people misspell them.
-const MISSPELLINGS: [(&str, &str); 6] =
-    [("ng", "gn"), ("ng", "mg"), ("iu", "iou"), ("ui", "uei"), ("un", "uen"), ("ong", "on")];
-
-const QWERTY: [&[u8]; 3] = [b"qwertyuiop", b"asdfghjkl", b"zxcvbnm"];
 
 /// How much of the syllable was typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,12 +41,18 @@ pub enum Deviation {
     Fuzzy,
     /// A common misspelling, such as `gn` for ng.
     Misspelling,
+    /// Sounds that many people confuse, such as z and zh, when they are no fuzzy pair.
+    Accent,
+    /// A key typed twice.
+    Doubled,
     /// Two keys in the wrong order.
     Swap,
     /// The last key came after the first key of the next syllable.
     SwapOut,
     /// The syllable after a [`SwapOut`](Self::SwapOut).
     SwapIn,
+    /// A key left out.
+    Dropped,
     /// A key beside the right one.
     Neighbour,
 }
@@ -116,25 +117,6 @@ impl std::fmt::Display for Fuzzy {
     }
 }
 
-/// The keys that touch `key` on a QWERTY keyboard.
-pub fn neighbours(key: u8) -> impl Iterator<Item = u8> {
-    let place = |(row, keys): (usize, &&[u8])| Some((row, keys.iter().position(|&k| k == key)?));
-    let around = [(0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0)];
-    QWERTY.iter().enumerate().find_map(place).into_iter().flat_map(move |(row, column)| {
-        around.into_iter().filter_map(move |(down, right)| {
-            let keys = QWERTY.get(row.checked_add_signed(down)?)?;
-            keys.get(column.checked_add_signed(right)?).copied()
-        })
-    })
-}
-
-/// The common misspellings of a syllable in full pinyin.
-pub fn misspellings(spelling: &str) -> impl Iterator<Item = String> {
-    MISSPELLINGS.iter().filter_map(move |(right, wrong)| {
-        Some(spelling.strip_suffix(right).filter(|stem| !stem.is_empty())?.to_owned() + wrong)
-    })
-}
-
 /// Which spellings a [`Speller`] knows.
 #[derive(Clone, PartialEq)]
 pub struct SpellingRules {
@@ -170,7 +152,7 @@ pub struct Speller {
 impl Speller {
     /// Builds the table for `rules`.
     pub fn new(rules: SpellingRules) -> Self {
-        let mut builder = Builder { rules: &rules, rows: Vec::with_capacity(1 << 13) };
+        let mut builder = Builder { rules: &rules, rows: Vec::with_capacity(1 << 14) };
         builder.add_all();
         let mut rows = builder.rows;
         // The mildest way to each syllable is the only one that counts.
@@ -246,6 +228,10 @@ impl Builder<'_> {
                 }
             }
         }
+        if self.rules.typos {
+            let pairs = accent_pairs();
+            Syllable::all().for_each(|syllable| self.add_accents(syllable, pairs));
+        }
         for letter in b'a'..=b'z' {
             if let Some(syllable) = Syllable::of_letter(letter.into()) {
                 self.add(&[letter.to_ascii_uppercase()], syllable, Extent::Whole, Deviation::None);
@@ -299,26 +285,23 @@ impl Builder<'_> {
             }
         }
         if self.rules.typos && deviation == Deviation::None {
-            self.add_typos(keys, syllable);
+            finger_slips(keys, is_full, |wrong, slip| {
+                self.add(wrong, syllable, Extent::Whole, slip)
+            });
             for wrong in misspellings(text).filter(|_| is_full) {
                 self.add(wrong.as_bytes(), syllable, Extent::Whole, Deviation::Misspelling);
             }
         }
     }
 
-    fn add_typos(&mut self, keys: &[u8], syllable: Syllable) {
-        let mut wrong = keys.to_vec();
-        for at in 0..keys.len() {
-            // With its only key wrong, nothing is left to know a syllable by.
-            for key in neighbours(keys[at]).filter(|_| keys.len() > 1) {
-                wrong[at] = key;
-                self.add(&wrong, syllable, Extent::Whole, Deviation::Neighbour);
-            }
-            wrong[at] = keys[at];
-            if at > 0 {
-                wrong.swap(at - 1, at);
-                self.add(&wrong, syllable, Extent::Whole, Deviation::Swap);
-                wrong.swap(at - 1, at);
+    /// Adds the syllable as it is typed with one of its sounds confused.
+    fn add_accents(&mut self, syllable: Syllable, pairs: Fuzzy) {
+        let (initial, rhyme) = syllable.split();
+        let initials = pairs.confusions(initial).skip(1).map(|typed| (typed, rhyme));
+        let rhymes = pairs.confusions(rhyme).skip(1).map(|typed| (initial, typed));
+        for (initial, rhyme) in initials.chain(rhymes) {
+            for keys in self.keys_for(initial, rhyme) {
+                self.add(&keys, syllable, Extent::Whole, Deviation::Accent);
             }
         }
     }
@@ -350,10 +333,13 @@ mod tests {
             ("liou", "liu", Extent::Whole, Deviation::Misspelling),
             ("hoa", "hao", Extent::Whole, Deviation::Swap),
             ("xoe", "xie", Extent::Whole, Deviation::Neighbour),
+            ("san", "shan", Extent::Whole, Deviation::Accent),
+            ("zhuaang", "zhuang", Extent::Whole, Deviation::Doubled),
+            ("jan", "jian", Extent::Whole, Deviation::Dropped),
         ] {
             assert_eq!(way(&speller, keys, syllable), Some((extent, deviation)), "{keys}");
         }
-        assert_eq!(way(&speller, "san", "shan"), None);
+        assert_eq!(way(&speller, "ran", "lan"), None);
     }
 
     #[test]

@@ -13,7 +13,8 @@ pub enum Style {
     Mixed,
     /// Only first letters.
     Initials,
-    /// In full, with one slip: a neighbouring key, two keys swapped, or a common misspelling.
+    /// In full, with one slip: a neighbouring key, two keys swapped, a key doubled or dropped, or
+    /// a common misspelling.
     Slip,
     /// In full, but still in the middle of the last syllable.
     Unfinished,
@@ -128,20 +129,25 @@ impl Typist {
         let next_key = follows(at).then(|| spellings[at + 1][0]);
         let keys = &mut spellings[at];
         match self.rng.u8(..10) {
-            0..5 => {
+            0..3 => {
                 let wrong = self.rng.choice(Vec::from_iter(neighbours(keys[key])));
                 wrong.map(|wrong| keys[key] = wrong).is_some()
             }
-            5..8 if key + 1 < keys.len() => {
+            3..5 if key + 1 < keys.len() => {
                 keys.swap(key, key + 1);
                 true
             }
-            5..8 if next_key.is_some_and(|next| next != keys[key]) => {
+            3..5 if next_key.is_some_and(|next| next != keys[key]) => {
                 let early = spellings[at + 1].remove(0);
                 spellings[at].insert(key, early);
                 true
             }
-            5..8 => false,
+            3..5 => false,
+            5..7 => {
+                keys.insert(key, keys[key]);
+                true
+            }
+            7..9 => (keys.len() > 1).then(|| keys.remove(key)).is_some(),
             _ => {
                 let wrong = Vec::from_iter(misspellings(&String::from_utf8_lossy(keys)));
                 self.rng.choice(wrong).map(|wrong| *keys = wrong.into_bytes()).is_some()
