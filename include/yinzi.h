@@ -1256,7 +1256,8 @@ YinziStatus yinzi_user_flush(const YinziUser *user);
 
 /**
  * Adds a word, which never fades. `pinyin` may be written in any usual way. If it is NULL, `model`
- * gives the reading, or the built-in model if that is NULL too. Any thread.
+ * gives the reading, or the built-in model if that is NULL too. An English word is all ASCII
+ * letters, and needs no `pinyin`. Any thread.
  */
 YinziStatus yinzi_user_add(const YinziUser *user,
                            const YinziModel *model,

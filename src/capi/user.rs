@@ -147,7 +147,8 @@ pub extern "C" fn yinzi_user_flush(user: Option<&YinziUser>) -> YinziStatus {
 }
 
 /// Adds a word, which never fades. `pinyin` may be written in any usual way. If it is NULL, `model`
-/// gives the reading, or the built-in model if that is NULL too. Any thread.
+/// gives the reading, or the built-in model if that is NULL too. An English word is all ASCII
+/// letters, and needs no `pinyin`. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_user_add(
     user: Option<&YinziUser>,

@@ -30,7 +30,7 @@ pub struct Args {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Adds a word, which never fades
+    /// Adds a Chinese or English word, which never fades
     Add {
         word: String,
         /// Its pinyin [default: as the model reads it]

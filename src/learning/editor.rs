@@ -110,17 +110,17 @@ impl<'a> Editor<'a> {
     /// Removes the word, what was learned that holds it, and what would put it together again.
     pub fn forget(&mut self, word: &str) {
         let is_phrase = word.chars().nth(1).is_some();
-        let holds = |text: &str| text == word || is_phrase && text.contains(word);
+        let holds = |text: &str| text == word || is_phrase && has_part(text, word);
         let era = self.snapshot.era();
         let own = self.snapshot.learned.iter().filter(|record| record.key.text() == word);
         let own_uses: f32 = own.map(|record| record.usage.at(era).uses).sum();
         self.remove_where(|Record { key, usage }| match key {
             Key::Learned { text, .. } => {
-                holds(text) || word.contains(&**text) && usage.at(era).uses <= own_uses
+                holds(text) || has_part(word, text) && usage.at(era).uses <= own_uses
             }
             Key::Pair { text, previous } => {
                 let joined = format!("{previous}{text}");
-                let is_part = !previous.is_empty() && word.contains(&joined);
+                let is_part = !previous.is_empty() && has_part(word, &joined);
                 holds(text) || holds(previous) || holds(&joined) || is_part
             }
             Key::Form { text, shown } => holds(text) || holds(shown),
@@ -175,6 +175,14 @@ impl<'a> Editor<'a> {
             }
         }
     }
+}
+
+/// Whether `text` contains `part`, other than inside an English word, as `python` does `on`.
+fn has_part(text: &str, part: &str) -> bool {
+    let is_letter = |character: char| character.is_ascii_alphabetic();
+    let cuts_word =
+        |at: usize| text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter);
+    text.match_indices(part).any(|(at, _)| !cuts_word(at) && !cuts_word(at + part.len()))
 }
 
 /// Pairs that were picked once: the eras in which each word begins one, and those in which it ends

@@ -1,6 +1,6 @@
 //! Finds the word, the pinyin and the weight among a row's cells, and leaves its notes out.
 
-use super::readings::{OrReason, Readings, checked_word};
+use super::readings::{OrReason, Readings, checked_word, is_english};
 use super::weights::Weight;
 use crate::lexicon::{is_han, spoken_chars};
 use crate::spelling::parse_reading;
@@ -60,7 +60,8 @@ pub struct Fields<'a> {
 }
 
 enum Field<'a> {
-    Chinese(&'a str),
+    /// Chinese text or, in a row that has none, the first text.
+    Word(&'a str),
     Number(&'a str),
     /// Any other text, up to the end of its cell.
     Latin(String),
@@ -80,10 +81,10 @@ impl<'a> Fields<'a> {
         let mut is_weight_after_word = false;
         for (index, field) in all.iter().enumerate() {
             match field {
-                Field::Chinese(word) if found.word.is_empty() => {
+                Field::Word(word) if found.word.is_empty() => {
                     (found.word, found.is_pinyin_first) = (word, !found.pinyin.is_empty());
                 }
-                Field::Chinese(other) => {
+                Field::Word(other) => {
                     let is_bracketed = other.starts_with(['(', '（', '[', '【']);
                     let is_complete = !found.pinyin.is_empty() || is_weight_after_word;
                     let is_word =
@@ -96,7 +97,7 @@ impl<'a> Fields<'a> {
                     );
                 }
                 // A row number may lead, and libpinyin's tables have an id before the count.
-                Field::Number(_) if is_weight_after_word && matches!(all[0], Field::Chinese(_)) => {
+                Field::Number(_) if is_weight_after_word && matches!(all[0], Field::Word(_)) => {
                     return Err(
                         "the row has more than one number; add a header such as word,pinyin,weight",
                     );
@@ -122,6 +123,9 @@ impl<'a> Fields<'a> {
 
 fn classify<'a>(cells: &[&'a str]) -> Vec<Field<'a>> {
     let is_number = |text: &str| Weight::parse(text).is_some();
+    // Pinyin after an empty cell has lost its word.
+    let lacks_word = matches!(cells, ["", next, ..] if parse_reading(next, None).is_some());
+    let mut seeks_english = !lacks_word && !cells.iter().any(|cell| cell.contains(is_han));
     let mut fields = Vec::new();
     for &cell in cells.iter().filter(|cell| !cell.is_empty()) {
         // A count may have spaces between its thousands.
@@ -132,8 +136,9 @@ fn classify<'a>(cells: &[&'a str]) -> Vec<Field<'a>> {
         let first = fields.len();
         for token in cell.split_whitespace() {
             match &mut fields[first..] {
-                _ if token.contains(is_han) => fields.push(Field::Chinese(token)),
+                _ if token.contains(is_han) => fields.push(Field::Word(token)),
                 _ if is_number(token) => fields.push(Field::Number(token)),
+                _ if std::mem::take(&mut seeks_english) => fields.push(Field::Word(token)),
                 [.., Field::Latin(text)] => text.extend([" ", token]),
                 _ => fields.push(Field::Latin(token.to_owned())),
             }
@@ -144,6 +149,9 @@ fn classify<'a>(cells: &[&'a str]) -> Vec<Field<'a>> {
 
 /// Whether the `text` after a word and its count is something other than an attempt at pinyin.
 fn is_remark(word: &str, text: &str) -> bool {
+    if is_english(word) {
+        return true;
+    }
     let count = (text.len() <= MAX_TAG_BYTES).then(|| spoken_chars(word).count());
     let is_pinyin = |count| parse_reading(text, count).is_some_and(|it| !it[0].is_letter());
     // A word's own letters may begin its pinyin.

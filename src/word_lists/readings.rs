@@ -6,7 +6,8 @@ use crate::lexicon::{Lexicon, MAX_WORD_CHARS, NAME_DOT, is_han, spoken_chars};
 use crate::spelling::{Syllable, parse_reading, parse_reading_of};
 use crate::{Error, Result};
 
-pub const NO_CHINESE: &str = "the word has no Chinese character";
+pub const NO_CHINESE: &str = "the word has no Chinese character, and is not all English letters";
+const OTHER_CODE: &str = "an English word has only its own letters as its code";
 pub const MISMATCH: &str = "the pinyin is not one syllable for each character";
 const SIGNS: &str = "the word holds a digit or a sign that has no syllable";
 /// What people and other encodings write for [`NAME_DOT`].
@@ -17,7 +18,7 @@ pub type OrReason<T> = std::result::Result<T, &'static str>;
 
 impl Entry {
     /// An entry with the [default score](Self::DEFAULT_SCORE). `pinyin` may be written in any
-    /// usual way; without it, `model` gives the reading.
+    /// usual way; without it, `model` gives the reading. An English word is read by its letters.
     pub fn parse(text: &str, pinyin: Option<&str>, model: Option<&Model>) -> Result<Self> {
         let text = checked_word(text).map_err(Error::invalid)?;
         let reading =
@@ -30,12 +31,27 @@ pub fn with_standard_dots(text: &str) -> String {
     text.replace(OTHER_DOTS, NAME_DOT.encode_utf8(&mut [0; 4]))
 }
 
+/// Whether `word` is all ASCII letters.
+pub fn is_english(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+fn letters(text: &str) -> Vec<Syllable> {
+    text.chars().filter_map(Syllable::of_letter).collect()
+}
+
+/// An English word's reading, if `code` is empty or spells the word, in any case.
+fn of_english(word: &str, code: &str) -> OrReason<Vec<Syllable>> {
+    let is_own = code.is_empty() || code.replace([' ', '\''], "").eq_ignore_ascii_case(word);
+    is_own.then(|| letters(word)).ok_or(OTHER_CODE)
+}
+
 /// `text` as it is stored, if it can be a word.
 pub fn checked_word(text: &str) -> OrReason<String> {
     let word = with_standard_dots(text);
     if word.contains(char::REPLACEMENT_CHARACTER) {
         Err("the word is not valid in the file's encoding")
-    } else if !word.contains(is_han) {
+    } else if !word.contains(is_han) && !is_english(&word) {
         Err(NO_CHINESE)
     } else if word.chars().count() > MAX_WORD_CHARS {
         Err("the word has more than 32 characters")
@@ -55,7 +71,9 @@ pub struct Readings<'a>(pub Option<&'a Lexicon>);
 impl Readings<'_> {
     /// The reading that `pinyin` spells or, if that is empty, the model's.
     pub fn of_pinyin(self, word: &str, pinyin: &str) -> OrReason<Vec<Syllable>> {
-        if pinyin.is_empty() {
+        if is_english(word) {
+            return of_english(word, pinyin);
+        } else if pinyin.is_empty() {
             return self.by_model(word);
         }
         let spelt = self.spelt(word, pinyin);
@@ -66,7 +84,9 @@ impl Readings<'_> {
     /// The reading of a word whose `code` is whatever its user chose to type: full pinyin, initials,
     /// or something else.
     pub fn of_shortcut(self, word: &str, code: &str) -> OrReason<Vec<Syllable>> {
-        if let Some(reading) = self.spelt(word, code).filter(|it| self.fits(word, it)) {
+        if is_english(word) {
+            return Ok(letters(word));
+        } else if let Some(reading) = self.spelt(word, code).filter(|it| self.fits(word, it)) {
             return Ok(reading);
         }
         let reading = self.by_model(word)?;

@@ -114,7 +114,7 @@ impl LineReader for UserWords {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let cells = self.splitter.cells(without_note(line).trim());
         let [mut text, mut code, value] = Columns([0, 1, 2].map(Some)).of(&cells);
-        if !text.contains(is_han) && code.contains(is_han) {
+        if !text.contains(is_han) && (code.contains(is_han) || is_synced_row(line)) {
             std::mem::swap(&mut text, &mut code);
         }
         let commits = value.split(' ').find_map(|item| item.strip_prefix("c=")).unwrap_or(value);

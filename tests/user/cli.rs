@@ -16,7 +16,7 @@ fn a_store_is_managed_from_the_command_line() {
     let place = Place::new();
     let user = |arguments: &str| yinzi(&place, &format!("user --store user.db {arguments}"));
     assert!(user("list").unwrap_err().contains("user.db"));
-    std::fs::write(place.folder.path().join("list.txt"), "hello\n").unwrap();
+    std::fs::write(place.folder.path().join("list.txt"), "hello!\n").unwrap();
     assert!(user("import list.txt").unwrap_err().contains("line 1"));
     assert!(!place.path.exists());
 

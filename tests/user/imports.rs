@@ -125,7 +125,7 @@ fn a_plain_list_reads_the_same_however_it_was_saved() {
 fn every_row_is_taken_or_reported() {
     let long = "长".repeat(33);
     let list = format!(
-        "梓涵 zi han\n\n梓涵 zihan\n子涵 zi\nhello\n子涵\n{long} chang\n甲 乙 jia\n子涵 zi han 1 2\n南 nan\n"
+        "梓涵 zi han\n\n梓涵 zihan\n子涵 zi\nhello!\n子涵\n{long} chang\n甲 乙 jia\n子涵 zi han 1 2\n南 nan\n"
     );
     let (words, report) = read(list);
     assert_eq!((words.len(), report.taken, skipped(&report)), (2, 2, vec![3, 4, 5, 6, 7, 8, 9]));

@@ -5,6 +5,7 @@
 mod cli;
 mod concurrency;
 mod damage;
+mod english_words;
 mod imports;
 #[cfg(unix)]
 mod kills;
