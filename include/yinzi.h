@@ -225,7 +225,7 @@ typedef struct {
    */
   const char *label;
   /**
-   * The text.
+   * The text. A custom phrase may be long, and have several lines.
    */
   const char *text;
   /**
@@ -302,6 +302,18 @@ typedef struct {
    * Whether the option `punctuation` is latin.
    */
   bool has_latin_punctuation;
+  /**
+   * Under the layout t9, what the first digits that are not fixed can mean, likeliest first.
+   */
+  const const char **syllables;
+  /**
+   * How many there are.
+   */
+  size_t syllable_count;
+  /**
+   * The keys that fix the first of `syllables`, a code point for each.
+   */
+  const char *syllable_keys;
 } YinziView;
 
 /**
@@ -777,7 +789,7 @@ void yinzi_composer_free(YinziComposer *composer);
  * Sets an option. The input stays, and is converted again. The first value is the default:
  *
  *   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
- *   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou
+ *   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou, t9, zhuyin
  *   layout_file  the path of a custom double-pinyin layout
  *   fuzzy        none, or pairs such as z-zh,l-n,in-ing
  *   typos        on, off
@@ -860,8 +872,9 @@ YinziStatus yinzi_composer_punctuate(YinziComposer *composer, uint32_t key, cons
 YinziStatus yinzi_composer_keys(YinziComposer *composer, const char **out);
 
 /**
- * Deletes the key before the cursor or, if that key is selected, undoes its selection.
- * `changed`, which may be NULL, tells whether there was either. One thread at a time.
+ * Deletes the key before the cursor or, if that key is selected, undoes its selection. Straight
+ * after a syllable was fixed, takes that back. `changed`, which may be NULL, tells whether there
+ * was any of these. One thread at a time.
  */
 YinziStatus yinzi_composer_backspace(YinziComposer *composer, bool *changed);
 
@@ -913,6 +926,24 @@ YinziStatus yinzi_composer_segment_count(YinziComposer *composer, size_t *out);
  * The preedit's segment at `index`. One thread at a time.
  */
 YinziStatus yinzi_composer_segment(YinziComposer *composer, size_t index, YinziSegment *out);
+
+/**
+ * Under the layout t9, the one at `index` of the syllables and initials that the first digits
+ * which are not fixed can mean, likeliest first. It is NULL past the end and under other layouts,
+ * and lent until the next change. One thread at a time.
+ */
+YinziStatus yinzi_composer_syllable(YinziComposer *composer, size_t index, const char **out);
+
+/**
+ * Fixes those digits as the syllable at `index`, until they are edited. One thread at a time.
+ */
+YinziStatus yinzi_composer_select_syllable(YinziComposer *composer, size_t index);
+
+/**
+ * Takes back the syllable that was fixed last, unless its keys are selected. `changed`, which may
+ * be NULL, tells whether there was one. One thread at a time.
+ */
+YinziStatus yinzi_composer_unselect_syllable(YinziComposer *composer, bool *changed);
 
 /**
  * The candidate at `index`, or NULL past the end. Conversions of the whole input come first, then
@@ -1017,6 +1048,11 @@ YinziStatus yinzi_session_composer(YinziSession *session, YinziComposer **out);
  *   page_size       5; 1 to 30
  *   selection_keys  1234567890
  *
+ * Under the layout t9, where digits are input:
+ *
+ *   t9_selection_keys  asdfghjkl
+ *   syllable_keys      qwertyuiopzxcvbnm
+ *
  * These take names of keys, as yinzi_key_parse() reads them, with spaces between:
  *
  *   mode_keys                Shift_L Shift_R
@@ -1069,6 +1105,18 @@ YinziStatus yinzi_session_view(YinziSession *session, const YinziView **out);
 YinziStatus yinzi_session_select(YinziSession *session, size_t place);
 
 /**
+ * Fixes the keypad's next digits as the one of the view's `syllables` at `index`.
+ * One thread at a time.
+ */
+YinziStatus yinzi_session_select_syllable(YinziSession *session, size_t index);
+
+/**
+ * Takes back the syllable that was fixed last. `changed`, which may be NULL, tells whether there
+ * was one. One thread at a time.
+ */
+YinziStatus yinzi_session_unselect_syllable(YinziSession *session, bool *changed);
+
+/**
  * Shows the next page or the one before. `changed`, which may be NULL, tells whether there was
  * one. One thread at a time.
  */
@@ -1091,8 +1139,8 @@ YinziStatus yinzi_session_click_preedit(YinziSession *session, size_t characters
 YinziStatus yinzi_session_commit(YinziSession *session);
 
 /**
- * Commits the input as typed and forgets the text before it, for when the field loses the focus
- * or the user switches to another input method. One thread at a time.
+ * Commits the input as typed, or zhuyin as converted, and forgets the text before it. It is for when
+ * the field loses the focus or the user switches to another input method. One thread at a time.
  */
 YinziStatus yinzi_session_focus_out(YinziSession *session);
 

@@ -11,7 +11,9 @@ pub use crate::parallel::map as parallel_map;
 pub use crate::rerank::Rival;
 #[cfg(feature = "reranker")]
 pub use crate::rerank::{Tensors, merge};
-pub use crate::spelling::{Run, parse_reading, parse_reading_of, split_written};
+pub use crate::spelling::{
+    Layout, Run, Tone, keypad, parse_reading, parse_reading_of, split_written, zhuyin,
+};
 pub use crate::text::{Lines, SEPARATORS, Splitter, encoding_named};
 #[cfg(feature = "train")]
 pub use crate::train::typist::{Style, type_reading};

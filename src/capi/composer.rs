@@ -119,7 +119,7 @@ pub extern "C" fn yinzi_composer_free(composer: Option<Box<YinziComposer>>) {
 /// Sets an option. The input stays, and is converted again. The first value is the default:
 ///
 ///   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
-///   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou
+///   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou, t9, zhuyin
 ///   layout_file  the path of a custom double-pinyin layout
 ///   fuzzy        none, or pairs such as z-zh,l-n,in-ing
 ///   typos        on, off

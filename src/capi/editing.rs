@@ -97,8 +97,9 @@ pub extern "C" fn yinzi_composer_keys(
     lend_copy(composer, out, |composer| Ok(composer.keys().to_owned()))
 }
 
-/// Deletes the key before the cursor or, if that key is selected, undoes its selection.
-/// `changed`, which may be NULL, tells whether there was either. One thread at a time.
+/// Deletes the key before the cursor or, if that key is selected, undoes its selection. Straight
+/// after a syllable was fixed, takes that back. `changed`, which may be NULL, tells whether there
+/// was any of these. One thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_composer_backspace(
     composer: Option<&mut YinziComposer>,
@@ -203,4 +204,37 @@ pub extern "C" fn yinzi_composer_segment(
             kind: segment_kind(segment.kind),
         })
     })
+}
+
+/// Under the layout t9, the one at `index` of the syllables and initials that the first digits
+/// which are not fixed can mean, likeliest first. It is NULL past the end and under other layouts,
+/// and lent until the next change. One thread at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_composer_syllable(
+    composer: Option<&mut YinziComposer>,
+    index: usize,
+    out: Option<&mut MaybeUninit<Lent>>,
+) -> YinziStatus {
+    read(composer, out, |composer| {
+        Ok(composer.syllables().get(index).map(|syllable| syllable.as_c_str()).into())
+    })
+}
+
+/// Fixes those digits as the syllable at `index`, until they are edited. One thread at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_composer_select_syllable(
+    composer: Option<&mut YinziComposer>,
+    index: usize,
+) -> YinziStatus {
+    change(composer, |composer| Ok(composer.select_syllable(index)?))
+}
+
+/// Takes back the syllable that was fixed last, unless its keys are selected. `changed`, which may
+/// be NULL, tells whether there was one. One thread at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_composer_unselect_syllable(
+    composer: Option<&mut YinziComposer>,
+    changed: Option<&mut MaybeUninit<bool>>,
+) -> YinziStatus {
+    edit(composer, changed, |composer| Ok(composer.unselect_syllable()))
 }

@@ -143,6 +143,11 @@ pub extern "C" fn yinzi_session_composer(
 ///   page_size       5; 1 to 30
 ///   selection_keys  1234567890
 ///
+/// Under the layout t9, where digits are input:
+///
+///   t9_selection_keys  asdfghjkl
+///   syllable_keys      qwertyuiopzxcvbnm
+///
 /// These take names of keys, as yinzi_key_parse() reads them, with spaces between:
 ///
 ///   mode_keys                Shift_L Shift_R
@@ -238,6 +243,26 @@ pub extern "C" fn yinzi_session_select(
     tell(session, |editor| Ok(editor.select(place)?))
 }
 
+/// Fixes the keypad's next digits as the one of the view's `syllables` at `index`.
+/// One thread at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_session_select_syllable(
+    session: Option<&mut YinziSession>,
+    index: usize,
+) -> YinziStatus {
+    tell(session, |editor| Ok(editor.select_syllable(index)?))
+}
+
+/// Takes back the syllable that was fixed last. `changed`, which may be NULL, tells whether there
+/// was one. One thread at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn yinzi_session_unselect_syllable(
+    session: Option<&mut YinziSession>,
+    changed: Option<&mut MaybeUninit<bool>>,
+) -> YinziStatus {
+    act(session, changed, |editor| editor.unselect_syllable())
+}
+
 /// Shows the next page or the one before. `changed`, which may be NULL, tells whether there was
 /// one. One thread at a time.
 #[unsafe(no_mangle)]
@@ -275,8 +300,8 @@ pub extern "C" fn yinzi_session_commit(session: Option<&mut YinziSession>) -> Yi
     act(session, None, |editor| editor.commit())
 }
 
-/// Commits the input as typed and forgets the text before it, for when the field loses the focus
-/// or the user switches to another input method. One thread at a time.
+/// Commits the input as typed, or zhuyin as converted, and forgets the text before it. It is for when
+/// the field loses the focus or the user switches to another input method. One thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_session_focus_out(session: Option<&mut YinziSession>) -> YinziStatus {
     act(session, None, |editor| editor.focus_out())

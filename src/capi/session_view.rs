@@ -25,7 +25,7 @@ pub struct YinziViewSegment {
 pub struct YinziChoice {
     /// The key that picks it. Empty if none does, as while digits are part of a Latin word.
     pub label: Lent,
-    /// The text.
+    /// The text. A custom phrase may be long, and have several lines.
     pub text: Lent,
     /// A hint to show beside it, such as the corrected pinyin, or empty.
     pub comment: Lent,
@@ -66,6 +66,12 @@ pub struct YinziView {
     pub is_full_width: bool,
     /// Whether the option `punctuation` is latin.
     pub has_latin_punctuation: bool,
+    /// Under the layout t9, what the first digits that are not fixed can mean, likeliest first.
+    pub syllables: *const Lent,
+    /// How many there are.
+    pub syllable_count: usize,
+    /// The keys that fix the first of `syllables`, a code point for each.
+    pub syllable_keys: Lent,
 }
 
 /// A view, and the C structures that point into it.
@@ -74,12 +80,13 @@ pub(super) struct LentView {
     view: View,
     segments: Vec<YinziViewSegment>,
     candidates: Vec<YinziChoice>,
+    syllables: Vec<Lent>,
     lent: Option<Box<YinziView>>,
 }
 
 impl LentView {
     pub fn renew(&mut self, editor: &mut Editor) -> &YinziView {
-        let Self { view, segments, candidates, lent } = self;
+        let Self { view, segments, candidates, syllables, lent } = self;
         editor.write_view(view);
         segments.clear();
         segments.extend(view.segments.iter().map(|segment| YinziViewSegment {
@@ -96,6 +103,8 @@ impl LentView {
             comment: choice.comment.as_c_str().into(),
             kind: candidate_kind(choice.kind),
         }));
+        syllables.clear();
+        syllables.extend(view.syllables.iter().map(|syllable| Lent::from(syllable.as_c_str())));
         lent.insert(Box::new(YinziView {
             commit: view.commit.as_c_str().into(),
             preedit: view.preedit.as_c_str().into(),
@@ -112,6 +121,9 @@ impl LentView {
             is_english: view.is_english,
             is_full_width: view.is_full_width,
             has_latin_punctuation: view.has_latin_punctuation,
+            syllables: syllables.as_ptr(),
+            syllable_count: syllables.len(),
+            syllable_keys: view.syllable_keys.as_c_str().into(),
         }))
     }
 }

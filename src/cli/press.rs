@@ -11,7 +11,8 @@ use yinzi::session::Key;
 /// Replays key presses, and prints the text that they add to a text field.
 ///
 /// A character is its own key. Others are named by keysym, in braces, and are pressed and released:
-/// nihao{space}, {Return}, {Control+s}, {Shift_L}. Input that is not committed is not printed.
+/// nihao{space}, {Return}, {Control+s}, {Shift_L}. Input that is not committed is not printed, and
+/// a line break in the text is printed as {Return}.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -35,7 +36,8 @@ pub fn run(args: Args) -> crate::Result {
             parse_sequence(sequence).map_err(|error| format!("sequence {count}, {error}"))?;
         let mut field = TextField::new(sessions.start()?, &args.context);
         keys.into_iter().for_each(|key| _ = field.tap(key));
-        Ok(writeln!(io::stdout(), "{}", field.added())?)
+        let line = field.added().replace("\r\n", "\n").replace(['\n', '\r'], "{Return}");
+        Ok(writeln!(io::stdout(), "{line}")?)
     };
     if args.sequences.is_empty() {
         let mut lines = Lines::new(io::stdin(), Path::new("standard input"), None)?;

@@ -7,7 +7,8 @@ use std::io::{self, BufRead, Read, Write};
 use yinzi::session::{Choice, Field, Key, Offset, Session, View, ViewSegment};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
-const COMMANDS: &str = "key, keysym, select, page, highlight, click, set, field or action";
+const COMMANDS: &str =
+    "key, keysym, select, syllable, page, highlight, click, set, field or action";
 
 /// Keeps an input method on standard input and output, for an editor.
 ///
@@ -77,6 +78,11 @@ fn perform(session: &mut Session, mut request: Map<String, Value>) -> Result<boo
         "page" => return Ok(session.turn_page(is_forward(command, value)?)),
         "highlight" => return Ok(session.move_highlight(is_forward(command, value)?)),
         "select" => session.select(number(command, value)?)?,
+        "syllable" if value == "undo" => return Ok(session.unselect_syllable()),
+        "syllable" => {
+            let index = number(command, value).map_err(|error| format!("{error}, or undo"))?;
+            session.select_syllable(index)?
+        }
         "click" => session.click_preedit(number(command, value)?)?,
         "set" => {
             for (name, value) in value.as_object().ok_or("set takes an object of options")? {
@@ -143,6 +149,8 @@ fn describe(view: &View, handled: bool) -> Value {
         "cursor": offset(view.cursor),
         "segments": view.segments.iter().map(segment).collect::<Value>(),
         "candidates": view.candidates.iter().map(candidate).collect::<Value>(),
+        "syllables": view.syllables.iter().map(|it| it.as_str()).collect::<Value>(),
+        "syllable_keys": *view.syllable_keys,
         "highlight": view.highlight,
         "page": view.page,
         "has_next_page": view.has_next_page,

@@ -3,8 +3,8 @@
 use crate::accuracy::TOP;
 use crate::test_set::Clause;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-use yinzi::internal::{Style, type_reading};
-use yinzi::{Composer, Error, ErrorKind};
+use yinzi::internal::{Layout, Style, Tone, type_reading, zhuyin};
+use yinzi::{Composer, Error, ErrorKind, ToneStyle};
 
 /// How the clauses are typed.
 #[derive(clap::Args)]
@@ -12,12 +12,34 @@ pub struct Typing {
     /// Tell the converter the text before each clause
     #[arg(long)]
     pub context: bool,
-    /// full, mixed (some syllables cut to a letter), initials, slip (one typo), unfinished or fuzzy
-    #[arg(long, value_name = "NAME", default_value = "full")]
-    style: Style,
+    /// full, mixed (some syllables cut to a letter), initials, slip (one typo), unfinished, fuzzy,
+    /// t9, zhuyin or zhuyin-tones
+    #[arg(long, value_name = "NAME", default_value = "full", value_parser = parse_style)]
+    style: Manner,
     /// Varies the simulated typing
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+}
+
+/// A style, with the layout that its name may also choose.
+#[derive(Clone, Copy)]
+struct Manner {
+    style: Style,
+    layout: Option<&'static str>,
+    has_tones: bool,
+}
+
+/// Each style's name and layout, and whether it has tones.
+const LAYOUT_STYLES: [(&str, &str, bool); 3] =
+    [("t9", "t9", false), ("zhuyin", "zhuyin", false), ("zhuyin-tones", "zhuyin", true)];
+
+fn parse_style(name: &str) -> Result<Manner, String> {
+    if let Some(found) = LAYOUT_STYLES.iter().find(|it| it.0.eq_ignore_ascii_case(name)) {
+        return Ok(Manner { style: Style::Full, layout: Some(found.1), has_tones: found.2 });
+    }
+    let others = LAYOUT_STYLES.map(|it| it.0).join(", ");
+    let style = name.parse().map_err(|error| format!("{error}, {others}"))?;
+    Ok(Manner { style, layout: None, has_tones: false })
 }
 
 /// What came of typing one clause.
@@ -29,6 +51,9 @@ pub struct Attempt {
 impl Typing {
     /// Types a clause in place of the composer's input, and leaves it there.
     pub fn attempt(&self, composer: &mut Composer, clause: &Clause) -> yinzi::Result<Attempt> {
+        if let Some(layout) = self.style.layout {
+            composer.set_option("layout", layout)?;
+        }
         let keys = self.keys(composer, clause)?;
         composer.clear();
         composer.set_context(if self.context { &clause.context } else { "" });
@@ -38,22 +63,40 @@ impl Typing {
     }
 
     fn keys(&self, composer: &Composer, clause: &Clause) -> yinzi::Result<String> {
+        // A clause is typed alike in whichever file it stands.
+        let seed = xxh3_64_with_seed(clause.text.as_bytes(), self.seed);
+        let Manner { style, has_tones, .. } = self.style;
         let Some(layout) = composer.layout() else {
-            // A clause is typed alike in whichever file it stands.
-            let seed = xxh3_64_with_seed(clause.text.as_bytes(), self.seed);
-            return Ok(type_reading(&clause.reading, self.style, seed));
+            return Ok(type_reading(&clause.reading, style, seed));
         };
-        if self.style != Style::Full {
-            let message = "under a double-pinyin layout, the only style is full";
-            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        check_style(layout, style)?;
+        let mut tones = if has_tones { tones_of(composer, clause)? } else { vec![] }.into_iter();
+        let mut keys = Vec::new();
+        for (&syllable, place) in clause.reading.iter().zip(0..) {
+            let letters = type_reading(&[syllable], style, seed.wrapping_add(place));
+            let is_cut = letters.len() < syllable.as_str().len();
+            keys.extend(layout.keys_of(syllable).iter().take(if is_cut { 1 } else { usize::MAX }));
+            keys.extend(tones.next().flatten().map(zhuyin::tone_key));
         }
-        let mut keys = String::new();
-        for syllable in &clause.reading {
-            match layout.spellings().iter().find(|(_, spelt)| spelt == syllable) {
-                Some((pair, _)) => keys.extend(pair.map(char::from)),
-                None => keys.push_str(syllable.as_str()),
-            }
-        }
-        Ok(keys)
+        Ok(keys.into_iter().map(char::from).collect())
     }
+}
+
+fn check_style(layout: &Layout, style: Style) -> yinzi::Result<()> {
+    let message = match style {
+        Style::Full => return Ok(()),
+        _ if !layout.has_digits() => "under a double-pinyin layout, the only style is full",
+        Style::Mixed | Style::Initials => return Ok(()),
+        _ => "under t9 and zhuyin, the styles are full, mixed and initials",
+    };
+    Err(Error::new(ErrorKind::InvalidArgument, message))
+}
+
+/// The tone of each syllable by the model's own table, where that reads it as the clause does.
+fn tones_of(composer: &Composer, clause: &Clause) -> yinzi::Result<Vec<Option<Tone>>> {
+    let pinyin = composer.model().pinyin(&clause.text, ToneStyle::Digits)?;
+    let tones = pinyin.split(' ').zip(&clause.reading).map(|(written, syllable)| {
+        Tone::new(written.strip_prefix(syllable.as_str())?.parse().ok()?)
+    });
+    Ok(tones.collect())
 }

@@ -16,12 +16,13 @@ impl Composer {
         }
         // A new input sees what the user has taught since the last one.
         self.invalidate(if self.keys.is_empty() { Stale::Lattice } else { Stale::Candidates });
+        self.unfix_from(self.cursor);
         self.keys.insert_str(self.cursor, keys);
         self.cursor += keys.len();
         Ok(())
     }
 
-    /// The double-pinyin layout in use.
+    /// The layout in use, or `None` for full pinyin.
     #[doc(hidden)]
     pub fn layout(&self) -> Option<&crate::spelling::Layout> {
         self.setting.options.speller.rules().layout.as_ref()
@@ -30,6 +31,9 @@ impl Composer {
     /// Whether `key` is part of pinyin under the layout in use. A front end handles other keys
     /// itself, or types them to have them kept as they are.
     pub fn takes_key(&self, key: char) -> bool {
+        if let Some(layout) = self.layout().filter(|layout| layout.has_digits()) {
+            return u8::try_from(key).is_ok_and(|key| self.keyboard_takes(layout, key));
+        }
         let spells = u8::try_from(key).is_ok_and(|key| self.setting.options.speller.takes(key));
         match key {
             _ if self.shortcut_takes(key) => true,
@@ -45,8 +49,11 @@ impl Composer {
     }
 
     /// Deletes the key before the cursor. If that key is selected, undoes its selection instead.
-    /// Returns whether anything changed.
+    /// Straight after a syllable was fixed, takes that back. Returns whether anything changed.
     pub fn backspace(&mut self) -> bool {
+        if self.follows_syllable() {
+            return self.unselect_syllable();
+        }
         if self.cursor == self.selected_keys() {
             return self.unselect();
         }
@@ -59,6 +66,7 @@ impl Composer {
         let has_key = self.cursor < self.keys.len();
         if has_key {
             self.keys.remove(self.cursor);
+            self.unfix_from(self.cursor);
             self.invalidate(Stale::Candidates);
         }
         has_key

@@ -3,7 +3,7 @@
 use crate::candidates::{ListOptions, SentenceCount};
 use crate::crf::FeatureSet;
 use crate::script::Script;
-use crate::spelling::{Fuzzy, Layout, Speller, SpellingRules};
+use crate::spelling::{DoublePinyin, Fuzzy, Layout, Speller, SpellingRules};
 use crate::{Error, Result};
 use once_cell::sync::Lazy;
 use std::num::NonZeroU32;
@@ -99,7 +99,7 @@ impl Options {
             }
             "layout_file" => {
                 self.respell(SpellingRules {
-                    layout: Some(Layout::from_file(Path::new(value))?),
+                    layout: Some(Layout::Double(DoublePinyin::from_file(Path::new(value))?)),
                     ..rules
                 });
                 (self.layout, self.layout_file) = ("custom".to_owned(), value.to_owned());

@@ -1,7 +1,8 @@
 //! What a front end shows while the user types: the selected text, then the syllables.
 
-use super::{Composer, Stale, Text};
-use crate::decoder::is_separator;
+use super::{CandidateKind, Composer, Stale, Text};
+use crate::decoder::{Step, is_separator};
+use crate::spelling::{Layout, keypad, zhuyin};
 use std::ops::Range;
 
 /// What a segment of the preedit shows.
@@ -32,10 +33,14 @@ pub struct Preedit {
     text: Text,
     cursor: usize,
     segments: Vec<Segment>,
+    /// What is shown for each key.
+    shown: Vec<char>,
 }
 
 impl Preedit {
-    /// The text. A space, or the user's own apostrophe, parts the syllables.
+    /// The text. A space, or the user's own apostrophe, parts the syllables. Each key is one
+    /// character: a digit of the keypad is the letter that it is read as, and a key of zhuyin is
+    /// its symbol or tone mark.
     pub fn text(&self) -> &Text {
         &self.text
     }
@@ -55,15 +60,25 @@ impl Composer {
     /// The preedit.
     pub fn preedit(&mut self) -> &Preedit {
         if self.stale > Stale::Nothing {
-            self.candidate(0);
-            self.find_segments();
+            let steps = self.reading_steps();
+            self.find_segments(&steps);
+            self.show_keys(&steps);
             self.write_preedit();
             self.stale = Stale::Nothing;
         }
         &self.preedit
     }
 
-    fn find_segments(&mut self) {
+    /// The words of the best conversion, which a custom phrase may have pushed down the list.
+    pub(super) fn reading_steps(&mut self) -> Vec<Step> {
+        let mut index = 0;
+        while self.candidate(index).is_some_and(|it| it.kind() == CandidateKind::Phrase) {
+            index += 1;
+        }
+        self.candidate(index).map_or_else(Vec::new, |it| it.steps().collect())
+    }
+
+    fn find_segments(&mut self, steps: &[Step]) {
         let (offset, lattice) = (self.selected_keys(), self.search.lattice());
         let segments = &mut self.preedit.segments;
         segments.clear();
@@ -73,7 +88,7 @@ impl Composer {
             let start = segments.last().map_or(0, |last| last.keys.end);
             segments.push(segment(SegmentKind::Selected, start..selection.end));
         }
-        for step in self.candidates.listed().iter().take(1).flat_map(super::Candidate::steps) {
+        for &step in steps {
             let first = segments.len();
             match segments.last_mut() {
                 _ if !lattice.is_literal(step) => {
@@ -89,32 +104,79 @@ impl Composer {
         }
     }
 
+    /// Chooses the character for each key.
+    fn show_keys(&mut self, steps: &[Step]) {
+        let mut shown = std::mem::take(&mut self.preedit.shown);
+        shown.clear();
+        shown.extend(self.keys.chars());
+        match self.layout() {
+            Some(Layout::Keypad) => self.show_letters(steps, &mut shown),
+            Some(Layout::Zhuyin) => self.show_zhuyin(&mut shown),
+            _ => {}
+        }
+        self.preedit.shown = shown;
+    }
+
+    fn show_letters(&self, steps: &[Step], shown: &mut [char]) {
+        let (offset, lattice) = (self.selected_keys(), self.search.lattice());
+        let (fuzzy, mut glyphs) = (self.setting.options.speller.rules().fuzzy, Vec::new());
+        for &step in steps {
+            lattice.push_glyphs(self.setting.model.lexicon(), step, &mut glyphs);
+        }
+        // These have the letters of fixed syllables, and an apostrophe for a split.
+        shown[offset..].iter_mut().zip(lattice.keys()).for_each(|(it, &key)| *it = key.into());
+        for glyph in glyphs {
+            let digits = &lattice.keys()[glyph.keys.clone()];
+            let letters = glyph.syllable.and_then(|it| keypad::letters(digits, it, fuzzy));
+            let places = shown[offset + glyph.keys.start..].iter_mut();
+            places.zip(letters.unwrap_or_default().chars()).for_each(|(it, letter)| *it = letter);
+        }
+    }
+
+    /// Also adds each tone to its syllable's segment.
+    fn show_zhuyin(&mut self, shown: &mut [char]) {
+        for (at, key) in self.keys.bytes().enumerate().skip(self.selected_keys()) {
+            let mark = zhuyin::tone(key).filter(|_| self.ends_syllable(at)).map(|tone| tone.1);
+            shown[at] = zhuyin::symbol(key).or(mark).unwrap_or(shown[at]);
+            let segments = &mut self.preedit.segments;
+            let after = segments.partition_point(|segment| segment.keys.start < at);
+            if let (Some(_), Some(segment)) = (mark, segments[..after].last_mut()) {
+                segment.keys.end = at + 1;
+            }
+        }
+    }
+
     fn write_preedit(&mut self) {
-        let Preedit { text, cursor, segments } = &mut self.preedit;
-        let (keys, offset) =
-            (self.keys.as_str(), self.selections.last().map_or(0, |last| last.end));
+        let Preedit { text, cursor, segments, shown } = &mut self.preedit;
+        let offset = self.selections.last().map_or(0, |last| last.end);
         text.rewrite(|text| {
             let (selected, open) = segments.split_at_mut(self.selections.len());
             for (segment, selection) in selected.iter_mut().zip(&self.selections) {
                 segment.bytes = text.len()..text.len() + selection.shown.len();
                 text.push_str(&selection.shown);
             }
-            // Every key is shown, so only the added spaces shift the cursor.
-            *cursor = text.len() + self.cursor - offset;
+            *cursor = text.len();
+            let mut write = |text: &mut String, keys: Range<usize>| {
+                for at in keys {
+                    text.push(shown[at]);
+                    if at < self.cursor {
+                        *cursor = text.len();
+                    }
+                }
+            };
             let mut written = offset;
             for segment in open {
                 let Range { start, end } = segment.keys;
                 if start > written {
-                    text.push_str(&keys[written..start]);
-                } else if start > offset && !is_separator(keys.as_bytes()[start]) {
+                    write(text, written..start);
+                } else if start > offset && !u8::try_from(shown[start]).is_ok_and(is_separator) {
                     text.push(' ');
-                    *cursor += usize::from(start < self.cursor);
                 }
-                segment.bytes = text.len()..text.len() + end - start;
-                text.push_str(&keys[start..end]);
-                written = end;
+                segment.bytes.start = text.len();
+                write(text, start..end);
+                (segment.bytes.end, written) = (text.len(), end);
             }
-            text.push_str(&keys[written..]);
+            write(text, written..shown.len());
         });
     }
 }

@@ -107,7 +107,7 @@ impl Composer {
     pub fn conversions(&mut self, line: &str, count: usize, analyse: bool) -> Result<Conversions> {
         let runs = split_written(line, self.layout());
         let has_one_run = runs.len() == 1;
-        let runs = with_numbers_typed(runs);
+        let runs = if self.spells_with_digits() { runs } else { with_numbers_typed(runs) };
         if runs.iter().any(|run| matches!(run, Run::Keys(keys) if keys.len() > MAX_KEYS)) {
             let message =
                 format!("more than {MAX_KEYS} keys of pinyin with no punctuation between");
@@ -115,6 +115,7 @@ impl Composer {
         }
         let (count, context) = (count.max(1), self.context_text.clone());
         let input = (take(&mut self.keys), take(&mut self.cursor), take(&mut self.selections));
+        let syllables = take(&mut self.syllables);
         if !input.2.is_empty() {
             self.invalidate(Stale::Context);
         }
@@ -138,7 +139,7 @@ impl Composer {
             })
             .collect();
         (self.keys, self.cursor, self.selections) = input;
-        self.context_text = context;
+        (self.context_text, self.syllables) = (context, syllables);
         self.setting.tones.clear();
         self.invalidate(Stale::Context);
 

@@ -33,6 +33,18 @@ impl Beam {
     pub const WIDEST: Self =
         Self { states: 1024, shortlist: 8192, readings: 1024, margin: 1e3, reading_margin: 1e3 };
 
+    /// The wider of two beams in each limit.
+    #[must_use]
+    pub fn at_least(self, other: Self) -> Self {
+        Self {
+            states: self.states.max(other.states),
+            shortlist: self.shortlist.max(other.shortlist),
+            readings: self.readings.max(other.readings),
+            margin: self.margin.max(other.margin),
+            reading_margin: self.reading_margin.max(other.reading_margin),
+        }
+    }
+
     /// Whether each limit is positive and within [`WIDEST`](Self::WIDEST).
     pub fn is_valid(&self) -> bool {
         let widest = Self::WIDEST;

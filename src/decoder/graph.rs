@@ -2,6 +2,7 @@
 
 use crate::crf::{Dense, Sink};
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Spelling};
+use std::ops::Range;
 
 /// Whether `key` only forces a split between syllables.
 #[inline]
@@ -30,6 +31,14 @@ impl Edge {
         features.into_iter().flatten().for_each(|feature| sink.dense(feature, 1.0));
     }
 
+    /// Whether it leaves the `fixed` stretches of keys whole, each as one syllable.
+    #[inline]
+    pub fn respects(&self, fixed: &[Range<usize>]) -> bool {
+        let keys = usize::from(self.start)..usize::from(self.end);
+        let is_apart = |it: &Range<usize>| it.end <= keys.start || keys.end <= it.start;
+        fixed.iter().all(|it| is_apart(it) || (*it == keys && !self.is_open()))
+    }
+
     /// Whether the syllable can only be the last.
     #[inline]
     pub fn is_open(&self) -> bool {
@@ -55,7 +64,7 @@ pub(crate) fn edges_ending(speller: &Speller, keys: &[u8], mut visit: impl FnMut
                 visit(edge(spelling));
             }
         }
-        if speller.rules().typos {
+        if speller.rules().corrects_slips() {
             let mut exactly = |packed: u64, deviation| {
                 let meanings = speller.meanings(packed).iter();
                 for spelling in meanings.take_while(|found| found.deviation == Deviation::None) {

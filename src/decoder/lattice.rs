@@ -194,6 +194,8 @@ impl Glyph {
 #[derive(Default)]
 pub struct Lattice {
     pub(crate) keys: Vec<u8>,
+    /// Whether the layout spells with digits and marks. Its tones and splits are never text.
+    pub(crate) spells_with_digits: bool,
     /// One more than there are keys.
     pub(crate) columns: Vec<Column>,
     /// States whose last syllable is unfinished. They last until the next key.
@@ -292,7 +294,7 @@ impl Lattice {
     fn literal_keys(&self, at: u16) -> Range<usize> {
         let at = usize::from(at);
         let before = self.keys[..at].iter().rev().take_while(|&&key| super::is_separator(key));
-        at - before.count()..at + 1
+        at - if self.spells_with_digits { 0 } else { before.count() }..at + 1
     }
 
     /// The keys that a step consumes.

@@ -8,6 +8,7 @@ mod paths;
 mod posterior;
 mod prefetch;
 mod prefixes;
+mod readings;
 mod rescored;
 mod scoring;
 mod search;

@@ -9,7 +9,8 @@ use crate::lexicon::{
     WordSource,
 };
 use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
-use crate::spelling::{Deviation, Extent, Speller};
+use crate::spelling::{Deviation, Extent, Speller, zhuyin};
+use std::ops::Range;
 
 /// The log10 probability of a word that nothing is known about.
 const UNSEEN: f32 = -9.0;
@@ -63,6 +64,8 @@ pub struct PathScorer<'a> {
     pub context: &'a Context,
     /// For each key, the tone of its syllable if it was written there. Empty if none was.
     pub tones: &'a [Option<GivenTone>],
+    /// The stretches of keys that are each one syllable, since the user said so.
+    pub fixed: &'a [Range<usize>],
     /// What the user has taught.
     pub personal: Option<&'a dyn Personal>,
     /// In training, the right text.
@@ -160,6 +163,7 @@ impl<'a> PathScorer<'a> {
             context,
             personal,
             tones: &[],
+            fixed: &[],
             target,
             forces_target: false,
             characters,
@@ -433,14 +437,24 @@ impl<'a> PathScorer<'a> {
     #[cold]
     fn tone_mismatch(&self, lattice: &Lattice, step: Step) -> f32 {
         let Some(table) = &self.parts.tables.tones else { return 0.0 };
+        let has_tone =
+            |keys| self.tones.get::<Range<usize>>(keys).into_iter().flatten().any(Option::is_some);
+        // In zhuyin, each syllable has a tone or not by itself.
+        let is_zhuyin = lattice.spells_with_digits;
+        if is_zhuyin && !has_tone(lattice.keys_of(step)) {
+            return 0.0;
+        }
         let mut glyphs = Vec::new();
         lattice.push_glyphs(self.lexicon(), step, &mut glyphs);
-        let given =
-            |glyph: &Glyph| self.tones.get(glyph.keys.clone())?.iter().find_map(|&tone| tone);
+        let given = |glyph: &Glyph| {
+            let given = self.tones.get(glyph.keys.clone())?.iter().find_map(|&tone| tone);
+            given.filter(|it| !(is_zhuyin && zhuyin::is_taiwan_tone(glyph.character, it.tone)))
+        };
         // Whoever writes tones writes whole syllables, and leaves none of them as letters.
         let cut_short = lattice
             .chain(step.prefix)
             .filter(|prefix| prefix.edge.spelling.extent != Extent::Whole)
+            .filter(|it| !is_zhuyin || has_tone(it.edge.start.into()..it.edge.end.into()))
             .count();
         let unread =
             glyphs.iter().filter(|glyph| glyph.syllable.is_none()).filter_map(given).count();

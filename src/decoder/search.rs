@@ -44,6 +44,11 @@ impl Search {
         self.target_edges.clear();
     }
 
+    /// Forgets the key at `offset` and those after it, since their tones have changed.
+    pub(crate) fn forget_from(&mut self, offset: usize) {
+        self.lattice.truncate(offset + 1);
+    }
+
     /// Makes the lattice that of `keys`, keeping the columns of the beginning that is unchanged.
     pub fn update(&mut self, scorer: &PathScorer, keys: &[u8]) {
         let known = &self.lattice.keys;
@@ -53,6 +58,7 @@ impl Search {
         };
         self.lattice.truncate(same + 1);
         if self.lattice.columns.is_empty() {
+            self.lattice.spells_with_digits = scorer.speller.rules().has_digits();
             let start = |memory| State { score: 0.0, memory, arcs: 0..0 };
             self.lattice.states.extend(scorer.starts().map(start));
             let column = self.column(0, 0..0);
@@ -76,6 +82,9 @@ impl Search {
         self.edges.clear();
         let mut rival = if is_tail { self.lattice.columns[end].best } else { f32::NEG_INFINITY };
         edges_ending(scorer.speller, &self.lattice.keys[..end], |edge| {
+            if !edge.respects(scorer.fixed) {
+                return;
+            }
             let mut sum = scorer.sum();
             edge.features(&mut sum);
             if edge.is_open() == is_tail {

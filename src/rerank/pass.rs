@@ -89,6 +89,11 @@ impl SecondPass {
         self.scores.clear();
     }
 
+    /// Takes the key at `offset` and those after it for changed.
+    pub fn forget_from(&mut self, offset: usize) {
+        self.keys.truncate(offset);
+    }
+
     /// The lattice's scores after both passes, if the second had anything to say.
     pub fn scores(&self) -> Option<&Rescored> {
         (!self.verdicts.is_empty()).then_some(&self.scores)

@@ -35,7 +35,12 @@ impl Editor<'_> {
         if self.composer.converted_end() < self.composer.keys().len() {
             self.composer.convert_to_cursor(false);
         }
-        self.find_latin()
+        self.latin()
+    }
+
+    /// On the keypad and in zhuyin, the keys after a capital are no letters.
+    fn latin(&mut self) -> Latin {
+        if self.composer.spells_with_digits() { Latin::default() } else { self.find_latin() }
     }
 
     pub(super) fn choices(&mut self) -> Choices {
@@ -51,7 +56,7 @@ impl Editor<'_> {
         let cursor = self.composer.cursor();
         if cursor < self.composer.keys().len() && !latin.surrounds(cursor) {
             self.composer.convert_to_cursor(true);
-            latin = self.find_latin();
+            latin = self.latin();
         }
         let kept = if latin.ranges.is_empty() { None } else { self.kept(&latin) };
         Choices { latin, kept }

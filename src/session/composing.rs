@@ -8,15 +8,16 @@ use crate::composer::MAX_KEYS;
 use xkeysym::key;
 
 impl Editor<'_> {
-    /// Whether `character` joins the input. The composer decides, so a new keyboard or a new kind
-    /// of input needs no change here. A capital begins a Latin word.
+    /// Whether `character` joins the input. The composer decides, so a new kind of input needs no
+    /// change here. Among letters, a capital begins a Latin word.
     pub(super) fn is_input(&self, character: char) -> bool {
-        self.composer.takes_key(character) || character.is_ascii_uppercase()
+        self.composer.takes_key(character)
+            || (character.is_ascii_uppercase() && !self.composer.spells_with_digits())
     }
 
     pub(super) fn type_key(&mut self, character: char) {
         if self.composer.keys().len() == MAX_KEYS {
-            self.state.continues_address = self.is_address();
+            self.state.continues_address = self.convert_all().is_address;
             self.commit();
         }
         let outcome = self.composer.type_keys(character.encode_utf8(&mut [0; 4]));
@@ -31,8 +32,11 @@ impl Editor<'_> {
     }
 
     pub(super) fn press_while_composing(&mut self, key: Key) -> bool {
+        if self.press_for_layout(key) {
+            return true;
+        }
         let character = key.character();
-        if let Some(character) = character.filter(|&character| self.is_input(character)) {
+        if let Some(character) = character.filter(|_| self.is_input_key(key)) {
             self.type_key(character);
             return true;
         }
@@ -48,8 +52,9 @@ impl Editor<'_> {
 
     fn press_character(&mut self, choices: &Choices, key: Key, character: char) {
         let is_latin = self.is_typing_latin(choices);
-        let may_be_input =
-            !self.state.has_browsed && (choices.latin.is_address || !key.is_keypad());
+        let may_be_input = !self.state.has_browsed
+            && !self.composer.spells_with_digits()
+            && (choices.latin.is_address || !key.is_keypad());
         if may_be_input && self.extends_latin(&choices.latin, character) {
             return self.type_key(character);
         }
@@ -81,8 +86,8 @@ impl Editor<'_> {
     }
 
     /// Acts on a key that the settings name, and returns whether it is one.
-    fn press_bound(&mut self, choices: &Choices, key: Key) -> bool {
-        if let Some(place) = self.state.settings.place_of(key) {
+    pub(super) fn press_bound(&mut self, choices: &Choices, key: Key) -> bool {
+        if let Some(place) = self.place_of(key) {
             if let Some(entry) = self.entry_on_page(choices, place) {
                 self.take(choices, entry);
             }
@@ -138,11 +143,13 @@ impl Editor<'_> {
         true
     }
 
-    /// At the end of the input, takes back the last thing done: a key, or a selection.
+    /// At the end of the input, takes back the last thing done: a key, a selection or a fixed
+    /// syllable.
     fn backspace(&mut self) {
         let length = self.composer.keys().len();
-        let follows_selection =
-            self.composer.cursor() == length && length <= self.state.keys_at_selection;
+        let follows_selection = self.composer.cursor() == length
+            && length <= self.state.keys_at_selection
+            && !self.composer.follows_syllable();
         if !(follows_selection && self.composer.unselect()) {
             self.composer.backspace();
         }

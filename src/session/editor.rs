@@ -111,7 +111,7 @@ impl<'a> Editor<'a> {
     }
 
     pub fn focus_out(&mut self) {
-        self.commit_as_typed();
+        self.abandon_input();
         self.reset();
     }
 
@@ -136,10 +136,10 @@ impl<'a> Editor<'a> {
         self.settle_switches();
     }
 
-    /// English mode has no input: the letters typed so far were the start of an English word.
+    /// English mode has no input.
     fn settle_switches(&mut self) {
         if self.state.settings.is_on(Switch::English) {
-            self.commit_as_typed();
+            self.abandon_input();
         }
         self.close_list();
     }
@@ -182,7 +182,8 @@ impl<'a> Editor<'a> {
             || settings.is_on(Switch::LatinPunctuation)
             || key.has(Key::CAPS_LOCK)
             || key.is_keypad();
-        let mark = if is_latin { None } else { self.state.preceding.mark(character) };
+        let mark = self.layout_mark(character).or_else(|| self.state.preceding.mark(character));
+        let mark = mark.filter(|_| !is_latin);
         // A key that was passed on could overtake text that is still to be committed.
         let is_committed = mark.is_some()
             || !self.state.undelivered.is_empty()

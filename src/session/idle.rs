@@ -10,7 +10,8 @@ impl Editor<'_> {
     pub(super) fn press_while_idle(&mut self, key: Key, follows_commit: bool) -> bool {
         let character = key.character();
         let is_chinese = !self.state.settings.is_on(Switch::English) && !key.has(Key::CAPS_LOCK);
-        if let Some(character) = character.filter(|&it| is_chinese && self.is_input(it)) {
+        let is_input = is_chinese && self.is_input_key(key) && !self.is_list_key(key);
+        if let Some(character) = character.filter(|_| is_input) {
             self.state.continues_address = self.state.preceding.is_unfinished_address();
             self.type_key(character);
             return true;
@@ -39,7 +40,7 @@ impl Editor<'_> {
         let choices = Choices::default();
         let takes_characters = self.state.settings.prediction == Prediction::On;
         if let Some(character) = key.character() {
-            let entry = match self.state.settings.place_of(key) {
+            let entry = match self.place_of(key) {
                 _ if !takes_characters => None,
                 Some(place) => self.entry_on_page(&choices, place),
                 None => self.highlighted(&choices).filter(|_| character == ' '),

@@ -5,6 +5,7 @@ mod composing;
 mod editor;
 mod idle;
 mod key;
+mod keyboards;
 mod latin;
 mod preceding;
 mod pressing;
@@ -88,6 +89,16 @@ impl Session {
         self.editor().select(place)
     }
 
+    /// Fixes the keypad's next digits as the one of [`View::syllables`] at `index`.
+    pub fn select_syllable(&mut self, index: usize) -> Result<()> {
+        self.editor().select_syllable(index)
+    }
+
+    /// Takes back the syllable that was fixed last, and returns whether there was one.
+    pub fn unselect_syllable(&mut self) -> bool {
+        self.editor().unselect_syllable()
+    }
+
     /// Shows the next page or the one before, and returns whether there was one.
     pub fn turn_page(&mut self, forward: bool) -> bool {
         self.editor().turn_page(forward)
@@ -109,7 +120,7 @@ impl Session {
         self.editor().commit();
     }
 
-    /// Commits the input as typed, and forgets the text before it.
+    /// Commits the input as typed, or zhuyin as converted, and forgets the text before it.
     pub fn focus_out(&mut self) {
         self.editor().focus_out();
     }

@@ -81,6 +81,9 @@ pub(super) struct Settings {
     pub prediction: Prediction,
     pub page_size: usize,
     pub selection_keys: Vec<char>,
+    /// On the keypad, where digits are input, the keys that pick a candidate and fix a syllable.
+    pub t9_selection_keys: Vec<char>,
+    pub syllable_keys: Vec<char>,
 }
 
 impl Default for Settings {
@@ -93,20 +96,27 @@ impl Default for Settings {
             prediction: Prediction::Off,
             page_size: 5,
             selection_keys: "1234567890".chars().collect(),
+            t9_selection_keys: "asdfghjkl".chars().collect(),
+            syllable_keys: "qwertyuiopzxcvbnm".chars().collect(),
         });
         DEFAULT.clone()
     }
 }
 
-fn parse_selection_keys(value: &str) -> Result<Vec<char>> {
+/// Reads a key for each place of a list. They are marks or `others`, and none `is_input`.
+fn parse_key_row(
+    name: &str,
+    value: &str,
+    is_input: fn(&char) -> bool,
+    others: &str,
+) -> Result<Vec<char>> {
     let keys = Vec::from_iter(value.chars());
     let is_usable = |(place, key): (usize, &char)| {
-        let is_taken = key.is_ascii_alphabetic() || key.is_whitespace() || key.is_control();
+        let is_taken = is_input(key) || key.is_whitespace() || key.is_control();
         !is_taken && !keys[..place].contains(key)
     };
     if keys.len() > MAX_PAGE_SIZE || !keys.iter().enumerate().all(is_usable) {
-        let message =
-            format!("selection_keys takes up to {MAX_PAGE_SIZE} different digits or marks");
+        let message = format!("{name} takes up to {MAX_PAGE_SIZE} different {others} or marks");
         return Err(Error::invalid(message));
     }
     Ok(keys)
@@ -115,7 +125,8 @@ fn parse_selection_keys(value: &str) -> Result<Vec<char>> {
 impl Settings {
     pub fn names() -> impl Iterator<Item = &'static str> {
         let switches = SWITCHES.iter().map(|switch| switch.1);
-        let others = ["prediction", "page_size", "selection_keys"];
+        let others =
+            ["prediction", "page_size", "selection_keys", "t9_selection_keys", "syllable_keys"];
         switches.chain(others).chain(BINDINGS.iter().map(|binding| binding.1))
     }
 
@@ -128,6 +139,8 @@ impl Settings {
             "prediction" => name_of(self.prediction, &PREDICTIONS),
             "page_size" => self.page_size.to_string(),
             "selection_keys" => self.selection_keys.iter().collect(),
+            "t9_selection_keys" => self.t9_selection_keys.iter().collect(),
+            "syllable_keys" => self.syllable_keys.iter().collect(),
             _ => self.bindings[BINDINGS.iter().position(|it| it.1 == name)?].names.clone(),
         })
     }
@@ -146,7 +159,11 @@ impl Settings {
             let invalid = || Error::invalid(format!("page_size takes 1 to {MAX_PAGE_SIZE}"));
             self.page_size = size.ok_or_else(invalid)?;
         } else if name == "selection_keys" {
-            self.selection_keys = parse_selection_keys(value)?;
+            self.selection_keys = parse_key_row(name, value, char::is_ascii_alphabetic, "digits")?;
+        } else if name == "t9_selection_keys" {
+            self.t9_selection_keys = parse_key_row(name, value, char::is_ascii_digit, "letters")?;
+        } else if name == "syllable_keys" {
+            self.syllable_keys = parse_key_row(name, value, char::is_ascii_digit, "letters")?;
         } else {
             return Ok(false);
         }
@@ -168,11 +185,5 @@ impl Settings {
             self.bindings.iter().position(|binding| binding.keys.iter().any(fits))
         };
         find(true).or_else(|| find(false)).map(|index| BINDINGS[index].0)
-    }
-
-    /// The place on the page that `key` picks. The keypad's digits are always digits.
-    pub fn place_of(&self, key: Key) -> Option<usize> {
-        let character = key.character().filter(|_| !key.is_keypad())?;
-        self.selection_keys.iter().position(|&selecting| selecting == character)
     }
 }

@@ -36,6 +36,10 @@ pub struct View {
     pub is_full_width: bool,
     /// Whether the option `punctuation` is `latin`.
     pub has_latin_punctuation: bool,
+    /// Under the layout `t9`, what the first digits that are not fixed can mean, likeliest first.
+    pub syllables: Vec<Text>,
+    /// The keys that fix the first of `syllables`, a character for each.
+    pub syllable_keys: Text,
 }
 
 /// A place in the preedit.
@@ -66,7 +70,7 @@ pub struct ViewSegment {
 pub struct Choice {
     /// The key that picks it. Empty if none does, as while digits are part of a Latin word.
     pub label: Text,
-    /// The text.
+    /// The text. A custom phrase may be long, and have several lines.
     pub text: Text,
     /// A hint to show beside it, or empty.
     pub comment: Text,
@@ -81,10 +85,12 @@ fn set(text: &mut Text, value: &str) {
 impl Editor<'_> {
     /// Fills `view`, reusing its memory.
     pub fn write_view(&mut self, view: &mut View) {
+        view.syllables.clear();
         let choices = match self.is_composing() {
             true => {
                 let latin = self.convert_all();
                 self.write_preedit(&latin, view);
+                view.syllables.extend_from_slice(self.composer.syllables());
                 self.choices_to_cursor(latin)
             }
             false => {
@@ -96,6 +102,8 @@ impl Editor<'_> {
         };
         self.write_page(&choices, view);
         let settings = &self.state.settings;
+        let syllable_keys = settings.syllable_keys.iter().take(view.syllables.len());
+        view.syllable_keys.rewrite(|text| text.extend(syllable_keys));
         view.is_predicting = !self.is_composing() && !view.candidates.is_empty();
         view.is_english = settings.is_on(Switch::English);
         view.is_full_width = settings.is_on(Switch::FullWidth);
@@ -110,7 +118,7 @@ impl Editor<'_> {
         let (source, View { cursor, segments, .. }) = (preedit.text().as_str(), &mut *view);
         segments.clear();
         let (mut copied, mut dropped) = (0, Vec::new());
-        // Only selected text, which comes first, has more bytes than characters.
+        // How many more bytes than characters there are so far. Only segments have any.
         let mut surplus = 0;
         for segment in preedit.segments() {
             let keys = segment.keys.clone();
@@ -123,9 +131,7 @@ impl Editor<'_> {
                 Offset { bytes, characters: bytes - surplus }
             };
             let start = at(segment.bytes.start, surplus);
-            if segment.kind == SegmentKind::Selected {
-                surplus += segment.bytes.len() - source[segment.bytes.clone()].chars().count();
-            }
+            surplus += segment.bytes.len() - source[segment.bytes.clone()].chars().count();
             let end = at(segment.bytes.end, surplus);
             let kind = if latin.has(keys.start) { SegmentKind::Literal } else { segment.kind };
             match segments.last_mut() {
@@ -134,8 +140,9 @@ impl Editor<'_> {
             }
             copied = segment.bytes.end;
         }
-        let bytes = preedit.cursor() - dropped.partition_point(|&at| at < preedit.cursor());
-        *cursor = Offset { bytes, characters: bytes - surplus };
+        let spaces = dropped.partition_point(|&at| at < preedit.cursor());
+        let characters = source[..preedit.cursor()].chars().count() - spaces;
+        *cursor = Offset { bytes: preedit.cursor() - spaces, characters };
         view.preedit.rewrite(|text| {
             text.push_str(source);
             dropped.iter().rev().for_each(|&at| _ = text.remove(at));
@@ -155,8 +162,8 @@ impl Editor<'_> {
                 view.candidates.push(Choice::default());
             }
             let choice = &mut view.candidates[count];
-            let key = self.state.settings.selection_keys.get(count);
-            let label = key.filter(|&&key| has_labels && !self.is_input(key));
+            let key = self.selection_keys().get(count);
+            let label = key.filter(|&&key| has_labels && (self.is_zhuyin() || !self.is_input(key)));
             choice.label.rewrite(|text| text.extend(label));
             self.describe(choices, entry, choice);
             count += 1;

@@ -1,5 +1,7 @@
 //! Syllables, and the ways people spell them.
 
+mod double_pinyin;
+pub mod keypad;
 mod layout;
 mod letters;
 mod punctuation;
@@ -9,7 +11,9 @@ mod speller;
 mod syllable;
 mod tone;
 mod written;
+pub mod zhuyin;
 
+pub use double_pinyin::DoublePinyin;
 pub use layout::Layout;
 pub use punctuation::Punctuator;
 pub use reading::{parse_reading, parse_reading_of};

@@ -1,7 +1,7 @@
 //! What a run of keys can mean as one syllable: the edges of the syllable graph.
 
 use super::slips::{accent_pairs, finger_slips, misspellings};
-use super::{Layout, Syllable, SyllableRange};
+use super::{Layout, Syllable, SyllableRange, keypad, zhuyin};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -120,7 +120,7 @@ impl std::fmt::Display for Fuzzy {
 /// Which spellings a [`Speller`] knows.
 #[derive(Clone, PartialEq)]
 pub struct SpellingRules {
-    /// A double-pinyin layout, or `None` for full pinyin.
+    /// A layout, or `None` for full pinyin.
     pub layout: Option<Layout>,
     /// The fuzzy pairs.
     pub fuzzy: Fuzzy,
@@ -128,6 +128,20 @@ pub struct SpellingRules {
     pub typos: bool,
     /// Whether part of a syllable can stand for it.
     pub abbreviations: bool,
+}
+
+impl SpellingRules {
+    /// Whether digits spell syllables.
+    #[inline]
+    pub fn has_digits(&self) -> bool {
+        self.layout.as_ref().is_some_and(Layout::has_digits)
+    }
+
+    /// Whether slips are corrected. On the keypad and in zhuyin, nearly any slip spells something.
+    #[inline]
+    pub fn corrects_slips(&self) -> bool {
+        self.typos && !self.has_digits()
+    }
 }
 
 impl Default for SpellingRules {
@@ -211,8 +225,13 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add(&mut self, keys: &[u8], syllable: Syllable, extent: Extent, deviation: Deviation) {
-        self.rows
-            .push((pack_keys(keys), Spelling { syllables: syllable.into(), extent, deviation }));
+        let spelling = Spelling { syllables: syllable.into(), extent, deviation };
+        self.rows.push((pack_keys(keys), spelling));
+        // The keypad keeps the letters too, for the syllables that the user has fixed.
+        if self.rules.layout == Some(Layout::Keypad) {
+            let digits = Vec::from_iter(keys.iter().copied().map(keypad::digit));
+            self.rows.push((pack_keys(&digits), spelling));
+        }
     }
 
     fn add_all(&mut self) {
@@ -228,14 +247,16 @@ impl Builder<'_> {
                 }
             }
         }
-        if self.rules.typos {
+        if self.rules.corrects_slips() {
             let pairs = accent_pairs();
             Syllable::all().for_each(|syllable| self.add_accents(syllable, pairs));
         }
         for letter in b'a'..=b'z' {
             if let Some(syllable) = Syllable::of_letter(letter.into()) {
                 self.add(&[letter.to_ascii_uppercase()], syllable, Extent::Whole, Deviation::None);
-                self.add(&[letter], syllable, Extent::Whole, Deviation::Letter);
+                if !self.rules.has_digits() {
+                    self.add(&[letter], syllable, Extent::Whole, Deviation::Letter);
+                }
             }
         }
         if let Some(er) = Syllable::parse("er").filter(|_| self.rules.layout.is_none()) {
@@ -245,7 +266,10 @@ impl Builder<'_> {
 
     /// How an initial and a final are typed, whether or not they make a syllable.
     fn keys_for(&self, initial: &str, rhyme: &str) -> Vec<Vec<u8>> {
-        let Some(layout) = &self.rules.layout else {
+        if self.rules.layout == Some(Layout::Zhuyin) {
+            return Vec::from_iter(zhuyin::keys(initial, rhyme));
+        }
+        let Some(Layout::Double(layout)) = &self.rules.layout else {
             let other = match (initial, rhyme.strip_prefix('u')) {
                 ("j" | "q" | "x" | "y", Some(rest)) => Some(format!("{initial}v{rest}")),
                 _ => (rhyme == "ve").then(|| format!("{initial}ue")),
@@ -269,22 +293,24 @@ impl Builder<'_> {
     fn add_spelling(&mut self, keys: &[u8], syllable: Syllable, deviation: Deviation) {
         let is_full = self.rules.layout.is_none();
         let text = str::from_utf8(keys).unwrap_or_default();
-        if is_full && !text.contains(['a', 'e', 'i', 'o', 'u', 'v']) {
+        if !syllable.has_vowel() && (is_full || self.rules.has_digits()) {
             return self.add(keys, syllable, Extent::Whole, Deviation::Interjection);
         }
         self.add(keys, syllable, Extent::Whole, deviation);
         if self.rules.abbreviations {
             for length in 1..keys.len() {
                 let extent = match &text[..length] {
-                    "zh" | "ch" | "sh" => Extent::Initial,
                     _ if length == 1 => Extent::Initial,
+                    // An initial and a medial are nearly always a syllable too.
+                    _ if self.rules.layout == Some(Layout::Zhuyin) => Extent::Longer,
+                    "zh" | "ch" | "sh" => Extent::Initial,
                     beginning if Syllable::parse(beginning).is_some() => Extent::Longer,
                     _ => Extent::Unfinished,
                 };
                 self.add(&keys[..length], syllable, extent, deviation);
             }
         }
-        if self.rules.typos && deviation == Deviation::None {
+        if self.rules.corrects_slips() && deviation == Deviation::None {
             finger_slips(keys, is_full, |wrong, slip| {
                 self.add(wrong, syllable, Extent::Whole, slip)
             });

@@ -104,6 +104,11 @@ impl Syllable {
         self.0 < LETTERS
     }
 
+    /// Whether it has a vowel, unlike a hum such as `ng`.
+    pub fn has_vowel(self) -> bool {
+        self.as_str().contains(['a', 'e', 'i', 'o', 'u', 'v'])
+    }
+
     /// The spelling in full pinyin.
     pub fn as_str(self) -> &'static str {
         SPELLINGS.get(self.id()).copied().unwrap_or_default()

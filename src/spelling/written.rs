@@ -1,6 +1,7 @@
 //! Cuts a line of written pinyin into keys for the composer and text that passes through.
 
 mod addresses;
+mod keys;
 
 use super::letters::{Symbol, starts_second_tone, symbols};
 use super::reading::count_syllables;
@@ -34,6 +35,11 @@ pub enum Run {
 /// assert_eq!(runs, [Run::Keys("ni hao".into()), Run::Text(", 2025!".into())]);
 /// ```
 pub fn split_written(text: &str, layout: Option<&Layout>) -> Vec<Run> {
+    match layout {
+        Some(Layout::Keypad) => return keys::split_digits(text),
+        Some(Layout::Zhuyin) => return keys::split_zhuyin(text),
+        _ => {}
+    }
     let mut symbols = symbols(text.trim());
     hide_addresses(text.trim(), &mut symbols);
     let mut words = find_words(&symbols, layout);

@@ -1,0 +1,137 @@
+//! What the search is given under the keypad and zhuyin, whose keys do more than spell.
+
+use super::Composer;
+use crate::crf::{Beam, Dense};
+use crate::decoder::{PathScorer, is_separator};
+use crate::lexicon::GivenTone;
+use crate::spelling::{Extent, Layout, MAX_SYLLABLE_KEYS, Spelling, keypad, pack_keys, zhuyin};
+use std::ops::Range;
+
+/// Digits have several times as many readings as letters.
+const KEYPAD_BEAM: Beam =
+    Beam { states: 16, shortlist: 40, readings: 48, margin: 3.5, reading_margin: 4.5 };
+/// Zhuyin has fewer keys and no slips to try, which leaves time for more paths.
+const ZHUYIN_BEAM: Beam =
+    Beam { states: 16, shortlist: 40, readings: 32, margin: 4.0, reading_margin: 5.0 };
+
+/// What is added to the model's weights, which were fitted on letters. On these keyboards, far more
+/// of the keys that could be part of a syllable are also a whole one.
+const KEYPAD_WEIGHTS: [(Dense, f32); 5] = [
+    (Dense::FirstInitial, -1.0),
+    (Dense::Initial, -0.5),
+    (Dense::LastInitial, -1.0),
+    (Dense::Unfinished, -1.0),
+    (Dense::Interjection, -1.0),
+];
+const ZHUYIN_WEIGHTS: [(Dense, f32); 3] =
+    [(Dense::FirstInitial, -1.0), (Dense::LastInitial, -1.5), (Dense::Interjection, -1.0)];
+/// Any of their keys can be read somehow, so none is left as typed while there is a word for it.
+const UNREAD_KEY: f32 = -10.0;
+
+/// The keys being converted, as the search takes them. Each stands where it was typed.
+#[derive(Default)]
+pub(super) struct SearchInput {
+    /// With an apostrophe for a key that ends a syllable, and letters for a fixed syllable.
+    pub keys: Vec<u8>,
+    /// A tone is on the last key of its syllable. Empty but for zhuyin.
+    tones: Vec<Option<GivenTone>>,
+    fixed: Vec<Range<usize>>,
+}
+
+impl SearchInput {
+    /// Sets a scorer up for these keys, and for its layout.
+    #[inline]
+    pub fn guide<'a>(&'a self, scorer: &mut PathScorer<'a>) {
+        let (beam, changes): (_, &[_]) = match scorer.speller.rules().layout {
+            Some(Layout::Keypad) => (KEYPAD_BEAM, &KEYPAD_WEIGHTS),
+            Some(Layout::Zhuyin) => (ZHUYIN_BEAM, &ZHUYIN_WEIGHTS),
+            _ => return,
+        };
+        (scorer.tones, scorer.fixed) = (&self.tones, &self.fixed);
+        scorer.beam = scorer.beam.at_least(beam);
+        changes.iter().for_each(|&(feature, change)| scorer.weights[feature] += change);
+        scorer.weights[Dense::LatinKey] = UNREAD_KEY;
+    }
+}
+
+impl Composer {
+    /// Whether the layout is the keypad or zhuyin.
+    pub(crate) fn spells_with_digits(&self) -> bool {
+        self.layout().is_some_and(Layout::has_digits)
+    }
+
+    /// Whether the key at `offset` is a tone or a split, after a syllable.
+    pub(crate) fn ends_syllable(&self, offset: usize) -> bool {
+        let Some(layout) = self.layout().filter(|layout| layout.has_digits()) else { return false };
+        let Some(keys) = self.keys.as_bytes().get(..=offset) else { return false };
+        let is_ending = |key: u8| layout.ends_syllable(key) || is_separator(key);
+        let mut before = keys.iter().rev().skip_while(|&&key| is_ending(key));
+        is_ending(keys[offset]) && before.next().is_some_and(|&key| self.spells(key))
+    }
+
+    /// Whether `keys` are all of one syllable, and no hum.
+    pub(crate) fn is_whole_syllable(&self, keys: &[u8]) -> bool {
+        let is_whole = |it: &Spelling| it.extent == Extent::Whole && it.syllables.first.has_vowel();
+        let meanings = || self.setting.options.speller.meanings(pack_keys(keys));
+        keys.len() <= MAX_SYLLABLE_KEYS && meanings().iter().any(is_whole)
+    }
+
+    fn spells(&self, key: u8) -> bool {
+        self.setting.options.speller.takes(key)
+    }
+
+    /// [`takes_key`](Self::takes_key) under the keypad and zhuyin.
+    pub(super) fn keyboard_takes(&self, layout: &Layout, key: u8) -> bool {
+        let last = self.keys.as_bytes()[self.selected_keys()..self.cursor].last();
+        let follows_spelling = last.is_some_and(|&last| self.spells(last));
+        match layout {
+            _ if key == b'\'' => follows_spelling,
+            Layout::Keypad => keypad::has_letters(key) || (key == keypad::SPLIT && last.is_some()),
+            _ if key == b' ' => follows_spelling,
+            _ => self.spells(key) || (layout.ends_syllable(key) && last.is_some()),
+        }
+    }
+
+    /// Makes the search's input that of the keys in `span`.
+    pub(super) fn renew_input(&mut self, span: Range<usize>) {
+        let mut input = std::mem::take(&mut self.setting.input);
+        self.keys.as_bytes()[span.clone()].clone_into(&mut input.keys);
+        self.syllables.forget_list();
+        if self.spells_with_digits() {
+            let known = std::mem::take(&mut input.tones);
+            self.mark_endings(span.start, &mut input);
+            // A tone comes after its syllable, which was scored without it.
+            if let Some(changed) = known.iter().zip(&input.tones).position(|(a, b)| a != b) {
+                self.search.forget_from(changed);
+                self.second_pass.iter_mut().for_each(|pass| pass.forget_from(changed));
+            }
+            input.fixed.clear();
+            for (keys, letters) in self.fixed_syllables() {
+                if span.start <= keys.start && keys.end <= span.end {
+                    let keys = keys.start - span.start..keys.end - span.start;
+                    input.keys[keys.clone()].copy_from_slice(letters.as_bytes());
+                    input.fixed.push(keys);
+                }
+            }
+        }
+        self.setting.input = input;
+    }
+
+    fn mark_endings(&self, offset: usize, SearchInput { keys, tones, .. }: &mut SearchInput) {
+        let is_zhuyin = self.layout() == Some(&Layout::Zhuyin);
+        tones.resize(if is_zhuyin { keys.len() } else { 0 }, None);
+        let mut last_spelling = None;
+        for (at, key) in keys.iter_mut().enumerate() {
+            if !self.ends_syllable(offset + at) {
+                last_spelling = Some(at);
+                continue;
+            }
+            let slot = last_spelling.and_then(|last| tones.get_mut(last));
+            if let (Some(slot), Some((tone, _))) = (slot, zhuyin::tone(*key)) {
+                // People type a word's own tones, not those that they say in a phrase.
+                slot.get_or_insert(GivenTone { tone, precedes_third: false });
+            }
+            *key = b'\'';
+        }
+    }
+}
