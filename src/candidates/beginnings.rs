@@ -107,7 +107,9 @@ impl Beginnings {
                     || found.trie == Trie::Names
                     || (found.has_typo && !best_is_irregular);
                 if !is_speculative && let Some(bonus) = bonus(prefix) {
-                    if found.is_plain_syllable() && ends_input(found.edge.end.into()) {
+                    // Digits spell several syllables, and a tone rules some words out.
+                    let is_lone = !lattice.spells_with_digits && found.is_plain_syllable();
+                    if is_lone && ends_input(found.edge.end.into()) {
                         self.queue.push(Ranked(f32::MAX, (Item::LoneSyllable(prefix), bonus)));
                     }
                     let estimate = found.ending;
@@ -143,7 +145,9 @@ impl Beginnings {
                 leftovers[end] = 0.0;
             }
             let (rest, key) = (leftovers[end], lattice.keys[end - 1]);
-            let alone = if key.is_ascii_lowercase() { UNREADABLE } else { 0.0 };
+            let spells =
+                key.is_ascii_lowercase() || (lattice.spells_with_digits && !is_separator(key));
+            let alone = if spells { UNREADABLE } else { 0.0 };
             leftovers[end - 1] = leftovers[end - 1].max(rest + alone);
             let tail = lattice.tail.iter().filter(|_| end == lattice.keys.len());
             for column in tail.chain([&lattice.columns[end]]).filter(|_| !is_separator(key)) {

@@ -3,6 +3,7 @@
 
 mod candidates;
 mod editing;
+mod keyboard;
 mod latin;
 mod learning;
 pub(crate) mod options;
@@ -10,6 +11,7 @@ mod preedit;
 mod reranking;
 mod selecting;
 mod shortcuts;
+mod syllables;
 mod written;
 
 pub use crate::candidates::{Candidate, CandidateKind, Details, Text};
@@ -55,6 +57,7 @@ pub struct Composer {
     /// An offset in `keys`, never inside a selection.
     cursor: usize,
     selections: Vec<Selection>,
+    syllables: syllables::Syllables,
     search: Search,
     second_pass: Option<SecondPass>,
     candidates: Candidates,
@@ -78,6 +81,7 @@ struct Setting {
     learning: Learning,
     /// The tones of the keys, while a line that has some is converted.
     tones: Vec<Option<GivenTone>>,
+    input: keyboard::SearchInput,
     is_reranked: bool,
 }
 
@@ -93,7 +97,7 @@ enum Stale {
 
 impl Setting {
     fn scorer(&self) -> PathScorer<'_> {
-        let Self { model, options, context, learning, tones, is_reranked } = self;
+        let Self { model, options, context, learning, tones, input, is_reranked } = self;
         let mut scorer =
             PathScorer::new(model.parts(), &options.speller, context, options.features);
         scorer.beam = options.list.sentences.widen(scorer.beam);
@@ -101,6 +105,7 @@ impl Setting {
             scorer.beam = SecondPass::widen(scorer.beam);
         }
         scorer.tones = tones;
+        input.guide(&mut scorer);
         scorer.personal = learning.personal();
         scorer
     }
@@ -117,6 +122,7 @@ impl Composer {
                 context,
                 learning,
                 tones,
+                input: Default::default(),
                 is_reranked,
             },
             context_text: String::new(),
@@ -124,6 +130,7 @@ impl Composer {
             keys: String::new(),
             cursor: 0,
             selections: Vec::new(),
+            syllables: Default::default(),
             search: Search::default(),
             second_pass: None,
             candidates: Candidates::default(),
@@ -210,6 +217,7 @@ impl Composer {
         self.keys.clear();
         self.cursor = 0;
         self.drop_selections(0);
+        self.unfix_from(0);
         self.setting.learning.refresh();
         self.invalidate(Stale::Lattice);
     }
@@ -287,9 +295,10 @@ impl Composer {
             self.second_pass.iter_mut().for_each(SecondPass::reset);
             self.predictions = None;
         }
-        let keys = &self.keys.as_bytes()[self.selected_keys()..self.converted_end()];
+        let keys = self.selected_keys()..self.converted_end();
         if self.stale >= Stale::Candidates || keys.len() != self.search.lattice().keys().len() {
-            self.search.update(&self.setting.scorer(), keys);
+            self.renew_input(keys);
+            self.search.update(&self.setting.scorer(), &self.setting.input.keys);
             if let Some(pass) = &mut self.second_pass {
                 pass.update(&self.setting.scorer(), self.search.lattice());
             }
