@@ -1,4 +1,4 @@
-//! What the user taught and imported: the store, dictionaries and word lists.
+//! What the user taught and imported: the store, custom phrases, dictionaries and word lists.
 //!
 //! ```
 //! use yinzi::user::{Dictionary, Entry, Health, Import, ImportOptions, UserStore};
@@ -19,5 +19,8 @@
 //! ```
 
 pub use crate::learning::{Counts, Dictionary, Entry, MAX_WORDS, Snapshot};
+pub use crate::learning::{
+    MAX_CODE_KEYS, MAX_PHRASE_BYTES, MAX_PHRASES, MAX_PLACE, Phrase, PhraseKind,
+};
 pub use crate::store::{Health, Log, Status, UserStore};
 pub use crate::word_lists::{Format, Import, ImportOptions, ImportReport, Skipped};

@@ -18,8 +18,12 @@ pub fn run(target: &str, data: &[u8]) -> Result<()> {
         "dictionary" => use_dictionary(&Dictionary::from_container(container(Kind::Dictionary)?)?),
         "export" => use_export(data),
         "plain" | "zip" => use_dictionary(&import(data, "auto")?.into_dictionary()?.0),
-        "rime" | "rime-user" | "rime-phrases" | "libime" | "libpinyin" | "scel" | "qq"
-        | "jiajia" | "gboard" => use_dictionary(&import(data, target)?.into_dictionary()?.0),
+        "rime-phrases" | "sogou-phrases" | "fcitx5-phrases" | "fcitx5-quick" => {
+            use_phrases(import(data, target)?)
+        }
+        "rime" | "rime-user" | "libime" | "libpinyin" | "scel" | "qq" | "jiajia" | "gboard" => {
+            use_dictionary(&import(data, target)?.into_dictionary()?.0)
+        }
         _ => panic!("there is no target {target}"),
     }
 }
@@ -72,6 +76,18 @@ fn use_dictionary(dictionary: &Dictionary) -> Result<()> {
     dictionary.contains(&entry.text);
     dictionary.score(&entry.text, &entry.reading);
     type_and_commit(&mut composer, &entry.pinyin().replace(' ', "'"))
+}
+
+fn use_phrases(file: Import) -> Result<()> {
+    let (store, copy, mut exported) = (UserStore::in_memory(), UserStore::in_memory(), Vec::new());
+    store.import(file)?;
+    let phrases = store.snapshot().phrases();
+    store.export_to(&mut exported).expect("writing to memory");
+    copy.import(import(&exported, "auto")?)?;
+    assert_eq!(copy.snapshot().phrases(), phrases, "an export must keep every phrase");
+    let mut composer = Composer::new(&Model::builtin()?);
+    composer.set_user(Some(&store));
+    phrases.iter().take(3).try_for_each(|phrase| type_and_commit(&mut composer, &phrase.code))
 }
 
 fn use_export(data: &[u8]) -> Result<()> {

@@ -1,5 +1,7 @@
 //! `yinzi user`.
 
+mod phrases;
+
 use clap::{Subcommand, ValueEnum};
 use serde_json::json;
 use std::io::{self, BufWriter, Write};
@@ -39,7 +41,7 @@ enum Action {
         #[arg(long, allow_negative_numbers = true, default_value_t = Entry::DEFAULT_SCORE)]
         score: f32,
     },
-    /// Lists words: each with its pinyin, score and kind
+    /// Lists words, each with its pinyin, score and kind, and then phrases
     List {
         /// Only this kind
         kind: Option<Kind>,
@@ -60,7 +62,10 @@ enum Action {
         #[arg(required = true, value_name = "WORD")]
         words: Vec<String>,
     },
-    /// Adds a word list or an export to the store, all or nothing
+    /// Manages custom phrases and pins
+    #[command(subcommand)]
+    Phrase(phrases::Action),
+    /// Adds a word list, a file of phrases or an export to the store, all or nothing
     Import(Source),
     /// Writes everything in the store as text
     Export {
@@ -90,13 +95,15 @@ enum Kind {
     Added,
     Learned,
     Hidden,
+    Phrases,
 }
 
 #[derive(clap::Args)]
 struct Source {
     /// The file, or - for standard input
     file: PathBuf,
-    /// plain, rime, rime-user, rime-phrases, libime, libpinyin, qq, jiajia, gboard, scel or yinzi
+    /// plain, rime, rime-user, rime-phrases, libime, libpinyin, qq, jiajia, gboard, scel,
+    /// sogou-phrases, fcitx5-phrases, fcitx5-quick or yinzi
     #[arg(long, value_name = "NAME", default_value = "auto")]
     format: String,
     /// Such as gbk or big5. UTF-16 is known by its byte-order mark
@@ -136,6 +143,10 @@ fn act(args: &Args) -> crate::Result {
         Action::Hide { words } => {
             let store = args.create()?;
             words.iter().try_for_each(|word| store.hide(word))?;
+        }
+        Action::Phrase(action) => {
+            let store = if action.creates_store() { args.create()? } else { args.open()? };
+            action.run(&store, out, args.json)?;
         }
         Action::Import(source) => {
             args.path()?;
@@ -204,7 +215,8 @@ impl Args {
         }
         let status = store.status();
         let is_in_trouble = !matches!(status.health, Health::Ok | Health::Damaged);
-        if is_in_trouble && store.snapshot().counts() == Counts::default() {
+        let snapshot = store.snapshot();
+        if is_in_trouble && snapshot.counts() == Counts::default() && snapshot.phrase_count() == 0 {
             return Err(status.message.into());
         }
         Ok(store)
@@ -269,22 +281,31 @@ impl Args {
         }
         let mut hidden: Vec<_> = snapshot.hidden_words().filter(|_| shows(Kind::Hidden)).collect();
         hidden.sort_unstable();
-        Ok(hidden.iter().try_for_each(|word| match self.json {
+        hidden.iter().try_for_each(|word| match self.json {
             true => writeln!(out, "{}", json!({"word": word, "kind": "hidden"})),
             false => writeln!(out, "{word}\t\t\thidden"),
-        })?)
+        })?;
+        if shows(Kind::Phrases) {
+            snapshot.phrases().iter().try_for_each(|it| phrases::print(out, it, self.json))?;
+        }
+        Ok(())
     }
 
     fn status(&self, out: &mut impl Write) -> crate::Result {
         let store = self.open()?;
         let Counts { learned, added, pairs, hidden } = store.snapshot().counts();
+        let phrases = store.snapshot().phrase_count();
         let Status { health, message, .. } = store.status();
         if self.json {
             let trouble = (health != Health::Ok).then_some(&message);
-            let object = json!({"added": added, "learned": learned, "pairs": pairs, "hidden": hidden, "trouble": trouble});
+            let object = json!({"added": added, "learned": learned, "pairs": pairs, "hidden": hidden, "phrases": phrases, "trouble": trouble});
             writeln!(out, "{object}")?;
         } else {
-            writeln!(out, "{added} added, {learned} learned, {pairs} pairs, {hidden} hidden")?;
+            let more = if phrases > 0 { format!(", {phrases} phrases") } else { String::new() };
+            writeln!(
+                out,
+                "{added} added, {learned} learned, {pairs} pairs, {hidden} hidden{more}"
+            )?;
         }
         // Damage fails every command.
         if matches!(health, Health::Ok | Health::Damaged) { Ok(()) } else { Err(message.into()) }

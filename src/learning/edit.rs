@@ -1,7 +1,7 @@
 //! The ways a snapshot changes.
 
 use super::editor::{Changes, Editor};
-use super::{Dictionary, Key, Lesson, Record, Snapshot};
+use super::{Dictionary, Key, Lesson, Phrase, Record, Snapshot};
 
 /// Something done to a store. It is worked out against whatever the store holds when it is
 /// written, which other processes may have changed since it was asked for.
@@ -15,6 +15,8 @@ pub enum Edit {
     /// Adds records from a store that was in the given era. Of two usages for one key, the
     /// stronger stays.
     Merge(Vec<Record>, i64),
+    /// Adds phrases that were checked. Those in their places move down.
+    AddPhrases(Vec<Phrase>),
     /// Replaces all the imported words.
     Import(Option<Box<Dictionary>>),
     Evict,
@@ -34,6 +36,7 @@ impl Edit {
             Self::Hide(text) => editor.hide(text),
             Self::Remove(keys) => keys.iter().for_each(|key| editor.set(key.clone(), None)),
             Self::Merge(records, era) => editor.merge(records, *era),
+            Self::AddPhrases(phrases) => editor.add_phrases(phrases),
             Self::Import(words) => editor.snapshot.imported = words.as_deref().cloned(),
             Self::Evict => editor.evict(),
             Self::Clear => editor.clear(),

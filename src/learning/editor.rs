@@ -1,10 +1,11 @@
 //! Changes to a snapshot, noted record by record for the store to write and for undoing.
 
+use super::phrase_table::arrange;
 use super::record::are_adjacent;
 use super::sightings::{Mark, Sightings};
 use super::snapshot::{MAX_FORMS, MAX_LEARNED_WORDS, MAX_PAIRS};
-use super::{Key, Record, Snapshot, Usage};
-use rustc_hash::FxHashMap;
+use super::{Key, Phrase, PhraseKind, Record, Snapshot, Usage};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// With fewer uses than this left by an undo, a record goes.
 const MIN_USES: f32 = 0.05;
@@ -124,8 +125,26 @@ impl<'a> Editor<'a> {
                 holds(text) || holds(previous) || holds(&joined) || is_part
             }
             Key::Form { text, shown } => holds(text) || holds(shown),
-            Key::Added { text, .. } | Key::Hidden { text } => **text == *word,
+            Key::Phrase { text, kind: PhraseKind::Pin, .. } => holds(text),
+            Key::Added { text, .. } | Key::Hidden { text } | Key::Phrase { text, .. } => {
+                **text == *word
+            }
         });
+    }
+
+    pub fn add_phrases(&mut self, phrases: &[Phrase]) {
+        let mut by_code = Vec::from_iter(phrases);
+        by_code.sort_by_key(|phrase| &phrase.code);
+        for new in by_code.chunk_by(|a, b| a.code == b.code) {
+            let old = self.snapshot.phrases.with_code(&new[0].code);
+            let mut replaced = FxHashSet::from_iter(old.iter().map(Phrase::key));
+            for phrase in arrange(new, &old) {
+                let key = phrase.key();
+                replaced.remove(&key);
+                self.set(key, Some(phrase.usage()));
+            }
+            replaced.into_iter().for_each(|key| self.set(key, None));
+        }
     }
 
     /// An added word stays, for when it is unhidden.
@@ -143,6 +162,11 @@ impl<'a> Editor<'a> {
         let era = self.snapshot.era();
         let mut single_picks = SinglePicks::default();
         for Record { key, usage } in records {
+            // A phrase has neither an age nor a strength.
+            if matches!(key, Key::Phrase { .. }) {
+                self.set(key.clone(), Some(*usage));
+                continue;
+            }
             let usage = Usage { era: era - (its_era - usage.era).max(0), ..*usage };
             if let Some((previous, word)) = key.neighbours().filter(|_| !usage.is_repeated())
                 && (usage.picks == 0.0 || !single_picks.add(previous, word, usage.era))

@@ -6,11 +6,14 @@ mod editor;
 mod forms;
 mod lesson;
 mod pairs;
+mod phrase;
+mod phrase_table;
 // Only the disk takes keys apart and puts them together.
 #[cfg_attr(not(feature = "storage"), allow(dead_code))]
 mod record;
 mod sightings;
 mod snapshot;
+pub(crate) mod template;
 mod words;
 
 pub use dictionary::{Dictionary, Entry, MAX_WORDS};
@@ -18,6 +21,9 @@ pub(crate) use dictionary::{check_text, parse_spellings, spell};
 pub(crate) use edit::Edit;
 pub(crate) use editor::Changes;
 pub use lesson::{Lesson, LessonWord};
+pub use phrase::{MAX_CODE_KEYS, MAX_PHRASE_BYTES, MAX_PLACE, Phrase, PhraseKind};
+pub use phrase_table::MAX_PHRASES;
+pub(crate) use phrase_table::{PhraseTable, check_totals};
 pub(crate) use record::{Key, Kind, Record, Usage};
 pub use snapshot::{Counts, Snapshot};
 pub(crate) use snapshot::{MAX_LEARNED_WORDS, MAX_PAIRS};

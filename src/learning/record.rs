@@ -1,6 +1,7 @@
 //! One remembered fact, how it fades, and what it is worth in the search.
 
 use super::dictionary::{check_text, parse_spellings, spell};
+use super::phrase::{PhraseKind, check_parts};
 use crate::spelling::Syllable;
 use std::borrow::Cow;
 
@@ -53,12 +54,24 @@ pub enum Kind {
     Pair = 2,
     Hidden = 3,
     Form = 4,
+    Phrase = 5,
+    DynamicPhrase = 6,
+    Pin = 7,
 }
 
 impl Kind {
     pub fn numbered(number: u8) -> Option<Self> {
-        let all = [Self::Learned, Self::Added, Self::Pair, Self::Hidden, Self::Form];
-        all.into_iter().find(|&kind| kind as u8 == number)
+        let words = [Self::Learned, Self::Added, Self::Pair, Self::Hidden, Self::Form];
+        let mut all = words.into_iter().chain(PhraseKind::ALL.map(Self::of_phrase));
+        all.find(|&kind| kind as u8 == number)
+    }
+
+    fn of_phrase(kind: PhraseKind) -> Self {
+        match kind {
+            PhraseKind::Plain => Self::Phrase,
+            PhraseKind::Dynamic => Self::DynamicPhrase,
+            PhraseKind::Pin => Self::Pin,
+        }
     }
 }
 
@@ -75,6 +88,8 @@ pub enum Key {
     Hidden { text: Box<str> },
     /// A Simplified word that the user wants `shown` so in a Traditional script.
     Form { text: Box<str>, shown: Box<str> },
+    /// A custom phrase or a pin. It neither fades nor is evicted.
+    Phrase { text: Box<str>, code: Box<str>, kind: PhraseKind },
 }
 
 impl Key {
@@ -87,6 +102,10 @@ impl Key {
     /// The key that has this [`kind`](Self::kind), [`text`](Self::text) and
     /// [`detail`](Self::detail), if there can be one.
     pub fn from_parts(kind: Kind, text: &str, detail: &str) -> Option<Self> {
+        if let Some(kind) = PhraseKind::ALL.into_iter().find(|&it| Kind::of_phrase(it) == kind) {
+            check_parts(kind, text, detail).ok()?;
+            return Some(Self::Phrase { text: text.into(), code: detail.into(), kind });
+        }
         check_text(text).ok()?;
         let reading = || parse_spellings(detail, text).map(Vec::into_boxed_slice);
         let text = text.into();
@@ -99,6 +118,7 @@ impl Key {
             Kind::Form => (check_text(detail).is_ok()
                 && detail.chars().count() == text.chars().count())
             .then(|| Self::Form { text, shown: detail.into() }),
+            Kind::Phrase | Kind::DynamicPhrase | Kind::Pin => None,
         }
     }
 
@@ -109,16 +129,17 @@ impl Key {
             Self::Pair { .. } => Kind::Pair,
             Self::Hidden { .. } => Kind::Hidden,
             Self::Form { .. } => Kind::Form,
+            Self::Phrase { kind, .. } => Kind::of_phrase(*kind),
         }
     }
 
-    /// What tells keys of one kind and text apart: a reading, a previous word or a form.
+    /// What tells keys of one kind and text apart: a reading, a previous word, a form or a code.
     pub fn detail(&self) -> Cow<'_, str> {
         match self {
             Self::Learned { reading, .. } | Self::Added { reading, .. } => spell(reading).into(),
-            Self::Pair { previous: detail, .. } | Self::Form { shown: detail, .. } => {
-                Cow::Borrowed(detail)
-            }
+            Self::Pair { previous: detail, .. }
+            | Self::Form { shown: detail, .. }
+            | Self::Phrase { code: detail, .. } => Cow::Borrowed(detail),
             Self::Hidden { .. } => Cow::Borrowed(""),
         }
     }
@@ -136,6 +157,7 @@ impl Key {
         | Self::Added { text, .. }
         | Self::Pair { text, .. }
         | Self::Form { text, .. }
+        | Self::Phrase { text, .. }
         | Self::Hidden { text }) = self;
         text
     }
@@ -143,7 +165,9 @@ impl Key {
     pub fn reading(&self) -> &[Syllable] {
         match self {
             Self::Learned { reading, .. } | Self::Added { reading, .. } => reading,
-            Self::Pair { .. } | Self::Hidden { .. } | Self::Form { .. } => &[],
+            Self::Pair { .. } | Self::Hidden { .. } | Self::Form { .. } | Self::Phrase { .. } => {
+                &[]
+            }
         }
     }
 }
@@ -258,7 +282,7 @@ impl Record {
                 self.usage.alone_score() + fade(self.usage.era)
             }
             Key::Pair { .. } => self.usage.pair_score() + fade(self.usage.era),
-            Key::Added { .. } | Key::Hidden { .. } | Key::Form { .. } => {
+            Key::Added { .. } | Key::Hidden { .. } | Key::Form { .. } | Key::Phrase { .. } => {
                 self.usage.base.unwrap_or_default()
             }
         }

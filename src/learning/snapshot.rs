@@ -3,6 +3,8 @@
 use super::dictionary::{Dictionary, Entry};
 use super::forms::Forms;
 use super::pairs::Pairs;
+use super::phrase::Phrase;
+use super::phrase_table::PhraseTable;
 use super::record::{COMMITS_PER_ERA, Key, Record, Usage, fade};
 use super::sightings::Sightings;
 use super::words::Words;
@@ -26,6 +28,7 @@ pub struct Snapshot {
     pub(crate) pairs: Pairs,
     pub(crate) hidden: Arc<FxHashMap<WordKey, Record>>,
     pub(super) forms: Forms,
+    pub(crate) phrases: PhraseTable,
     /// The added words that came in large numbers.
     pub(crate) imported: Option<Dictionary>,
     pub(crate) sightings: Sightings,
@@ -72,7 +75,8 @@ impl Snapshot {
 
     pub(super) fn all_records(&self) -> impl Iterator<Item = &Record> {
         let words = self.learned.iter().chain(self.added.iter());
-        words.chain(self.pairs.iter()).chain(self.hidden.values()).chain(self.forms.iter())
+        let others = self.hidden.values().chain(self.forms.iter()).chain(self.phrases.iter());
+        words.chain(self.pairs.iter()).chain(others)
     }
 
     /// The words that were added or imported.
@@ -111,7 +115,19 @@ impl Snapshot {
         self.hidden.values().map(|record| record.key.text())
     }
 
-    /// How much there is of each kind.
+    /// The custom phrases and pins, by code and then in the order of the list.
+    pub fn phrases(&self) -> Vec<Phrase> {
+        let mut phrases = Vec::from_iter(self.phrases.iter().filter_map(Phrase::of_record));
+        phrases.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
+        phrases
+    }
+
+    /// How many custom phrases and pins there are.
+    pub fn phrase_count(&self) -> usize {
+        self.phrases.len()
+    }
+
+    /// How many words and pairs there are of each kind.
     pub fn counts(&self) -> Counts {
         Counts {
             learned: self.learned.len(),
@@ -129,6 +145,7 @@ impl Snapshot {
             Key::Added { reading, .. } => self.added.homophones(reading).find(|it| it.key == *key),
             Key::Pair { .. } => self.pairs.get(key),
             Key::Form { .. } => self.forms.get(key),
+            Key::Phrase { .. } => self.phrases.get(key),
             Key::Hidden { text } => self.hidden.get(&WordKey::of(text.chars())),
         };
         record.map(|record| record.usage)
@@ -140,6 +157,7 @@ impl Snapshot {
             Key::Added { .. } => self.added.put(record),
             Key::Pair { .. } => self.pairs.put(record),
             Key::Form { .. } => self.forms.put(record),
+            Key::Phrase { .. } => self.phrases.put(record),
             Key::Hidden { text } => {
                 Arc::make_mut(&mut self.hidden).insert(WordKey::of(text.chars()), record);
             }
@@ -152,6 +170,7 @@ impl Snapshot {
             Key::Added { .. } => self.added.remove(key),
             Key::Pair { .. } => self.pairs.remove(key),
             Key::Form { .. } => self.forms.remove(key),
+            Key::Phrase { .. } => self.phrases.remove(key),
             Key::Hidden { text } => {
                 Arc::make_mut(&mut self.hidden).remove(&WordKey::of(text.chars()));
             }

@@ -1,39 +1,51 @@
 //! The changes that a user asks for by name: adding, forgetting, hiding and clearing.
 
 use super::handle::{LONG_WAIT, UserStore};
-use crate::learning::{Dictionary, Edit, Entry, Key, Record, Snapshot, Usage, check_text};
+use crate::learning::{Dictionary, Edit, Entry, Key, Phrase, Record, Snapshot, Usage, check_text};
 use crate::script::Script;
-use crate::{Result, memory};
+use crate::{Error, Result, memory};
 
 /// With more added words than this, they are compiled into the imported ones.
 const MAX_ADDED_RECORDS: usize = 2000;
 /// What the copies of a record take while it is merged, generously.
 const MERGED_RECORD_BYTES: usize = 1000;
+/// How many copies of a phrase's text there are then, at most.
+const PHRASE_COPIES: usize = 4;
 
 impl UserStore {
     /// Adds words, all or none. They never fade and are never evicted. A word that is already
     /// there takes the new score.
     pub fn add(&self, entries: Vec<Entry>) -> Result<()> {
-        self.merge(&entries, &[])
+        self.merge(&entries, &[], &[])
     }
 
-    /// Adds words and an export's other records, in one transaction.
-    pub(super) fn merge(&self, entries: &[Entry], records: &[Record]) -> Result<()> {
+    /// Adds words, an export's other records and phrases, in one transaction.
+    pub(super) fn merge(
+        &self,
+        entries: &[Entry],
+        records: &[Record],
+        phrases: &[Phrase],
+    ) -> Result<()> {
         entries.iter().try_for_each(Entry::check)?;
+        phrases.iter().try_for_each(Phrase::check).map_err(Error::invalid)?;
         self.change_added_words(|old| {
+            old.phrases.check_room(phrases)?;
             let mut edits = add_words(old, entries)?;
             // Asking for one word overrules having hidden it; a list that happens to hold it doesn't.
             if let [entry] = entries {
                 edits.push(Edit::Remove(vec![Key::Hidden { text: entry.text.as_str().into() }]));
             }
-            memory::ensure(records.len() * MERGED_RECORD_BYTES)?;
-            edits.push(Edit::Merge(records.to_vec(), 0));
+            let text_bytes: usize = phrases.iter().map(|phrase| phrase.text.len()).sum();
+            let count = records.len() + phrases.len();
+            memory::ensure(count * MERGED_RECORD_BYTES + text_bytes * PHRASE_COPIES)?;
+            edits.extend([Edit::Merge(records.to_vec(), 0), Edit::AddPhrases(phrases.to_vec())]);
             Ok(edits)
         })
     }
 
-    /// Removes a word that was learned, added or hidden, with the learned phrases and pairs that
-    /// hold it, and wipes them from the file. Returns whether there was anything to remove.
+    /// Removes a word that was learned, added or hidden, with the learned phrases, pairs and pins
+    /// that hold it and any custom phrase that is just that word, and wipes them from the file.
+    /// Returns whether there was anything to remove.
     ///
     /// If the file cannot be written this is an error, yet a learned word is gone from memory
     /// and leaves the file with the next write.

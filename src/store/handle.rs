@@ -135,7 +135,7 @@ impl UserStore {
     }
 
     /// Like [`apply`](Self::apply), and writes it if that can be done now.
-    fn edit(&self, edit: Edit) -> Changes {
+    pub(super) fn edit(&self, edit: Edit) -> Changes {
         let changes = self.apply(edit);
         let _ = self.0.flush(COMMIT_WAIT);
         self.deliver_messages();

@@ -6,6 +6,7 @@ mod added;
 #[cfg_attr(not(feature = "storage"), path = "no_disk.rs")]
 mod disk;
 mod handle;
+mod phrases;
 mod queue;
 mod status;
 mod transfer;

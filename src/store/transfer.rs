@@ -10,7 +10,8 @@ use std::path::Path;
 impl UserStore {
     /// Adds all of `import` to the store, or none of it.
     pub fn import(&self, import: Import) -> Result<ImportReport> {
-        self.merge(&import.entries, &import.records).map(|()| import.report)
+        let Import(taken) = import;
+        self.merge(&taken.entries, &taken.records, &taken.phrases).map(|()| taken.report)
     }
 
     /// Writes everything to a text file that only its owner can read, for [`Import`] to read back.

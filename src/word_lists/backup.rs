@@ -1,8 +1,10 @@
 //! Yinzi's own export: everything in a store, as tab-separated rows.
 
+use super::escapes::unescape;
+use super::limits::MAX_PHRASE_ROW_BYTES;
 use super::options::Format;
 use super::rows::{LineReader, Rows};
-use crate::learning::{Entry, Snapshot};
+use crate::learning::{Entry, Phrase, PhraseKind, Snapshot};
 use crate::learning::{Key, Kind, Record, Usage};
 use crate::learning::{check_text, parse_spellings, spell};
 use crate::{Error, ErrorKind, Result};
@@ -26,12 +28,14 @@ pub fn announced(comment: &str) -> Result<Option<Format>> {
 pub fn write(snapshot: &Snapshot, writer: &mut dyn Write) -> io::Result<()> {
     writeln!(writer, "{TITLE}{VERSION}")?;
     writeln!(writer, "# kind\tword\treading or previous word\tscore\tuses\tpicks\tage")?;
-    let row = |Record { key, usage }: &Record| {
+    let row = |record: &Record| {
+        let Record { key, usage } = record;
         let (kind, detail) = match key {
             Key::Learned { reading, .. } => ("learned", spell(reading)),
             Key::Pair { previous, .. } => ("pair", previous.to_string()),
             Key::Form { shown, .. } => ("form", shown.to_string()),
             Key::Hidden { text } => return Some(format!("hidden\t{text}")),
+            Key::Phrase { .. } => return Phrase::of_record(record).as_ref().map(phrase_row),
             Key::Added { .. } => return None,
         };
         let base = usage.base.map(|base| base.to_string()).unwrap_or_default();
@@ -46,15 +50,26 @@ pub fn write(snapshot: &Snapshot, writer: &mut dyn Write) -> io::Result<()> {
     rows.iter().try_for_each(|row| writeln!(writer, "{row}"))
 }
 
+fn phrase_row(phrase: &Phrase) -> String {
+    let Phrase { code, place, kind, .. } = phrase;
+    format!("{}\t{}\t{code}\t{place}", kind.name(), phrase.escaped_text())
+}
+
 pub struct Reader;
 
 impl LineReader for Reader {
+    fn max_row_bytes(&self) -> usize {
+        MAX_PHRASE_ROW_BYTES
+    }
+
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
         let fields: Vec<_> = line.trim().split('\t').collect();
         if let Some(entry) = entry(&fields) {
             rows.take_entry(number, entry)
         } else if let Some(record) = record(&fields) {
             rows.take_record(record)
+        } else if let Some(phrase) = phrase(&fields) {
+            rows.take_phrase(number, Ok(phrase))
         } else {
             rows.skip(number, "the row is not as Yinzi exports it")
         }
@@ -72,6 +87,12 @@ fn entry(fields: &[&str]) -> Option<Entry> {
         reading: parse_spellings(reading, text)?,
         score: score.parse().ok()?,
     })
+}
+
+fn phrase(fields: &[&str]) -> Option<Phrase> {
+    let [kind, text, code, place] = *fields else { return None };
+    let kind = PhraseKind::ALL.into_iter().find(|known| known.name() == kind)?;
+    Some(Phrase { code: code.into(), text: unescape(text)?, place: place.parse().ok()?, kind })
 }
 
 fn record(fields: &[&str]) -> Option<Record> {

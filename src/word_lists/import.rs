@@ -2,14 +2,14 @@
 
 use super::limits::read_whole;
 use super::options::{Format, ImportOptions};
-use super::report::ImportReport;
-use super::rows::Rows;
-use super::{archive, rime, scel, text_file, unreadable};
+use super::report::{ImportReport, Skipped};
+use super::rows::{Rows, Taken};
+use super::{archive, scel, text_file, unreadable};
 use crate::crf::Model;
 use crate::file::{Container, Kind};
-use crate::learning::{Dictionary, Entry, Record};
+use crate::learning::Dictionary;
 use crate::text::Lines;
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -18,12 +18,7 @@ use std::path::Path;
 const HEAD_BYTES: u64 = 64;
 
 /// A file that has been read and checked, and not yet put anywhere.
-pub struct Import {
-    pub(crate) entries: Vec<Entry>,
-    /// What an export holds beside words, with the present as era 0.
-    pub(crate) records: Vec<Record>,
-    pub(crate) report: ImportReport,
-}
+pub struct Import(pub(crate) Taken);
 
 impl Import {
     /// Reads a file in any [`Format`]. `model` gives readings to words that come without.
@@ -49,23 +44,26 @@ impl Import {
         } else {
             read_rows(&head, source, path, options, &mut rows)?
         };
-        let finished = rows.finish(format, options.simplify);
-        let (entries, records, report) = finished.map_err(|error| error.in_file(path))?;
-        Ok(Self { entries, records, report })
+        rows.finish(format, options.simplify).map(Self).map_err(|error| error.in_file(path))
     }
 
     /// What was taken and what was skipped.
     pub fn report(&self) -> &ImportReport {
-        &self.report
+        &self.0.report
     }
 
-    /// Compiles the words, to attach or to save.
+    /// Compiles the words, to attach or to save. Rows that are only custom phrases are skipped.
     pub fn into_dictionary(self) -> Result<(Dictionary, ImportReport)> {
-        if !self.records.is_empty() {
-            let message = "a dictionary holds only words; import this export into a user store";
-            return Err(Error::invalid(message));
+        let Taken { entries, records, phrase_lines, mut report, .. } = self.0;
+        let reason = "a dictionary holds only words; import this file into a user store";
+        if !records.is_empty() || entries.is_empty() {
+            return Err(Error::invalid(reason));
         }
-        Ok((Dictionary::compile(self.entries)?, self.report))
+        report.taken -= phrase_lines.len();
+        memory::reserve(&mut report.skipped, phrase_lines.len())?;
+        report.skipped.extend(phrase_lines.into_iter().map(|line| Skipped { line, reason }));
+        report.skipped.sort_unstable_by_key(|skipped| skipped.line);
+        Ok((Dictionary::compile(entries)?, report))
     }
 }
 
@@ -114,7 +112,7 @@ fn read_rows(
     if lines.is_binary()? {
         unreadable::check_name(path).map_err(in_file)?;
     }
-    text_file::read(lines, options.format.or_else(|| rime::named(path)), rows)
+    text_file::read(lines, path, options.format, rows)
 }
 
 fn read_compiled(bytes: &[u8], rows: &mut Rows) -> Result<()> {

@@ -1,6 +1,6 @@
 //! How large a word list's file may be.
 
-use crate::learning::MAX_WORDS;
+use crate::learning::{MAX_PHRASE_BYTES, MAX_WORDS};
 use crate::{Error, ErrorKind, Result, memory};
 use std::io::Read;
 use std::path::Path;
@@ -10,6 +10,8 @@ pub const MAX_BYTES: usize = 256 << 20;
 /// The most lines in a file, blank ones and comments included.
 pub const MAX_LINES: usize = 2 * MAX_WORDS;
 pub const MAX_ROW_BYTES: usize = 2048;
+/// Room for the longest phrase with every character escaped, and for its code.
+pub const MAX_PHRASE_ROW_BYTES: usize = 2 * MAX_PHRASE_BYTES + MAX_ROW_BYTES;
 
 pub fn too_large() -> Error {
     let mebibytes = MAX_BYTES >> 20;

@@ -1,16 +1,20 @@
-//! Importing the word lists that people already have, and exporting a store.
+//! Importing the word lists and phrase files that people already have, and exporting a store.
 
 mod archive;
 mod backup;
 mod cells;
+mod escapes;
 mod gboard;
 mod import;
 mod jiajia;
 mod limits;
 mod options;
+mod phrase_files;
+mod quick_phrases;
 mod readings;
 mod report;
 mod rime;
+mod rime_phrases;
 mod rows;
 mod scel;
 mod scripts;

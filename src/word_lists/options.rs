@@ -13,7 +13,7 @@ pub enum Format {
     Rime,
     /// Rime's user dictionary, as exported or as synced.
     RimeUser,
-    /// Rime's `custom_phrase.txt`, whose codes are shortcuts.
+    /// Rime's `custom_phrase.txt`, whose rows are custom phrases.
     RimePhrases,
     /// libime's (fcitx5's) text form, whose weights are log10 offsets.
     Libime,
@@ -29,9 +29,15 @@ pub enum Format {
     Gboard,
     /// Yinzi's own export or compiled dictionary.
     Yinzi,
+    /// Sogou's custom phrases: `code,place=text`.
+    SogouPhrases,
+    /// fcitx5's `customphrase`, which is Sogou's form with quoted texts.
+    FcitxPhrases,
+    /// fcitx5's quick phrases: `code text`, in `.mb` files.
+    QuickPhrases,
 }
 
-const FORMATS: [(Format, &str); 11] = [
+const FORMATS: [(Format, &str); 14] = [
     (Format::Plain, "plain"),
     (Format::Rime, "rime"),
     (Format::RimeUser, "rime-user"),
@@ -43,6 +49,9 @@ const FORMATS: [(Format, &str); 11] = [
     (Format::Jiajia, "jiajia"),
     (Format::Gboard, "gboard"),
     (Format::Yinzi, "yinzi"),
+    (Format::SogouPhrases, "sogou-phrases"),
+    (Format::FcitxPhrases, "fcitx5-phrases"),
+    (Format::QuickPhrases, "fcitx5-quick"),
 ];
 
 impl Format {

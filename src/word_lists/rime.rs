@@ -1,4 +1,4 @@
-//! Rime's `.dict.yaml`, its `custom_phrase.txt`, and its user dictionary as exported and as synced.
+//! Rime's `.dict.yaml` and its user dictionary, as exported and as synced, and how its files are known.
 
 use super::cells::{Columns, without_note};
 use super::options::Format;
@@ -97,22 +97,14 @@ pub fn is_synced_row(line: &str) -> bool {
     line.split_once("c=").is_some_and(|(_, rest)| rest.contains(" d=") && rest.contains(" t="))
 }
 
-/// An export or a list of phrases has the word, its code and its commits or rank. A sync file has
-/// the code, the word and `c=commits d=... t=...`. Negative commits mark a deleted word.
-pub struct UserWords {
-    format: Format,
-    splitter: Splitter,
-}
-
-impl UserWords {
-    pub fn new(format: Format) -> Self {
-        Self { format, splitter: Splitter::default() }
-    }
-}
+/// An export has the word, its code and its commits. A sync file has the code, the word and
+/// `c=commits d=... t=...`. Negative commits mark a deleted word.
+#[derive(Default)]
+pub struct UserWords(Splitter);
 
 impl LineReader for UserWords {
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()> {
-        let cells = self.splitter.cells(without_note(line).trim());
+        let cells = self.0.cells(without_note(line).trim());
         let [mut text, mut code, value] = Columns([0, 1, 2].map(Some)).of(&cells);
         if !text.contains(is_han) && (code.contains(is_han) || is_synced_row(line)) {
             std::mem::swap(&mut text, &mut code);
@@ -120,15 +112,12 @@ impl LineReader for UserWords {
         let commits = value.split(' ').find_map(|item| item.strip_prefix("c=")).unwrap_or(value);
         if commits.starts_with('-') {
             rows.skip(number, "the word was deleted in Rime")
-        } else if self.format == Format::RimePhrases {
-            // A rank only orders the phrases that share a shortcut.
-            rows.take_with(number, text, "", |readings, word| readings.of_shortcut(word, code))
         } else {
             rows.take(number, text, code, commits)
         }
     }
 
     fn finish(&mut self, _: &mut Rows) -> Result<Format> {
-        Ok(self.format)
+        Ok(Format::RimeUser)
     }
 }

@@ -1,12 +1,16 @@
 //! Collects the rows of any format, and accounts for each one.
 
+use super::limits::MAX_ROW_BYTES;
 use super::options::Format;
 use super::readings::{MISMATCH, NO_CHINESE, OrReason, Readings, checked_word};
 use super::report::{ImportReport, Skipped};
 use super::scripts;
 use super::weights::{self, Row, Weight};
-use crate::learning::{Entry, MAX_LEARNED_WORDS, MAX_PAIRS, MAX_WORDS, Record};
+use crate::learning::{
+    Entry, MAX_LEARNED_WORDS, MAX_PAIRS, MAX_WORDS, Phrase, PhraseKind, Record, check_totals,
+};
 use crate::lexicon::Lexicon;
+use crate::script::to_simplified;
 use crate::spelling::Syllable;
 use crate::text::ENCODING_ADVICE;
 use crate::{Error, ErrorKind, Result, memory};
@@ -20,6 +24,16 @@ const ROW_BYTES: usize = 320;
 
 /// Reads the rows of one text format.
 pub trait LineReader {
+    /// Whether, after its first row, it also takes blank lines and those that begin with `#`.
+    fn reads_every_line(&self) -> bool {
+        false
+    }
+
+    /// A longer line is skipped.
+    fn max_row_bytes(&self) -> usize {
+        MAX_ROW_BYTES
+    }
+
     /// Takes a line that is neither blank nor a comment.
     fn read(&mut self, line: &str, number: usize, rows: &mut Rows) -> Result<()>;
 
@@ -27,11 +41,25 @@ pub trait LineReader {
     fn finish(&mut self, rows: &mut Rows) -> Result<Format>;
 }
 
+/// What a file gave.
+pub struct Taken {
+    pub entries: Vec<Entry>,
+    /// What an export holds beside words and phrases, with the present as era 0.
+    pub records: Vec<Record>,
+    pub phrases: Vec<Phrase>,
+    /// The lines that gave a phrase and no word.
+    pub phrase_lines: Vec<usize>,
+    pub report: ImportReport,
+}
+
 pub struct Rows<'a> {
     pub readings: Readings<'a>,
     words: Vec<Row>,
     characters: usize,
     records: Vec<Record>,
+    /// Each with its line, which may have given a word too.
+    phrases: Vec<(usize, Phrase)>,
+    phrase_bytes: usize,
     skipped: Vec<Skipped>,
 }
 
@@ -43,6 +71,8 @@ impl<'a> Rows<'a> {
             words: Vec::new(),
             characters: 0,
             records: Vec::new(),
+            phrases: Vec::new(),
+            phrase_bytes: 0,
             skipped: Vec::new(),
         }
     }
@@ -90,6 +120,17 @@ impl<'a> Rows<'a> {
         self.check_room()
     }
 
+    pub fn take_phrase(&mut self, line: usize, phrase: OrReason<Phrase>) -> Result<()> {
+        let phrase = match phrase.and_then(|phrase| phrase.check().map(|()| phrase)) {
+            Ok(phrase) => phrase,
+            Err(reason) => return self.skip(line, reason),
+        };
+        self.phrase_bytes += phrase.text.len();
+        check_totals(self.phrases.len() + 1, self.phrase_bytes)?;
+        memory::ensure(ROW_BYTES + phrase.text.capacity())?;
+        memory::push(&mut self.phrases, (line, phrase))
+    }
+
     pub fn skip(&mut self, line: usize, reason: &'static str) -> Result<()> {
         memory::push(&mut self.skipped, Skipped { line, reason })?;
         self.check_room()
@@ -118,12 +159,8 @@ impl<'a> Rows<'a> {
         Err(Error::new(ErrorKind::LimitExceeded, message))
     }
 
-    /// The words with their scores, an export's other records, and the report.
-    pub fn finish(
-        mut self,
-        format: Format,
-        simplify: Option<bool>,
-    ) -> Result<(Vec<Entry>, Vec<Record>, ImportReport)> {
+    /// Gives the words their scores, and each row its place in the report.
+    pub fn finish(mut self, format: Format, simplify: Option<bool>) -> Result<Taken> {
         self.skip_accidental_pinyin()?;
         let is_rime = matches!(format, Format::Rime | Format::RimeUser | Format::RimePhrases);
         let simplified = match simplify {
@@ -133,16 +170,51 @@ impl<'a> Rows<'a> {
         if simplified {
             scripts::simplify(&mut self.words, simplify.is_none())?;
         }
+        // A phrase is shown as it is stored, so only the user can say that it should change.
+        if simplify == Some(true) {
+            self.phrases.iter_mut().for_each(|(_, it)| it.text = to_simplified(&it.text));
+        }
         weights::score(&mut self.words, format)?;
         self.skip_repeats()?;
+        let phrase_lines = self.settle_phrases()?;
         self.skipped.sort_unstable_by_key(|skipped| skipped.line);
-        let taken = self.words.len() + self.records.len();
+        let taken = self.words.len() + self.records.len() + phrase_lines.len();
         if taken == 0 {
             return Err(self.nothing_taken());
         }
         let entries = memory::collect(self.words.into_iter().map(|row| row.entry))?;
+        let phrases = memory::collect(self.phrases.into_iter().map(|(_, phrase)| phrase))?;
         let report = ImportReport { format, taken, skipped: self.skipped, simplified };
-        Ok((entries, self.records, report))
+        Ok(Taken { entries, records: self.records, phrases, phrase_lines, report })
+    }
+
+    /// Drops the repeats among the phrases, and returns the lines that gave a phrase and no word.
+    fn settle_phrases(&mut self) -> Result<Vec<usize>> {
+        fn identity((_, phrase): &(usize, Phrase)) -> (&str, bool, &str) {
+            (&phrase.code, phrase.kind == PhraseKind::Pin, &phrase.text)
+        }
+        if self.phrases.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut word_lines = memory::collect(self.words.iter().map(|row| row.line))?;
+        word_lines.sort_unstable();
+        let has_no_word = |line: &usize| word_lines.binary_search(line).is_err();
+        // It is no fault in a phrase that it is no word.
+        self.phrases.sort_unstable_by_key(|&(line, _)| line);
+        self.skipped.retain(|row| self.phrases.binary_search_by_key(&row.line, |it| it.0).is_err());
+
+        self.phrases.sort_unstable_by(|a, b| {
+            (identity(a), a.1.place, a.0).cmp(&(identity(b), b.1.place, b.0))
+        });
+        let repeats = self.phrases.windows(2).filter(|two| identity(&two[0]) == identity(&two[1]));
+        for line in repeats.map(|two| two[1].0).filter(has_no_word) {
+            let reason = "another row has this code and text";
+            memory::push(&mut self.skipped, Skipped { line, reason })?;
+        }
+        self.phrases.dedup_by(|row, kept| identity(row) == identity(kept));
+        // Of two phrases with one place, the earlier gets it.
+        self.phrases.sort_unstable_by_key(|&(line, _)| line);
+        memory::collect(self.phrases.iter().map(|&(line, _)| line).filter(has_no_word))
     }
 
     /// Where most codes are not pinyin, as in a Wubi table, the rest only happen to look like it.

@@ -23,7 +23,7 @@ pub struct Reader {
     seen: usize,
     /// The lines since one that left a quoted cell open, with their numbers.
     unclosed: Vec<(usize, String)>,
-    synced: Option<rime::UserWords>,
+    synced: rime::UserWords,
     clues: Clues,
 }
 
@@ -44,9 +44,8 @@ impl Reader {
 
     fn read_row(&mut self, row: &str, number: usize, rows: &mut Rows) -> Result<()> {
         if self.header.is_none() && rime::is_synced_row(row) {
-            let format = *self.clues.format.get_or_insert(Format::RimeUser);
-            let synced = self.synced.get_or_insert_with(|| rime::UserWords::new(format));
-            return synced.read(row, number, rows);
+            self.clues.format.get_or_insert(Format::RimeUser);
+            return self.synced.read(row, number, rows);
         }
         let row = match self.header {
             Some(_) => Cow::from(row),

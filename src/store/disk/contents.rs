@@ -17,7 +17,7 @@ const STATE_PAGE: usize = 0;
 const FIRST_RECENT_PAGE: usize = 1;
 const FIRST_SIGHTING_PAGE: usize = FIRST_RECENT_PAGE + RECENT_PAGES;
 pub const FIXED_PAGES: usize = FIRST_SIGHTING_PAGE + SIGHTING_BLOCKS;
-/// What a record takes in memory, generously.
+/// What a record takes in memory, generously, beside the text of a phrase.
 pub const RECORD_BYTES: usize = 400;
 
 /// All that the file holds at one moment.
@@ -237,7 +237,7 @@ impl Contents {
 }
 
 fn put(snapshot: &mut Snapshot, frame: Frame) -> Attempt<()> {
-    memory::ensure(RECORD_BYTES)?;
+    memory::ensure(RECORD_BYTES + frame.payload.len())?;
     let record = frame.record()?;
     // A power cut may have kept a record's page and lost the state's.
     snapshot.set_clock(snapshot.clock().max(record.usage.era * COMMITS_PER_ERA));

@@ -3,7 +3,7 @@
 //! A frame never crosses a page, so it can be found in a file that SQLite no longer reads. It is a
 //! marker, a tag, the payload's length, the payload and a checksum. Numbers are little-endian.
 
-use crate::learning::{Key, Kind, Record, Usage};
+use crate::learning::{Key, Kind, MAX_CODE_KEYS, MAX_PHRASE_BYTES, Record, Usage};
 use crate::store::status::{Attempt, Health, Trouble};
 use bytemuck::{Pod, Zeroable};
 use xxhash_rust::xxh3::xxh3_64;
@@ -92,7 +92,8 @@ impl<'a> Frame<'a> {
         let StoredUsage { uses, picks, base, era } = bytemuck::pod_read_unaligned(usage);
         let base = Some(base).filter(|base| !base.is_nan());
         let usage = Usage { uses, picks, base, era: era.into() };
-        let fields = str::from_utf8(fields).ok().and_then(|fields| fields.split_once('\t'));
+        // A phrase's text may hold tabs, but no detail does.
+        let fields = str::from_utf8(fields).ok().and_then(|fields| fields.rsplit_once('\t'));
         let key = fields.and_then(|(text, detail)| Key::from_parts(kind, text, detail));
         let key = key.filter(|_| usage.is_plausible()).ok_or_else(Trouble::damaged)?;
         Ok(Record { key, usage })
@@ -108,6 +109,10 @@ struct StoredUsage {
     base: f32,
     era: i32,
 }
+
+// The longest record, with its kind and a tab, fits in a frame.
+const _: () =
+    assert!(size_of::<StoredUsage>() + MAX_PHRASE_BYTES + MAX_CODE_KEYS + 2 <= MAX_PAYLOAD_BYTES);
 
 /// A key as it is stored. A pair's word comes before its previous word, so the two never stand in
 /// the file as they were typed.

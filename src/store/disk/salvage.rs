@@ -21,9 +21,14 @@ pub fn blank() -> Snapshot {
     snapshot
 }
 
+/// Merging copies a record's text up to three times, which counts for a long phrase.
+fn merging_bytes(record: &Record) -> usize {
+    RECORD_BYTES + 3 * record.key.text().len()
+}
+
 /// A snapshot of `records`, after `clock` lessons.
 pub fn from_records(records: Vec<Record>, clock: i64) -> Attempt<Snapshot> {
-    memory::ensure(records.len() * RECORD_BYTES)?;
+    memory::ensure(records.iter().map(merging_bytes).sum())?;
     let latest = records.iter().map(|record| record.usage.era).max().unwrap_or(0);
     let mut snapshot = blank();
     snapshot.set_clock(clock.max(latest * COMMITS_PER_ERA));
@@ -60,7 +65,7 @@ pub fn scan(path: &Path) -> Attempt<(Snapshot, State)> {
                         .unwrap_or(state);
                 }
                 Tag::Record => {
-                    memory::ensure(RECORD_BYTES)?;
+                    memory::ensure(RECORD_BYTES + frame.payload.len())?;
                     memory::reserve(&mut records, 1)?;
                     records.extend(unless_damaged(frame.record())?);
                 }
@@ -84,7 +89,7 @@ pub fn scan(path: &Path) -> Attempt<(Snapshot, State)> {
 
 /// Adds all of `other` to `snapshot`, and returns whether anything was new to it.
 pub fn join(snapshot: &mut Snapshot, other: &Snapshot) -> Attempt<bool> {
-    memory::ensure(other.records().count() * RECORD_BYTES)?;
+    memory::ensure(other.records().map(merging_bytes).sum())?;
     snapshot.set_clock(snapshot.clock().max(other.clock()));
     let merge = Edit::Merge(other.records().cloned().collect(), other.era());
     let mut is_changed = !merge.apply(snapshot).records.is_empty();
