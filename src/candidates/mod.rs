@@ -14,6 +14,7 @@ mod sentences;
 mod text;
 
 pub use candidate::{Candidate, CandidateKind, Details};
+pub(crate) use phrases::PhraseLookup;
 pub(crate) use prediction::predict;
 pub(crate) use sentences::SentenceCount;
 pub use text::Text;
@@ -60,6 +61,7 @@ pub(crate) struct Query<'a> {
     pub options: ListOptions,
     /// How many of the composer's keys come before the lattice's.
     pub offset: usize,
+    pub phrases: Option<PhraseLookup<'a>>,
 }
 
 impl<'a> Query<'a> {
@@ -78,6 +80,11 @@ impl<'a> Query<'a> {
 trait Source: Send {
     /// Forgets the last input.
     fn restart(&mut self);
+
+    /// Whether it is shown the phrases that head the list. For others, the best conversion does.
+    fn counts_phrases(&self) -> bool {
+        false
+    }
 
     /// Fills `draft` with a candidate for the place after `listed`, or returns `false` to pass.
     /// If a filter drops it, the source is asked again.
@@ -102,6 +109,7 @@ fn sources() -> Vec<Box<dyn Source>> {
         Box::<english::English>::default(),
         Box::<as_typed::AsTyped>::default(),
         Box::<beginnings::Beginnings>::default(),
+        Box::new(phrases::Phrases::last()),
     ]
 }
 
@@ -146,7 +154,11 @@ impl Candidates {
                 self.items.push(Candidate::default());
             }
             let (listed, [draft, ..]) = self.items.split_at_mut(self.count) else { return };
-            if !self.sources.iter_mut().any(|source| source.propose(query, listed, draft)) {
+            let phrases = listed.iter().take_while(|it| it.is_bare_phrase()).count();
+            if !self.sources.iter_mut().any(|source| {
+                let first = if source.counts_phrases() { 0 } else { phrases };
+                source.propose(query, &listed[first..], draft)
+            }) {
                 return;
             }
             if self.filters.iter_mut().all(|filter| filter.pass(query, draft)) {

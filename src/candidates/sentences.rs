@@ -90,8 +90,10 @@ impl Source for Sentences {
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
         let wanted =
             self.wanted.unwrap_or_else(|| self.start(query, query.options.sentences.limits()));
-        let is_whole =
-            |it: &&Candidate| matches!(it.kind, CandidateKind::Sentence | CandidateKind::Keys);
+        let is_whole = |it: &&Candidate| match it.kind {
+            CandidateKind::Phrase => !it.arcs.is_empty(),
+            kind => matches!(kind, CandidateKind::Sentence | CandidateKind::Keys),
+        };
         let found = if wanted == 0 { 0 } else { listed.iter().filter(is_whole).count() };
         if found < wanted {
             if let Some(score) = self.next(query, &mut draft.arcs) {

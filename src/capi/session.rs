@@ -160,6 +160,7 @@ pub extern "C" fn yinzi_session_composer(
 ///   first_character_keys     bracketleft
 ///   last_character_keys      bracketright
 ///   forget_keys              Control+Delete
+///   pin_keys                 Control+t
 ///
 /// One thread at a time.
 #[unsafe(no_mangle)]

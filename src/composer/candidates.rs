@@ -14,9 +14,10 @@ impl Composer {
         self.convert();
         if index >= self.candidates.listed().len() && !self.search.lattice().keys().is_empty() {
             let (offset, options) = (self.selected_keys(), self.setting.options.list);
+            let phrases = self.setting.phrases(&self.keys[offset..self.converted_end()]);
             let (scorer, search) = (self.setting.scorer(), &mut self.search);
             let rescored = self.second_pass.as_ref().and_then(|pass| pass.scores());
-            let query = &mut Query { scorer, search, rescored, options, offset };
+            let query = &mut Query { scorer, search, rescored, options, offset, phrases };
             self.candidates.extend_to(query, index.saturating_add(1));
         }
         self.candidates.listed().get(index)

@@ -36,7 +36,7 @@ impl Composer {
         }
         let spells = u8::try_from(key).is_ok_and(|key| self.setting.options.speller.takes(key));
         match key {
-            _ if self.shortcut_takes(key) => true,
+            _ if self.shortcut_takes(key) || self.phrase_takes(key) => true,
             'a'..='z' => true,
             // Neither an apostrophe nor a layout's `;` starts a syllable.
             _ => (spells || key == '\'') && !self.keys.is_empty(),

@@ -52,8 +52,10 @@ impl Composer {
 
     /// Whether keys with no capital are more like an English word than like pinyin.
     pub(crate) fn is_unlike_pinyin(&mut self) -> bool {
-        let score = self.candidate(0).map_or(0.0, |best| best.score());
-        let is_one_word = self.details(0).is_ok_and(|it| it.words.len() == 1 && !it.is_correction);
+        let index = self.best_conversion();
+        let score = self.candidate(index).map_or(0.0, |best| best.score());
+        let is_one_word =
+            self.details(index).is_ok_and(|it| it.words.len() == 1 && !it.is_correction);
         let is_full_pinyin = self.layout().is_none();
         let Reading { keys, span, parts } = self.reading();
         let keys = &keys[span];
@@ -70,7 +72,8 @@ impl Composer {
     }
 
     fn reading(&mut self) -> Reading<'_> {
-        let words = self.details(0).map(|details| details.words.clone()).unwrap_or_default();
+        let best = self.best_conversion();
+        let words = self.details(best).map(|details| details.words.clone()).unwrap_or_default();
         let is_exact = |glyph: &Glyph| {
             let spelled =
                 glyph.syllable.filter(|_| !glyph.character.is_ascii() && !glyph.is_corrected);

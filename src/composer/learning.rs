@@ -73,6 +73,11 @@ impl Learning {
         (snapshot.is_some() || regional.is_some() || !dictionaries.is_empty()).then_some(&self.view)
     }
 
+    /// The store's part of the view.
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        self.view.snapshot.as_deref()
+    }
+
     /// Takes in what has been taught since the last call. The lattice starts afresh after it.
     pub fn renew_view(&mut self, model: &Model, script: Script) {
         let (view, tables) = (&mut self.view, &model.parts().tables);
@@ -250,7 +255,8 @@ impl Composer {
         }
         let selections = std::mem::take(&mut self.selections);
         self.invalidate(Stale::Context);
-        let offered = self.details(0).map(|details| details.words.clone()).unwrap_or_default();
+        let best = self.best_conversion();
+        let offered = self.details(best).map(|details| details.words.clone()).unwrap_or_default();
         self.selections = selections;
         self.invalidate(Stale::Context);
         offered

@@ -7,6 +7,7 @@ mod keyboard;
 mod latin;
 mod learning;
 pub(crate) mod options;
+mod phrases;
 mod preedit;
 mod reranking;
 mod selecting;

@@ -1,6 +1,6 @@
 //! What a front end shows while the user types: the selected text, then the syllables.
 
-use super::{CandidateKind, Composer, Stale, Text};
+use super::{Composer, Stale, Text};
 use crate::decoder::{Step, is_separator};
 use crate::spelling::{Layout, keypad, zhuyin};
 use std::ops::Range;
@@ -71,10 +71,7 @@ impl Composer {
 
     /// The words of the best conversion, which a custom phrase may have pushed down the list.
     pub(super) fn reading_steps(&mut self) -> Vec<Step> {
-        let mut index = 0;
-        while self.candidate(index).is_some_and(|it| it.kind() == CandidateKind::Phrase) {
-            index += 1;
-        }
+        let index = self.best_conversion();
         self.candidate(index).map_or_else(Vec::new, |it| it.steps().collect())
     }
 

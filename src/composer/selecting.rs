@@ -140,7 +140,7 @@ impl Composer {
             words: self.details(index)?.words.clone(),
             shown,
             end,
-            is_chosen: index > 0,
+            is_chosen: index > self.best_conversion(),
             is_form,
         })
     }

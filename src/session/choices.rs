@@ -63,6 +63,8 @@ impl Editor<'_> {
     }
 
     fn kept(&mut self, latin: &Latin) -> Option<Kept> {
+        // A phrase's code may have capitals and marks.
+        self.composer.candidate(0).filter(|first| first.kind() != CandidateKind::Phrase)?;
         let text = self.composer.text_keeping(&latin.ranges)?;
         let mut duplicate = None;
         for index in 0.. {

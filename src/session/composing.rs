@@ -99,6 +99,14 @@ impl Editor<'_> {
             Some(Action::TurnPage { forward }) => _ = self.turn_page(forward),
             Some(Action::MoveHighlight { forward }) => _ = self.move_highlight(forward),
             Some(Action::TakeCharacter { last }) => self.take_character(choices, last),
+            Some(Action::Pin) => {
+                // Where nothing can be pinned, as in a private field, the list stays as it is.
+                if let Some(Entry::Candidate(index)) = self.highlighted(choices)
+                    && self.composer.toggle_pin(index).is_ok()
+                {
+                    self.close_list();
+                }
+            }
             Some(Action::Forget) => {
                 if let Some(Entry::Candidate(index)) = self.highlighted(choices) {
                     // With no store there is nothing to forget, and a store logs its own troubles.

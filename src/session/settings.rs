@@ -30,10 +30,11 @@ pub(super) enum Action {
     MoveHighlight { forward: bool },
     TakeCharacter { last: bool },
     Forget,
+    Pin,
 }
 
 /// Each action's option and default keys. Of two that share a key, the earlier has it.
-const BINDINGS: [(Action, &str, &str); 10] = [
+const BINDINGS: [(Action, &str, &str); 11] = [
     (Action::Toggle(Switch::English), "mode_keys", "Shift_L Shift_R"),
     (Action::Toggle(Switch::FullWidth), "width_keys", "Shift+space"),
     (Action::Toggle(Switch::LatinPunctuation), "punctuation_keys", "Control+period"),
@@ -44,6 +45,7 @@ const BINDINGS: [(Action, &str, &str); 10] = [
     (Action::TakeCharacter { last: false }, "first_character_keys", "bracketleft"),
     (Action::TakeCharacter { last: true }, "last_character_keys", "bracketright"),
     (Action::Forget, "forget_keys", "Control+Delete"),
+    (Action::Pin, "pin_keys", "Control+t"),
 ];
 
 /// Whether likely next words follow a commit, and what takes one.
