@@ -66,6 +66,11 @@
 #define YINZI_MODIFIER_RELEASE 1073741824
 
 /**
+ * The most bytes in a custom phrase's text, without its NUL.
+ */
+#define YINZI_MAX_PHRASE_BYTES 3900
+
+/**
  * One input field's worth of typing. One thread uses it at a time.
  *
  * The strings that it lends, and its candidate list, last "until the next change": a call that
@@ -88,6 +93,11 @@ typedef struct YinziImportReport YinziImportReport;
  * A conversion model. It is immutable, and any number of threads may share it.
  */
 typedef struct YinziModel YinziModel;
+
+/**
+ * A list of custom phrases. It is immutable, and any number of threads may share it.
+ */
+typedef struct YinziPhrases YinziPhrases;
 
 /**
  * A second pass, which makes conversion more accurate and slower. It is immutable, and any number
@@ -444,6 +454,33 @@ typedef struct {
 } YinziSkippedRow;
 
 /**
+ * What a custom phrase is.
+ */
+typedef int32_t YinziPhraseKind;
+
+/**
+ * One phrase of a list. Its strings last as long as the list.
+ */
+typedef struct {
+  /**
+   * The keys that bring it up.
+   */
+  const char *code;
+  /**
+   * Its text, which may have several lines.
+   */
+  const char *text;
+  /**
+   * Its place among the candidates, from 1.
+   */
+  uint32_t place;
+  /**
+   * What it is.
+   */
+  YinziPhraseKind kind;
+} YinziPhrase;
+
+/**
  * Hears how a long job is going, on the thread that started it, and cancels it by returning false.
  *
  * `done` of `total` steps of `stage` are finished; `total` is 0 when unknown. `note` is NULL, or a
@@ -699,6 +736,21 @@ typedef bool (*YinziProgress)(void *data,
  * Any other failure.
  */
 #define YINZI_HEALTH_FAILED 6
+
+/**
+ * A text that is offered as it is.
+ */
+#define YINZI_PHRASE_PLAIN 0
+
+/**
+ * A text with variables for the date and time, such as `$year`.
+ */
+#define YINZI_PHRASE_DYNAMIC 1
+
+/**
+ * A candidate that comes first for its keys, ahead of other phrases. A code has one at most.
+ */
+#define YINZI_PHRASE_PIN 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -1065,6 +1117,7 @@ YinziStatus yinzi_session_composer(YinziSession *session, YinziComposer **out);
  *   first_character_keys     bracketleft
  *   last_character_keys      bracketright
  *   forget_keys              Control+Delete
+ *   pin_keys                 Control+t
  *
  * One thread at a time.
  */
@@ -1349,15 +1402,16 @@ YinziStatus yinzi_user_words(const YinziUser *user, YinziWordKind kind, YinziWor
 YinziStatus yinzi_user_export(const YinziUser *user, const char *path);
 
 /**
- * Adds the words of a file to the store, all or none. Taking no row is an error.
+ * Adds the words or custom phrases of a file to the store, all or none. Taking no row is an error.
  *
  * It reads plain lists, those of Rime, libime, libpinyin, Sogou, QQ Pinyin, Pinyin Jiajia and
- * Gboard, and yinzi_user_export()'s files. Text may be compressed, and any list zipped.
+ * Gboard, the phrase files of Rime, Sogou and fcitx5, and yinzi_user_export()'s files. Text may be
+ * compressed, and any list zipped.
  * `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
  * or settings such as "encoding=gbk,format=plain":
  *
  *   format    auto, plain, rime, rime-user, rime-phrases, libime, libpinyin, scel, qq, jiajia,
- *             gboard, yinzi
+ *             gboard, sogou-phrases, fcitx5-phrases, fcitx5-quick, yinzi
  *   encoding  utf-8, gbk, big5, ...
  *   simplify  auto, on, off
  *
@@ -1445,6 +1499,75 @@ YinziStatus yinzi_composer_forget_candidate(YinziComposer *composer, size_t inde
  * file cannot be written. One thread at a time.
  */
 YinziStatus yinzi_composer_hide_candidate(YinziComposer *composer, size_t index);
+
+/**
+ * Adds a custom phrase: `text` is offered at `place`, from 1 to 999, when the keys are `code`.
+ *
+ * The code is 1 to 64 ASCII letters, digits or marks. The text may hold line breaks and tabs.
+ * A phrase that has the place already moves down, and one with the same code and text is replaced.
+ * A pin's place is 1. Any thread.
+ */
+YinziStatus yinzi_user_add_phrase(const YinziUser *user,
+                                  const char *code,
+                                  const char *text,
+                                  uint32_t place,
+                                  YinziPhraseKind kind);
+
+/**
+ * Removes the phrase or pin that has `code` and `text`, or all of the code's if `text` is NULL, and
+ * wipes them from the file. `found`, which may be NULL, tells whether there were any. Any thread.
+ */
+YinziStatus yinzi_user_remove_phrase(const YinziUser *user,
+                                     const char *code,
+                                     const char *text,
+                                     bool *found);
+
+/**
+ * Removes the pin of `code`. A custom phrase that was pinned goes back to its place. `found`, which
+ * may be NULL, tells whether there was a pin. Any thread.
+ */
+YinziStatus yinzi_user_unpin(const YinziUser *user, const char *code, bool *found);
+
+/**
+ * The store's custom phrases and pins, by code and then in the order that they are offered.
+ *
+ * Free the result with yinzi_phrases_free(). Any thread.
+ */
+YinziStatus yinzi_user_phrases(const YinziUser *user, YinziPhrases **out);
+
+/**
+ * How many phrases the list has. Any thread.
+ */
+YinziStatus yinzi_phrases_count(const YinziPhrases *phrases, size_t *out);
+
+/**
+ * The phrase at `index`, whose strings last as long as the list. Any thread.
+ */
+YinziStatus yinzi_phrases_get(const YinziPhrases *phrases, size_t index, YinziPhrase *out);
+
+/**
+ * Frees a list and its strings. Any thread.
+ */
+void yinzi_phrases_free(YinziPhrases *phrases);
+
+/**
+ * Makes the candidate at `index` the first for the keys that it consumes, from now on, in place of
+ * any other that was pinned. It fails with no user store, with `private` on or `phrases` off, and
+ * for a date, a time or a number. Like a commit, it doesn't fail for trouble with the store's file.
+ * One thread at a time.
+ */
+YinziStatus yinzi_composer_pin_candidate(YinziComposer *composer, size_t index);
+
+/**
+ * Lets the candidate at `index` take its own place again. `changed`, which may be NULL, tells
+ * whether it was pinned. With `private` on, it fails for one that is. One thread at a time.
+ */
+YinziStatus yinzi_composer_unpin_candidate(YinziComposer *composer, size_t index, bool *changed);
+
+/**
+ * Whether the candidate at `index` is pinned for the keys that it consumes. One thread at a time.
+ */
+YinziStatus yinzi_composer_is_pinned(YinziComposer *composer, size_t index, bool *out);
 
 /**
  * Opens a file that `yinzi reranker fetch` wrote, and verifies its checksum.

@@ -185,6 +185,14 @@ struct ImportReport {
   std::vector<Skipped> skipped;
 };
 
+/// A copy of a YinziPhrase.
+struct Phrase {
+  std::string code;
+  std::string text;
+  uint32_t place;
+  YinziPhraseKind kind;
+};
+
 class User : public detail::Handle<YinziUser, yinzi_user_free> {
  public:
   /// A store that learns but writes nothing.
@@ -201,6 +209,26 @@ class User : public detail::Handle<YinziUser, yinzi_user_free> {
   void flush() const { check(yinzi_user_flush(get())); }
   std::vector<Word> words(YinziWordKind kind) const {
     return detail::take(ask<YinziWords *>(yinzi_user_words, kind));
+  }
+
+  void add_phrase(Text code, Text text, uint32_t place = 1,
+                  YinziPhraseKind kind = YINZI_PHRASE_PLAIN) const {
+    check(yinzi_user_add_phrase(get(), code, text, place, kind));
+  }
+  /// With no `text`, all the phrases of `code`.
+  bool remove_phrase(Text code, Text text = nullptr) const {
+    return ask<bool>(yinzi_user_remove_phrase, code, text);
+  }
+  bool unpin(Text code) const { return ask<bool>(yinzi_user_unpin, code); }
+  std::vector<Phrase> phrases() const {
+    detail::Handle<YinziPhrases, yinzi_phrases_free> list(ask<YinziPhrases *>(yinzi_user_phrases));
+    std::vector<Phrase> phrases;
+    size_t count = detail::call<size_t>(yinzi_phrases_count, list.get());
+    for (size_t i = 0; i < count; i++) {
+      auto phrase = detail::call<YinziPhrase>(yinzi_phrases_get, list.get(), i);
+      phrases.push_back({phrase.code, phrase.text, phrase.place, phrase.kind});
+    }
+    return phrases;
   }
 
   /// The store's condition, and its trouble in words if `message` is given.
@@ -246,7 +274,7 @@ class Reranker : public detail::Handle<YinziReranker, yinzi_reranker_free> {
   }
 };
 
-/// A composer's candidates or predictions. Each is made only when the range reaches it.
+/// A composer's candidates, predictions or syllables. Each is made when the range reaches it.
 /// It must not outlive the composer, and its iterators end with the composer's next change.
 class Texts {
  public:
@@ -373,6 +401,11 @@ class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
     return ask<double>(yinzi_composer_character_probability, index, position);
   }
 
+  /// What the keypad's next digits can mean.
+  Texts syllables() { return {get(), yinzi_composer_syllable}; }
+  void select_syllable(size_t index) { check(yinzi_composer_select_syllable(get(), index)); }
+  bool unselect_syllable() { return ask<bool>(yinzi_composer_unselect_syllable); }
+
   void select(size_t index) { check(yinzi_composer_select(get(), index)); }
   void select_character(size_t index, size_t position) {
     check(yinzi_composer_select_character(get(), index, position));
@@ -395,6 +428,9 @@ class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
   bool undo_lesson() { return ask<bool>(yinzi_composer_undo_lesson); }
   bool forget_candidate(size_t index) { return ask<bool>(yinzi_composer_forget_candidate, index); }
   void hide_candidate(size_t index) { check(yinzi_composer_hide_candidate(get(), index)); }
+  void pin_candidate(size_t index) { check(yinzi_composer_pin_candidate(get(), index)); }
+  bool unpin_candidate(size_t index) { return ask<bool>(yinzi_composer_unpin_candidate, index); }
+  bool is_pinned(size_t index) { return ask<bool>(yinzi_composer_is_pinned, index); }
 
  private:
   friend class Session;
@@ -442,6 +478,8 @@ struct View {
   bool is_english = false;
   bool is_full_width = false;
   bool has_latin_punctuation = false;
+  std::vector<std::string> syllables;
+  std::string syllable_keys;
 };
 
 /// An input method for one text field. One thread uses it at a time.
@@ -465,6 +503,8 @@ class Session : public detail::Handle<YinziSession, yinzi_session_free> {
   }
   bool press(Key key) { return press(key.keysym, key.modifiers); }
   void select(size_t place) { check(yinzi_session_select(get(), place)); }
+  void select_syllable(size_t index) { check(yinzi_session_select_syllable(get(), index)); }
+  bool unselect_syllable() { return ask<bool>(yinzi_session_unselect_syllable); }
   bool turn_page(bool forward) { return ask<bool>(yinzi_session_turn_page, forward); }
   bool move_highlight(bool forward) { return ask<bool>(yinzi_session_move_highlight, forward); }
   void click_preedit(size_t characters) { check(yinzi_session_click_preedit(get(), characters)); }
@@ -493,7 +533,9 @@ class Session : public detail::Handle<YinziSession, yinzi_session_free> {
             lent.is_predicting,
             lent.is_english,
             lent.is_full_width,
-            lent.has_latin_punctuation};
+            lent.has_latin_punctuation,
+            {lent.syllables, lent.syllables + lent.syllable_count},
+            lent.syllable_keys};
   }
 };
 

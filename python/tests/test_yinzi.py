@@ -37,6 +37,7 @@ class Package(unittest.TestCase):
             "FIELD_": yinzi.Field,
             "HEALTH_": yinzi.Health,
             "MODIFIER_": yinzi.Modifier,
+            "PHRASE_": yinzi.PhraseKind,
             "SEGMENT_": yinzi.SegmentKind,
             "TONES_": yinzi.Tones,
             "WORD_": WordKind,
@@ -51,7 +52,7 @@ class Package(unittest.TestCase):
 
     def test_structs_match_the_header(self) -> None:
         def c_type(name: str) -> Any:
-            if name.startswith("const Yinzi"):
+            if name.startswith(("const Yinzi", "const char *const")):
                 return ctypes.c_void_p
             name = "int32" if name.startswith("Yinzi") else name.replace("const char *", "char_p")
             return getattr(ctypes, f"c_{name.strip()}")
@@ -124,6 +125,19 @@ class Sessions(unittest.TestCase):
         self.assertEqual(session.view().commit, "")
         self.assertRaises(yinzi.YinziError, session.press, "no such key")
 
+    def test_the_keypads_syllables_are_fixed(self) -> None:
+        session = Session(layout="t9")
+        self.assertEqual(session.view().syllables, [])
+        self.assertTrue(all(session.press(key) for key in "64426"))
+        view = session.view()
+        self.assertEqual((view.syllables, view.syllable_keys[0]), (session.composer.syllables(), "q"))
+        session.select_syllable(view.syllables.index("mi"))
+        self.assertTrue(session.view().preedit.startswith("mi "))
+        self.assertTrue(session.composer.unselect_syllable())
+        session.composer.select_syllable(view.syllables.index("mi"))
+        self.assertTrue(session.unselect_syllable())
+        self.assertEqual(session.view().preedit, "ni hao")
+
     def test_the_composer_keeps_its_session_alive(self) -> None:
         with Session() as session:
             session.set_context("我买了一本")
@@ -169,6 +183,19 @@ class Users(unittest.TestCase):
         self.assertEqual(user.status().health, yinzi.Health.OK)
         self.assertTrue(user.forget("樟籽晗"))
         self.assertNotIn("樟籽晗", [word.text for word in user.words(WordKind.LEARNED)])
+
+    def test_phrases_and_pins(self) -> None:
+        user = User()
+        user.add_phrase("qm", "此致\n敬礼", place=2)
+        composer = Composer(user=user)
+        composer.type("qm")
+        self.assertEqual(composer.candidates()[1].text, "此致\n敬礼")
+        composer.pin_candidate(1)
+        self.assertTrue(composer.is_pinned(0))
+        pin, phrase = user.phrases()
+        self.assertEqual(pin, yinzi.Phrase("qm", phrase.text, 1, yinzi.PhraseKind.PIN))
+        self.assertEqual((composer.unpin_candidate(0), user.unpin("qm")), (True, False))
+        self.assertEqual((user.remove_phrase("qm"), user.phrases()), (True, []))
 
     def test_word_lists(self) -> None:
         Path("words.txt").write_text("青鸾峰\tqing luan feng\n错行\tce\n", "gbk")

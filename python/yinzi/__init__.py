@@ -8,6 +8,7 @@ from ._composer import Candidate, Composer, Segment, SegmentKind
 from ._model import Model, Tones, convert, pinyin
 from ._native import Status, YinziError
 from ._native import version as _version
+from ._phrases import Phrase, PhraseKind
 from ._reranker import Reranker
 from ._scorer import Score, Scorer
 from ._session import CandidateKind, Choice, Field, Modifier, Session, View, ViewSegment
@@ -26,6 +27,8 @@ __all__ = [
     "ImportReport",
     "Model",
     "Modifier",
+    "Phrase",
+    "PhraseKind",
     "Reranker",
     "Score",
     "Scorer",

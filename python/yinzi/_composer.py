@@ -196,6 +196,18 @@ class Composer(LockedHandle):
         with self._lock:
             return list(islice(self._texts("prediction"), limit))
 
+    def syllables(self) -> list[str]:
+        """Under the layout t9, what the first digits that are not fixed can mean."""
+        with self._lock:
+            return list(self._texts("syllable"))
+
+    def select_syllable(self, index: int) -> None:
+        """Fixes those digits as one of `syllables()`, until they are edited."""
+        self._call("select_syllable", size(index))
+
+    def unselect_syllable(self) -> bool:
+        return self._flag("unselect_syllable")
+
     def select(self, index: int, position: int | None = None) -> None:
         """Fixes a candidate, or only its character at `position`, and converts the rest again."""
         if position is None:
@@ -239,3 +251,13 @@ class Composer(LockedHandle):
 
     def hide_candidate(self, index: int) -> None:
         self._call("hide_candidate", size(index))
+
+    def pin_candidate(self, index: int) -> None:
+        """Makes a candidate the first for its keys, and keeps that in the user store."""
+        self._call("pin_candidate", size(index))
+
+    def unpin_candidate(self, index: int) -> bool:
+        return self._flag("unpin_candidate", size(index))
+
+    def is_pinned(self, index: int) -> bool:
+        return self._flag("is_pinned", size(index))

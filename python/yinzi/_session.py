@@ -43,6 +43,9 @@ _View = structure(
     is_english=c_bool,
     is_full_width=c_bool,
     has_latin_punctuation=c_bool,
+    syllables=c_void_p,
+    syllable_count=c_size_t,
+    syllable_keys=c_char_p,
 )
 
 
@@ -112,10 +115,16 @@ class View:
     is_english: bool
     is_full_width: bool
     has_latin_punctuation: bool
+    syllables: list[str]
+    syllable_keys: str
 
 
 def _rows(kind: Any, address: int, count: int) -> list[list[Any]]:
     return [values(row) for row in (kind * count).from_address(address)] if count else []
+
+
+def _strings(address: int, count: int) -> list[str]:
+    return [text.decode() for text in (c_char_p * count).from_address(address)] if count else []
 
 
 class Session(LockedHandle):
@@ -187,9 +196,10 @@ class Session(LockedHandle):
         """What to insert and what to draw. Text to commit is in one view only."""
         with self._lock:
             lent = _View.from_address(self._ask(c_void_p, "view"))
-            commit, preedit, _, cursor, _, _, _, _, *page_and_switches = values(lent)
+            commit, preedit, _, cursor, _, _, _, _, *page_and_switches, _, _, keys = values(lent)
             segments = _rows(_Segment, lent.segments, lent.segment_count)
             choices = _rows(_Choice, lent.candidates, lent.candidate_count)
+            syllables = _strings(lent.syllables, lent.syllable_count)
         return View(
             commit,
             preedit,
@@ -197,11 +207,20 @@ class Session(LockedHandle):
             [ViewSegment(start, end, SegmentKind(kind)) for _, _, start, end, kind in segments],
             [Choice(label, text, hint, CandidateKind(kind)) for label, text, hint, kind in choices],
             *page_and_switches,
+            syllables,
+            keys,
         )
 
     def select(self, place: int) -> None:
         """Picks a candidate by its index in `View.candidates`, as a click does."""
         self._call("select", size(place))
+
+    def select_syllable(self, index: int) -> None:
+        """Fixes the keypad's next digits as one of `View.syllables`."""
+        self._call("select_syllable", size(index))
+
+    def unselect_syllable(self) -> bool:
+        return self._flag("unselect_syllable")
 
     def turn_page(self, forward: bool = True) -> bool:
         return self._flag("turn_page", c_bool(forward))

@@ -1,6 +1,6 @@
 """The user's own words: the store that learns, and read-only dictionaries."""
 
-from ctypes import byref, c_bool, c_char_p, c_int32, c_size_t, c_void_p
+from ctypes import byref, c_bool, c_char_p, c_int32, c_size_t, c_uint32, c_void_p
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -19,6 +19,7 @@ from ._native import (
     structure,
     values,
 )
+from ._phrases import Phrase, PhraseKind, read_phrases
 from ._words import Word, WordKind, list_words
 
 _Status = structure(waiting=c_size_t, dropped=c_size_t, health=c_int32)
@@ -106,6 +107,23 @@ class User(Handle):
         """The added, learned or hidden words."""
         return list_words("user_words", self, number(c_int32, kind))
 
+    def add_phrase(
+        self, code: str, text: str, place: int = 1, kind: PhraseKind = PhraseKind.PLAIN
+    ) -> None:
+        """Adds a custom phrase. One that has the place already moves down."""
+        call("user_add_phrase", self, code, text, number(c_uint32, place), number(c_int32, kind))
+
+    def remove_phrase(self, code: str, text: str | None = None) -> bool:
+        """Wipes one phrase of a code, or all of them, and tells whether there were any."""
+        return bool(ask(c_bool, "user_remove_phrase", self, code, text))
+
+    def unpin(self, code: str) -> bool:
+        return bool(ask(c_bool, "user_unpin", self, code))
+
+    def phrases(self) -> list[Phrase]:
+        """The custom phrases and pins, by code and then in the order that they are offered."""
+        return read_phrases(make("phrases", "user_phrases", self))
+
     def status(self) -> UserStatus:
         status = _Status()
         message = given_text("user_status", self, byref(status))
@@ -117,7 +135,7 @@ class User(Handle):
     def import_file(
         self, path: StrPath, model: Model | None = None, **options: str
     ) -> ImportReport:
-        """Adds a word list or an export. The options are `format`, `encoding` and `simplify`."""
+        """Adds words, phrases or an export. The options are `format`, `encoding` and `simplify`."""
         arguments = expect(model, Model), path, _settings(options)
         return _read_report(make("import_report", "user_import", self, *arguments))
 

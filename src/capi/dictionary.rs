@@ -34,15 +34,16 @@ fn import_options(text: Text) -> Outcome<ImportOptions> {
     Ok(options)
 }
 
-/// Adds the words of a file to the store, all or none. Taking no row is an error.
+/// Adds the words or custom phrases of a file to the store, all or none. Taking no row is an error.
 ///
 /// It reads plain lists, those of Rime, libime, libpinyin, Sogou, QQ Pinyin, Pinyin Jiajia and
-/// Gboard, and yinzi_user_export()'s files. Text may be compressed, and any list zipped.
+/// Gboard, the phrase files of Rime, Sogou and fcitx5, and yinzi_user_export()'s files. Text may be
+/// compressed, and any list zipped.
 /// `model` gives readings to words without any; NULL means the built-in model. `options` is NULL,
 /// or settings such as "encoding=gbk,format=plain":
 ///
 ///   format    auto, plain, rime, rime-user, rime-phrases, libime, libpinyin, scel, qq, jiajia,
-///             gboard, yinzi
+///             gboard, sogou-phrases, fcitx5-phrases, fcitx5-quick, yinzi
 ///   encoding  utf-8, gbk, big5, ...
 ///   simplify  auto, on, off
 ///

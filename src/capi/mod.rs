@@ -33,6 +33,8 @@ mod dictionary;
 
 mod learning;
 
+mod phrases;
+
 mod reranker;
 
 mod training;

@@ -129,6 +129,45 @@ static void dictionaries_are_attached_and_detached(YinziComposer *composer) {
   yinzi_dictionary_free(dictionary);
 }
 
+static void phrases_are_typed_and_candidates_pinned(YinziComposer *composer) {
+  YinziUser *user;
+  YinziPhrases *phrases;
+  YinziPhrase phrase;
+  size_t count;
+  bool yes;
+  retype(composer, "shi");
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_composer_pin_candidate(composer, 1));
+  OK(yinzi_user_open("phrases.db", &user));
+  OK(yinzi_composer_set_user(composer, user));
+  OK(yinzi_user_add_phrase(user, "qm", "此致\n敬礼", 2, YINZI_PHRASE_PLAIN));
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_user_add_phrase(user, "qm", "x", 0, YINZI_PHRASE_PLAIN));
+  FAILS(YINZI_INVALID_ARGUMENT, yinzi_user_add_phrase(user, "qm", "x", 1, 9));
+  retype(composer, "qm");
+  SAME(candidate(composer, 1), "此致\n敬礼");
+
+  retype(composer, "shi");
+  OK(yinzi_composer_pin_candidate(composer, find(composer, "诗")));
+  SAME(candidate(composer, 0), "诗");
+  OK(yinzi_composer_is_pinned(composer, 0, &yes));
+  CHECK(yes);
+  OK(yinzi_user_phrases(user, &phrases));
+  OK(yinzi_composer_unpin_candidate(composer, 0, &yes));
+  CHECK(yes && find(composer, "诗") > 0);
+  OK(yinzi_user_unpin(user, "shi", &yes));
+  CHECK(!yes);
+  OK(yinzi_user_remove_phrase(user, "qm", NULL, &yes));
+  OK(yinzi_composer_set_user(composer, NULL));
+  yinzi_user_free(user);
+
+  OK(yinzi_phrases_count(phrases, &count));
+  OK(yinzi_phrases_get(phrases, 1, &phrase));
+  CHECK(yes && count == 2 && phrase.place == 1 && phrase.kind == YINZI_PHRASE_PIN);
+  SAME(phrase.code, "shi");
+  SAME(phrase.text, "诗");
+  FAILS(YINZI_OUT_OF_RANGE, yinzi_phrases_get(phrases, 2, &phrase));
+  yinzi_phrases_free(phrases);
+}
+
 static void remember(void *heard, YinziHealth health, const char *message) {
   CHECK(*message);
   *(YinziHealth *)heard = health;
@@ -163,6 +202,7 @@ int main(void) {
   words_are_added_hidden_and_exported(composer);
   an_import_reports_every_row();
   dictionaries_are_attached_and_detached(composer);
+  phrases_are_typed_and_candidates_pinned(composer);
   a_damaged_store_costs_no_text(composer);
   yinzi_composer_free(composer);
   return 0;

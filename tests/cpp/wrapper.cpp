@@ -98,6 +98,35 @@ static void users_and_dictionaries_join_the_search() {
   CHECK(composer.convert("qingluanfeng") == "青鸾峰");
 }
 
+static void phrases_and_pins_come_first() {
+  yinzi::Composer composer{yinzi::Model()};
+  yinzi::User user;
+  composer.set_user(&user);
+  user.add_phrase("qm", "此致\n敬礼");
+  CHECK(composer.convert("qm") == "此致\n敬礼");
+  composer.type("shi");
+  std::string third = all(composer.candidates().slice(2, 1)).at(0);
+  composer.pin_candidate(2);
+  CHECK(*composer.candidates().begin() == third && composer.is_pinned(0));
+  yinzi::Phrase pin = user.phrases().at(1);
+  CHECK(pin.code == "shi" && pin.text == third && pin.place == 1 && pin.kind == YINZI_PHRASE_PIN);
+  CHECK(composer.unpin_candidate(0) && !user.unpin("shi"));
+  CHECK(user.remove_phrase("qm") && user.phrases().empty());
+}
+
+static void the_keypads_syllables_are_fixed() {
+  yinzi::Session session{yinzi::Model()};
+  session.set_option("layout", "t9");
+  for (char key : std::string("64426")) CHECK(session.press(key));
+  yinzi::View view = session.view();
+  CHECK(view.syllables == all(session.composer().syllables()) && !view.syllable_keys.empty());
+  size_t mi = std::find(view.syllables.begin(), view.syllables.end(), "mi") - view.syllables.begin();
+  session.select_syllable(mi);
+  CHECK(session.view().preedit.find("mi ") == 0 && session.composer().unselect_syllable());
+  session.composer().select_syllable(mi);
+  CHECK(session.unselect_syllable() && session.view().preedit == "ni hao");
+}
+
 static void a_reranker_reorders() {
   yinzi::Composer composer{yinzi::Model()};
   yinzi::Reranker likes_it(YINZI_FIXTURES "/reranker/tiny.yinzi");
@@ -119,6 +148,8 @@ int main() {
   models_open_mapped_and_from_bytes();
   errors_are_thrown();
   users_and_dictionaries_join_the_search();
+  phrases_and_pins_come_first();
+  the_keypads_syllables_are_fixed();
   a_reranker_reorders();
   scorers_score();
 }

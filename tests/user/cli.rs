@@ -45,6 +45,30 @@ fn a_store_is_managed_from_the_command_line() {
 }
 
 #[test]
+fn phrases_are_managed_from_the_command_line() {
+    let place = Place::new();
+    let user = |arguments: &str| yinzi(&place, &format!("user --store user.db {arguments}"));
+    assert_eq!(
+        user("phrase add qm --此致\n敬礼 --place 2").unwrap(),
+        "--此致\\n敬礼\tqm\t2\tphrase\n"
+    );
+    user("phrase pin shi 诗").unwrap();
+    std::fs::write(place.file("mine.txt"), "yx,1=me@example.org\n密码\n").unwrap();
+    let report = "mine.txt:2: skipped: the row is not of the form code,place=text\n\
+                  took 1 row as fcitx5-phrases; skipped 1\n";
+    assert_eq!(user("import mine.txt").unwrap(), report);
+    assert_eq!(yinzi(&place, "convert --user user.db yx").unwrap(), "me@example.org\n");
+    let listed: Value = serde_json::from_str(&user("phrase list qm --json").unwrap()).unwrap();
+    assert_eq!(listed["text"], "--此致\n敬礼");
+    assert!(user("status").unwrap().ends_with(", 3 phrases\n"));
+
+    user("phrase unpin shi").unwrap();
+    assert!(!user("phrase remove qm 密码").unwrap_err().contains("密码"));
+    user("phrase remove qm").unwrap();
+    assert_eq!(user("list").unwrap(), "me@example.org\tyx\t1\tphrase\n");
+}
+
+#[test]
 fn a_command_fails_when_the_store_is_damaged_or_lacks_something() {
     let lacking = Place::copy_of("user-store-1");
     std::fs::remove_file(lacking.file("user.db-words.1")).unwrap();

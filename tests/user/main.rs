@@ -12,6 +12,10 @@ mod kills;
 #[cfg(feature = "builtin-model")]
 mod learning;
 mod migration;
+mod phrase_files;
+mod phrase_store;
+#[cfg(feature = "builtin-model")]
+mod phrase_typing;
 mod store;
 mod trouble;
 
@@ -20,7 +24,7 @@ use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 use yinzi::Syllable;
 use yinzi::internal::{Lesson, LessonWord};
-use yinzi::user::{Entry, Health, UserStore};
+use yinzi::user::{Entry, Health, Phrase, UserStore};
 
 /// A place for a store, which goes with the test.
 struct Place {
@@ -126,6 +130,16 @@ fn learned(store: &UserStore) -> Vec<String> {
     let mut texts: Vec<_> = store.snapshot().learned_words().map(|entry| entry.text).collect();
     texts.sort();
     texts
+}
+
+fn phrase(code: &str, place: u32, text: &str) -> Phrase {
+    Phrase { place, ..Phrase::new(code, text) }
+}
+
+/// The store's phrases, each as `code place kind text`.
+fn phrases(store: &UserStore) -> Vec<String> {
+    let row = |it: Phrase| format!("{} {} {} {}", it.code, it.place, it.kind.name(), it.text);
+    store.snapshot().phrases().into_iter().map(row).collect()
 }
 
 fn exported(store: &UserStore) -> String {
