@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::file::{Container, ContainerWriter};
-use crate::lexicon::{Names, Tones, WordList};
+use crate::lexicon::{Components, Names, Symbols, Tones, WordList};
 use crate::script::Forms;
 
 /// The tables. Any of them may be missing, and then so is what it offers.
@@ -16,6 +16,10 @@ pub struct SideTables {
     pub forms: Option<Forms>,
     /// The words and readings that Taiwan uses more than the lexicon does, in Simplified characters.
     pub taiwan_words: Option<WordList>,
+    /// Emoji and symbols, by the words that name them.
+    pub symbols: Option<Symbols>,
+    /// The components of characters.
+    pub components: Option<Components>,
 }
 
 impl SideTables {
@@ -29,6 +33,8 @@ impl SideTables {
                 .has("taiwan")
                 .then(|| WordList::read_nested(file, "taiwan"))
                 .transpose()?,
+            symbols: Symbols::read(file)?,
+            components: Components::read(file)?,
         })
     }
 
@@ -37,6 +43,8 @@ impl SideTables {
         self.tones.iter().for_each(|tones| tones.write(writer));
         self.forms.iter().for_each(|forms| forms.write(writer));
         self.taiwan_words.iter().try_for_each(|words| words.write_nested(writer, "taiwan"))?;
+        self.symbols.iter().for_each(|symbols| symbols.write(writer));
+        self.components.iter().for_each(|components| components.write(writer));
         Ok(())
     }
 }

@@ -1,18 +1,22 @@
 //! Words and their readings.
 
+mod components;
 mod labels;
 mod names;
 mod segment;
 mod source;
+mod symbols;
 mod table;
 mod tones;
 mod trie;
 mod word_list;
 
+pub use components::{CharacterId, Components, Composition, MAX_NAME_SYLLABLES};
 pub use labels::{Label, Labels};
 pub use names::{NameNode, Names};
 pub use segment::{Piece, PieceKind, Segmenter, is_han};
 pub use source::{MAX_WORD_CHARS, NAME_DOT, Personal, ROOT, WordKey, WordSource, spoken_chars};
+pub use symbols::{Naming, Symbols};
 pub use table::{Entry, FIRST_ENTRY, LATIN, Lexicon, NUMBER, WordEntry};
 pub use tones::{GivenTone, Spoken, Tones};
 pub use trie::SyllableTrie;

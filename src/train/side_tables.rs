@@ -1,6 +1,8 @@
 //! A recipe's `[tables]`: the parts of a model that are built apart from the sources.
 
+use super::components::ComponentsRecipe;
 use super::names::NamesRecipe;
+use super::symbols::SymbolsRecipe;
 use super::tones::TonesRecipe;
 use super::traditional::TraditionalRecipe;
 use crate::Result;
@@ -17,6 +19,8 @@ pub(super) struct TablesRecipe {
     names: Option<NamesRecipe>,
     tones: Option<TonesRecipe>,
     traditional: Option<TraditionalRecipe>,
+    symbols: Option<SymbolsRecipe>,
+    components: Option<ComponentsRecipe>,
 }
 
 impl TablesRecipe {
@@ -25,6 +29,8 @@ impl TablesRecipe {
         paths.extend(self.names.iter_mut().flat_map(NamesRecipe::paths));
         paths.extend(self.tones.iter_mut().flat_map(TonesRecipe::paths));
         paths.extend(self.traditional.iter_mut().flat_map(TraditionalRecipe::paths));
+        paths.extend(self.symbols.iter_mut().flat_map(SymbolsRecipe::paths));
+        paths.extend(self.components.iter_mut().flat_map(ComponentsRecipe::paths));
         paths
     }
 
@@ -44,6 +50,12 @@ impl TablesRecipe {
         if let Some(recipe) = &self.traditional {
             let (forms, words) = recipe.build(lexicon, encoding)?;
             (tables.forms, tables.taiwan_words) = (Some(forms), Some(words));
+        }
+        if let Some(recipe) = &self.symbols {
+            tables.symbols = Some(recipe.build(lexicon, encoding)?);
+        }
+        if let Some(recipe) = &self.components {
+            tables.components = Some(recipe.build(lexicon, encoding)?);
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ pub(super) struct TonesRecipe {
     lists: Vec<ListFile>,
 }
 
-fn toned_syllable(field: &str) -> Option<(Syllable, Tone)> {
+pub(super) fn toned_syllable(field: &str) -> Option<(Syllable, Tone)> {
     let (at, digit) = field.char_indices().next_back()?;
     Syllable::parse(&field[..at].to_lowercase()).zip(Tone::of_digit(digit))
 }
