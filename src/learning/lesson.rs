@@ -30,6 +30,31 @@ pub struct Lesson {
     pub words: Vec<LessonWord>,
     /// The word that was offered first for the whole input, if the user chose something else.
     pub passed_over: Option<LessonWord>,
+    /// The symbol that was committed, and those that the user has picked before for the same keys.
+    pub symbols: Vec<SymbolUse>,
+}
+
+/// An emoji or a symbol that was taken or passed over. It is kept as a pair with its word.
+#[derive(Clone, Debug)]
+pub struct SymbolUse {
+    /// The word that names it.
+    pub word: String,
+    /// Its text.
+    pub symbol: String,
+    /// Whether it was committed.
+    pub is_taken: bool,
+}
+
+impl SymbolUse {
+    fn teach(&self, editor: &mut Editor) {
+        let Some(key) = Key::from_parts(Kind::Pair, &self.symbol, &self.word) else { return };
+        if self.is_taken {
+            strengthen(editor, key, true, None);
+        } else if editor.snapshot.get(&key).is_some_and(|usage| usage.picks > 1.0) {
+            // What is left of one pick still puts it ahead of the word's other symbols.
+            weaken(editor, key);
+        }
+    }
 }
 
 /// One word of a [`Lesson`].
@@ -106,6 +131,7 @@ impl Snapshot {
 
 impl Lesson {
     pub(super) fn teach(&self, editor: &mut Editor) {
+        self.symbols.iter().for_each(|symbol| symbol.teach(editor));
         if !self.words.iter().all(LessonWord::is_valid) {
             return;
         }

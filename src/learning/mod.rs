@@ -20,7 +20,7 @@ pub use dictionary::{Dictionary, Entry, MAX_WORDS};
 pub(crate) use dictionary::{check_text, parse_spellings, spell};
 pub(crate) use edit::Edit;
 pub(crate) use editor::Changes;
-pub use lesson::{Lesson, LessonWord};
+pub use lesson::{Lesson, LessonWord, SymbolUse};
 pub use phrase::{MAX_CODE_KEYS, MAX_PHRASE_BYTES, MAX_PLACE, Phrase, PhraseKind};
 pub use phrase_table::MAX_PHRASES;
 pub(crate) use phrase_table::{PhraseTable, check_totals};

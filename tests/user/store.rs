@@ -194,7 +194,7 @@ fn corrections_count_at_once_but_form_no_chain() {
     for number in 1..5 {
         let mut words = lesson([numbered(number - 1), numbered(number)]).words;
         let picked = LessonWord { chosen: true, ..words.pop().unwrap() };
-        store.learn(&Lesson { previous: words.pop(), words: vec![picked], passed_over: None });
+        store.learn(&Lesson { previous: words.pop(), words: vec![picked], ..Lesson::default() });
     }
     let pair = |first: usize| format!("{} {}", numbered(first).text, numbered(first + 1).text);
     assert_eq!(pairs(&store), [pair(0), pair(2)]);
