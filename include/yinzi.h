@@ -196,6 +196,12 @@ typedef struct {
 } YinziCandidateInfo;
 
 /**
+ * Tells the time: the seconds since the start of 1970 in UTC, and how many seconds the user's zone
+ * is ahead of UTC (28,800 in Beijing). It returns false to have no date offered.
+ */
+typedef bool (*YinziClock)(void *data, int64_t *unix_seconds, int32_t *utc_offset);
+
+/**
  * A stretch of a view's preedit. Only spaces and apostrophes lie between two of them.
  */
 typedef struct {
@@ -1071,6 +1077,16 @@ YinziStatus yinzi_composer_commit(YinziComposer *composer, const char **out);
  * The text is lent until the next commit or reset. One thread at a time.
  */
 YinziStatus yinzi_composer_commit_raw(YinziComposer *composer, const char **out);
+
+/**
+ * Sets the function that tells the time for `rq`, `sj` and `xq`, or the system's clock if it is
+ * NULL. For a session, set it on yinzi_session_composer().
+ *
+ * It runs inside the calls that read candidates, on their thread, and must not use the composer
+ * or its session. `data` is passed to it, and must last until it is replaced or the composer is
+ * freed. One thread at a time.
+ */
+YinziStatus yinzi_composer_set_clock(YinziComposer *composer, YinziClock clock, void *data);
 
 /**
  * Makes a session with the default options.

@@ -2,8 +2,11 @@
 
 use super::{Query, Text};
 use crate::decoder::{Arc, Glyph, Lattice, Step, is_separator};
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Lexicon, WordKey};
 use std::ops::Range;
+
+/// A text that is not in the lattice gets the score of the candidate before it, less this.
+const UNSCORED_PENALTY: f32 = 1.0;
 
 /// Where a candidate comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +58,21 @@ pub struct Candidate {
     /// A word's step.
     word: Option<Step>,
     details: Option<Details>,
+    pub(crate) origin: Origin,
+}
+
+/// What a candidate's text was found by, as far as selecting it needs to know.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The lattice, which scored it.
+    #[default]
+    Lattice,
+    /// A table or a rule.
+    Elsewhere,
+    /// The word that names this symbol.
+    Word(WordKey),
+    /// These keys, which lie after its own and are used up with them.
+    Narrowing(Range<usize>),
 }
 
 /// How a candidate reads the keys.
@@ -127,7 +145,30 @@ impl Candidate {
     /// Becomes a `text` that is not in the lattice, for its first `keys` keys.
     pub(super) fn set_text(&mut self, query: &Query, kind: CandidateKind, text: &str, keys: usize) {
         let keys = query.offset..query.offset + keys;
-        *self = Self { text: text.to_owned().into(), kind, keys, ..Self::default() };
+        let (text, origin) = (text.to_owned().into(), Origin::Elsewhere);
+        *self = Self { text, kind, keys, origin, ..Self::default() };
+    }
+
+    /// After [`set_text`](Self::set_text), gives the text's words, whose keys count from its own.
+    pub(super) fn set_words(&mut self, words: Vec<Vec<Glyph>>) {
+        self.details = Some(self.details_of(words));
+    }
+
+    /// Keeps the scores in the order of the list, if the lattice gave this candidate none.
+    #[inline]
+    pub(super) fn score_after(&mut self, previous: Option<&Self>) {
+        if let Some(previous) = previous.filter(|_| self.origin != Origin::Lattice) {
+            self.score = previous.score - UNSCORED_PENALTY;
+        }
+    }
+
+    /// If it converts all the keys, its Simplified text, with any letters in lower case.
+    #[inline]
+    pub(super) fn whole_word(&self, query: &Query) -> Option<WordKey> {
+        let (lattice, lexicon) = (query.search.lattice(), query.scorer.lexicon());
+        let is_whole = self.origin == Origin::Lattice && self.keys.len() == query.typed.len();
+        let text = self.steps().flat_map(|step| lattice.text(lexicon, step));
+        is_whole.then(|| WordKey::of(text.map(|it| it.to_ascii_lowercase())))
     }
 
     /// Becomes `original`, which is one character, in another form.
@@ -164,6 +205,7 @@ impl Candidate {
             }
         });
         self.comment.clear();
+        self.origin = Origin::Lattice;
         (self.text, self.kind, self.score, self.details) = (text, kind, score, None);
         self.keys = query.offset..query.offset + end;
     }
@@ -175,7 +217,9 @@ impl Candidate {
     }
 
     fn describe(&self, lexicon: &Lexicon, lattice: &Lattice) -> Details {
-        let mut words = Vec::from_iter(self.steps().map(|step| {
+        // A symbol in first place has a path only for the preedit's sake.
+        let steps = self.steps().filter(|_| !matches!(self.origin, Origin::Word(_)));
+        let mut words = Vec::from_iter(steps.map(|step| {
             let mut glyphs = Vec::new();
             lattice.push_glyphs(lexicon, step, &mut glyphs);
             glyphs
@@ -190,6 +234,10 @@ impl Candidate {
             let text = self.text.chars().enumerate();
             words.push(text.map(|(at, character)| Glyph::unread(character, keys(at))).collect());
         }
+        self.details_of(words)
+    }
+
+    fn details_of(&self, mut words: Vec<Vec<Glyph>>) -> Details {
         let (offset, mut pinyin, mut after_syllable) = (self.keys.start, String::new(), false);
         for glyph in words.iter_mut().flatten() {
             glyph.keys = glyph.keys.start + offset..glyph.keys.end + offset;

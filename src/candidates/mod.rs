@@ -3,24 +3,44 @@
 
 mod as_typed;
 mod beginnings;
+mod best_path;
 mod candidate;
+mod clock;
+mod component_names;
+mod composed;
+mod dates;
 mod english;
 mod filters;
 mod in_script;
+mod narrowed;
+mod narrowing;
+mod numbers;
+mod numerals;
 mod other_forms;
 mod phrases;
 mod prediction;
 mod sentences;
+mod symbols;
 mod text;
 
+pub(crate) use candidate::Origin;
 pub use candidate::{Candidate, CandidateKind, Details};
+pub use clock::{Clock, LocalTime};
+pub(crate) use narrowing::{NARROWING_KEY, find_narrowings, may_narrow};
+pub(crate) use numbers::typed_number;
 pub(crate) use phrases::PhraseLookup;
 pub(crate) use prediction::predict;
 pub(crate) use sentences::SentenceCount;
 pub use text::Text;
 
 use crate::decoder::{PathScorer, Rescored, Search};
+use crate::lexicon::Components;
 use crate::script::{Forms, Script};
+use crate::spelling::Speller;
+use std::ops::Range;
+
+/// The usual size of a page. Sources that add to the words share out each page's places with them.
+const PAGE: usize = 5;
 
 /// The options that shape the list.
 #[derive(Clone, Copy)]
@@ -61,6 +81,12 @@ pub(crate) struct Query<'a> {
     pub options: ListOptions,
     /// How many of the composer's keys come before the lattice's.
     pub offset: usize,
+    /// The lattice's keys as they were typed.
+    pub typed: &'a [u8],
+    /// Those of them that are a backtick and a component's name. The lattice has separators there.
+    pub narrowings: &'a [Range<usize>],
+    /// The host's, if it gave one.
+    pub clock: Option<&'a Clock>,
     pub phrases: Option<PhraseLookup<'a>>,
 }
 
@@ -73,6 +99,21 @@ impl<'a> Query<'a> {
             .forms
             .as_ref()
             .filter(|_| self.options.script != Script::Simplified)
+    }
+
+    /// The model's components, unless they are switched off.
+    fn components(&self) -> Option<&'a Components> {
+        self.scorer.parts.tables.components.as_ref().filter(|_| self.options.components)
+    }
+}
+
+/// The keys after the letter that begins a shortcut. In double pinyin, where `u` and `v` spell
+/// syllables, that is its capital. The keypad and zhuyin have no letters.
+fn after_prefix<'a>(letter: u8, keys: &'a [u8], speller: &Speller) -> Option<&'a [u8]> {
+    match &speller.rules().layout {
+        None => keys.strip_prefix(&[letter]),
+        Some(layout) if layout.has_digits() => None,
+        Some(_) => keys.strip_prefix(&[letter.to_ascii_uppercase()]),
     }
 }
 
@@ -89,6 +130,12 @@ trait Source: Send {
     /// Fills `draft` with a candidate for the place after `listed`, or returns `false` to pass.
     /// If a filter drops it, the source is asked again.
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool;
+
+    /// Like [`propose`](Self::propose), once every source has passed: for what was waiting for a
+    /// later place than the list reaches.
+    fn propose_last(&mut self, _query: &mut Query, _draft: &mut Candidate) -> bool {
+        false
+    }
 }
 
 /// What every candidate passes through, whatever its source.
@@ -104,10 +151,15 @@ trait Filter: Send {
 fn sources() -> Vec<Box<dyn Source>> {
     vec![
         Box::<phrases::Phrases>::default(),
+        Box::<numbers::Numbers>::default(),
+        Box::<composed::Composed>::default(),
+        Box::<symbols::HabitualSymbol>::default(),
         Box::<other_forms::OtherForms>::default(),
         Box::<sentences::Sentences>::default(),
         Box::<english::English>::default(),
         Box::<as_typed::AsTyped>::default(),
+        Box::<dates::Dates>::default(),
+        Box::<symbols::Symbols>::default(),
         Box::<beginnings::Beginnings>::default(),
         Box::new(phrases::Phrases::last()),
     ]
@@ -116,6 +168,8 @@ fn sources() -> Vec<Box<dyn Source>> {
 /// The candidates of one input.
 pub(crate) struct Candidates {
     sources: Vec<Box<dyn Source>>,
+    /// In place of all the others, for an input with narrowings.
+    narrowed: [Box<dyn Source>; 1],
     filters: Vec<Box<dyn Filter>>,
     /// The first `count` are current. The rest are kept for their memory.
     items: Vec<Candidate>,
@@ -124,7 +178,8 @@ pub(crate) struct Candidates {
 
 impl Default for Candidates {
     fn default() -> Self {
-        Self { sources: sources(), filters: filters::all(), items: Vec::new(), count: 0 }
+        let narrowed = [Box::<narrowed::Narrowed>::default() as Box<dyn Source>];
+        Self { sources: sources(), narrowed, filters: filters::all(), items: Vec::new(), count: 0 }
     }
 }
 
@@ -132,7 +187,7 @@ impl Candidates {
     /// Empties the list, for a new lattice.
     pub fn restart(&mut self) {
         self.count = 0;
-        self.sources.iter_mut().for_each(|source| source.restart());
+        self.sources.iter_mut().chain(&mut self.narrowed).for_each(|source| source.restart());
         self.filters.iter_mut().for_each(|filter| filter.restart());
     }
 
@@ -149,18 +204,22 @@ impl Candidates {
 
     /// Makes candidates until there are `count`, or no more.
     pub fn extend_to(&mut self, query: &mut Query, count: usize) {
+        let sources =
+            if query.narrowings.is_empty() { &mut self.sources[..] } else { &mut self.narrowed };
         while self.count < count {
             if self.items.len() == self.count {
                 self.items.push(Candidate::default());
             }
             let (listed, [draft, ..]) = self.items.split_at_mut(self.count) else { return };
             let phrases = listed.iter().take_while(|it| it.is_bare_phrase()).count();
-            if !self.sources.iter_mut().any(|source| {
+            let is_proposed = sources.iter_mut().any(|source| {
                 let first = if source.counts_phrases() { 0 } else { phrases };
                 source.propose(query, &listed[first..], draft)
-            }) {
+            });
+            if !is_proposed && !sources.iter_mut().any(|it| it.propose_last(query, draft)) {
                 return;
             }
+            draft.score_after(listed.last());
             if self.filters.iter_mut().all(|filter| filter.pass(query, draft)) {
                 self.count += 1;
             }

@@ -1,6 +1,6 @@
 //! After a character in a Traditional script, its other forms: 髮 after 發.
 
-use super::{Candidate, CandidateKind, Query, Source};
+use super::{Candidate, CandidateKind, Origin, Query, Source};
 
 #[derive(Default)]
 pub(super) struct OtherForms {
@@ -22,6 +22,7 @@ impl Source for OtherForms {
                 original.steps().flat_map(|step| lattice.text(query.scorer.lexicon(), step));
             if let (Some(character), None) = (text.next(), text.next())
                 && original.kind() != CandidateKind::Form
+                && original.origin == Origin::Lattice
                 && let Some(form) = forms.of(character).nth(self.proposed)
             {
                 self.proposed += 1;

@@ -19,6 +19,8 @@ mod editing;
 
 mod candidates;
 
+mod clock;
+
 mod session;
 
 mod session_view;

@@ -1,7 +1,7 @@
 //! Reading the candidates, and how probable they are.
 
 use super::Composer;
-use crate::candidates::{Candidate, CandidateKind, Details, Query};
+use crate::candidates::{Candidate, CandidateKind, Details, Origin, Query};
 use crate::crf::Sink;
 use crate::decoder::Glyph;
 use crate::{Error, ErrorKind, Result};
@@ -15,9 +15,21 @@ impl Composer {
         if index >= self.candidates.listed().len() && !self.search.lattice().keys().is_empty() {
             let (offset, options) = (self.selected_keys(), self.setting.options.list);
             let phrases = self.setting.phrases(&self.keys[offset..self.converted_end()]);
+            let typed = &self.keys.as_bytes()[offset..self.converted_end()];
+            let (narrowings, clock) = (&self.narrowings[..], self.clock.as_ref());
             let (scorer, search) = (self.setting.scorer(), &mut self.search);
             let rescored = self.second_pass.as_ref().and_then(|pass| pass.scores());
-            let query = &mut Query { scorer, search, rescored, options, offset, phrases };
+            let query = &mut Query {
+                scorer,
+                search,
+                rescored,
+                options,
+                offset,
+                typed,
+                narrowings,
+                clock,
+                phrases,
+            };
             self.candidates.extend_to(query, index.saturating_add(1));
         }
         self.candidates.listed().get(index)
@@ -49,8 +61,12 @@ impl Composer {
     }
 
     /// The posterior probability that the candidate's keys mean its text. It is 0 for a word so
-    /// unlikely that the search dropped it.
+    /// unlikely that the search dropped it. What the search doesn't score, such as an emoji or a
+    /// date, has 1 in first place and 0 elsewhere.
     pub fn probability(&mut self, index: usize) -> Result<f64> {
+        if self.existing_candidate(index)?.origin != Origin::Lattice {
+            return Ok(f64::from(index == 0));
+        }
         let glyphs = self.prepare_posteriors(index)?;
         let is_certain = index == 0 && self.candidates.listed()[0].kind() == CandidateKind::Keys;
         let Some(last) = glyphs.last().filter(|_| !is_certain) else { return Ok(1.0) };
@@ -61,7 +77,11 @@ impl Composer {
 
     /// The posterior probability of each character of the candidate.
     pub fn character_probabilities(&mut self, index: usize) -> Result<Vec<f64>> {
-        let (whole, glyphs) = (self.probability(index)?, self.prepare_posteriors(index)?);
+        let whole = self.probability(index)?;
+        let glyphs = match self.candidates.listed()[index].origin {
+            Origin::Lattice => self.prepare_posteriors(index)?,
+            _ => return Ok(vec![whole; self.candidates.listed()[index].text().chars().count()]),
+        };
         let (scorer, lattice) = (self.setting.scorer(), self.search.lattice());
         let found = self.marginals.of_glyphs(&scorer, lattice, &glyphs);
         // The whole text also counts paths that split the keys differently.

@@ -1,6 +1,6 @@
 //! What connects a composer to its user's words.
 
-use super::{Composer, Stale};
+use super::{CandidateKind, Composer, Stale};
 use crate::crf::Model;
 use crate::decoder::Glyph;
 use crate::learning::{Dictionary, Lesson, LessonWord, Snapshot};
@@ -165,7 +165,11 @@ impl Composer {
     pub fn forget_candidate(&mut self, index: usize) -> Result<bool> {
         let store = self.setting.learning.store()?;
         let words = self.details(index)?.words.clone();
+        let is_symbol = self.existing_candidate(index)?.kind() == CandidateKind::Symbol;
         self.invalidate(Stale::Lattice);
+        if is_symbol {
+            return store.forget(&text_of(&words.concat()));
+        }
         let snapshot = store.snapshot();
         let is_learned_phrase =
             |word: &LessonWord| word.model_score.is_none() && snapshot.has_learned(word);
@@ -221,7 +225,7 @@ impl Composer {
             _ => None,
         };
         let mut lessons =
-            vec![Lesson { previous: self.last_context_word(), words: Vec::new(), passed_over }];
+            vec![Lesson { previous: self.last_context_word(), passed_over, ..Lesson::default() }];
         for (piece, selection) in self.selections.iter().enumerate() {
             let mut shown = selection.shown.chars();
             for glyphs in &selection.words {
@@ -244,6 +248,7 @@ impl Composer {
             }
         }
         lessons.retain(|lesson| !lesson.words.is_empty());
+        lessons.extend(self.symbol_lesson());
         lessons
     }
 

@@ -13,9 +13,10 @@ mod reranking;
 mod selecting;
 mod shortcuts;
 mod syllables;
+mod symbol_habits;
 mod written;
 
-pub use crate::candidates::{Candidate, CandidateKind, Details, Text};
+pub use crate::candidates::{Candidate, CandidateKind, Clock, Details, LocalTime, Text};
 pub use crate::decoder::Glyph;
 pub use learning::MAX_DICTIONARIES;
 pub use preedit::{Preedit, Segment, SegmentKind};
@@ -59,6 +60,9 @@ pub struct Composer {
     cursor: usize,
     selections: Vec<Selection>,
     syllables: syllables::Syllables,
+    /// Among the keys being converted, each backtick with its component's name.
+    narrowings: Vec<std::ops::Range<usize>>,
+    clock: Option<Clock>,
     search: Search,
     second_pass: Option<SecondPass>,
     candidates: Candidates,
@@ -132,6 +136,8 @@ impl Composer {
             cursor: 0,
             selections: Vec::new(),
             syllables: Default::default(),
+            narrowings: Vec::new(),
+            clock: None,
             search: Search::default(),
             second_pass: None,
             candidates: Candidates::default(),
@@ -247,8 +253,9 @@ impl Composer {
     /// Likely next words after the context and any selected text, best first.
     pub fn predictions(&mut self) -> &[Text] {
         self.convert();
-        self.predictions.get_or_insert_with(|| {
-            let words = predict(&self.setting.scorer(), MAX_PREDICTIONS);
+        let words = self.predictions.take().unwrap_or_else(|| {
+            let mut words = predict(&self.setting.scorer(), MAX_PREDICTIONS);
+            words.retain(|word| !self.is_unwanted_symbol(word));
             let Setting { model, options, context, learning, .. } = &self.setting;
             let forms = model.parts().tables.forms.as_ref();
             let shown = words.iter().map(|word| {
@@ -258,7 +265,8 @@ impl Composer {
                 learning.personal().is_some_and(|it| it.hides(WordKey::of(word.chars())))
             };
             shown.filter(|word| !is_hidden(word)).map(Text::from).collect()
-        })
+        });
+        self.predictions.insert(words)
     }
 
     /// With `on`, a cursor inside the keys that are not selected limits the candidates to the keys
@@ -298,7 +306,8 @@ impl Composer {
         }
         let keys = self.selected_keys()..self.converted_end();
         if self.stale >= Stale::Candidates || keys.len() != self.search.lattice().keys().len() {
-            self.renew_input(keys);
+            self.renew_input(keys.clone());
+            self.hide_narrowings(keys);
             self.search.update(&self.setting.scorer(), &self.setting.input.keys);
             if let Some(pass) = &mut self.second_pass {
                 pass.update(&self.setting.scorer(), self.search.lattice());

@@ -1,7 +1,9 @@
 //! Selecting candidates and committing text.
 
 use super::{CandidateKind, Composer, Stale, Text};
+use crate::candidates::Origin;
 use crate::decoder::Glyph;
+use crate::lexicon::WordKey;
 use crate::{Error, ErrorKind, Result};
 use std::ops::Range;
 
@@ -17,6 +19,10 @@ pub(super) struct Selection {
     pub is_chosen: bool,
     /// Whether it is another Traditional form of a character.
     pub is_form: bool,
+    /// For a symbol, the word that names it.
+    pub named_by: Option<WordKey>,
+    /// Keys after its own that are used up with them.
+    spent: Option<Range<usize>>,
 }
 
 impl Selection {
@@ -47,17 +53,15 @@ impl Composer {
     /// the way to a rare character through a word that has it.
     pub fn select_character(&mut self, index: usize, position: usize) -> Result<()> {
         let whole = self.selection(index)?;
+        if whole.named_by.is_some() && position < whole.shown.chars().count() {
+            // The code points of an emoji are one character to its reader.
+            return self.select(index);
+        }
         let found = whole.words.iter().flatten().zip(whole.shown.chars()).nth(position);
         let message = || format!("the candidate has no character {position}");
         let (glyph, shown) = found.ok_or_else(|| Error::new(ErrorKind::OutOfRange, message()))?;
         let (words, shown) = (vec![vec![glyph.clone()]], shown.into());
-        self.push_selection(Selection {
-            words,
-            shown,
-            end: whole.end,
-            is_chosen: true,
-            is_form: false,
-        });
+        self.push_selection(Selection { words, shown, is_chosen: true, is_form: false, ..whole });
         Ok(())
     }
 
@@ -136,16 +140,29 @@ impl Composer {
         let candidate = self.existing_candidate(index)?;
         let is_form = candidate.kind() == CandidateKind::Form;
         let (shown, end) = (candidate.text().to_string(), candidate.keys().end);
+        // Naming a component is a choice, even of the first candidate.
+        let is_composed = candidate.kind() == CandidateKind::Composed;
+        let (named_by, spent) = match candidate.origin.clone() {
+            Origin::Word(word) => (Some(word), None),
+            Origin::Narrowing(keys) => (None, Some(keys)),
+            Origin::Lattice | Origin::Elsewhere => (None, None),
+        };
         Ok(Selection {
             words: self.details(index)?.words.clone(),
             shown,
             end,
-            is_chosen: index > self.best_conversion(),
+            is_chosen: is_composed || index > self.best_conversion(),
             is_form,
+            named_by,
+            spent,
         })
     }
 
     fn push_selection(&mut self, selection: Selection) {
+        if let Some(keys) = selection.spent.clone() {
+            self.cursor -= self.cursor.clamp(keys.start, keys.end) - keys.start;
+            self.keys.replace_range(keys, "");
+        }
         self.cursor = self.cursor.max(selection.end);
         self.selections.push(selection);
         self.invalidate(Stale::Context);
@@ -173,6 +190,7 @@ impl Composer {
         if let Ok(rest) = self.selection(0) {
             self.selections.push(rest);
         }
+        self.blank_narrowings();
         self.teach();
         self.finish()
     }

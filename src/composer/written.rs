@@ -121,6 +121,9 @@ impl Composer {
         }
         let runs = self.with_latin_apart(runs);
         let is_all_pinyin = has_one_run && runs.len() == 1;
+        // Within other text, v2 is a version.
+        let writes_numbers = self.setting.options.list.numbers;
+        self.setting.options.list.numbers &= runs.len() == 1;
         let mut tones =
             if self.layout().is_none() { letter_tones(line) } else { Vec::new() }.into_iter();
         let choices: Result<Vec<_>> = (0..runs.len())
@@ -140,6 +143,7 @@ impl Composer {
             .collect();
         (self.keys, self.cursor, self.selections) = input;
         (self.context_text, self.syllables) = (context, syllables);
+        self.setting.options.list.numbers = writes_numbers;
         self.setting.tones.clear();
         self.invalidate(Stale::Context);
 

@@ -18,6 +18,14 @@ pub struct Naming<'a> {
     pub related: &'a str,
 }
 
+impl<'a> Naming<'a> {
+    /// Each symbol, best first, and whether the word is its name.
+    pub fn symbols(self) -> impl Iterator<Item = (&'a str, bool)> {
+        let named = self.named.split_ascii_whitespace().map(|symbol| (symbol, true));
+        named.chain(self.related.split_ascii_whitespace().map(|symbol| (symbol, false)))
+    }
+}
+
 /// A model's table of symbols.
 #[derive(Clone, Default)]
 pub struct Symbols {
