@@ -38,9 +38,11 @@ impl Editor<'_> {
         self.latin()
     }
 
-    /// On the keypad and in zhuyin, the keys after a capital are no letters.
+    /// On the keypad and in zhuyin, the keys after a capital are no letters. Nor are a
+    /// shortcut's keys a Latin word.
     fn latin(&mut self) -> Latin {
-        if self.composer.spells_with_digits() { Latin::default() } else { self.find_latin() }
+        let has_none = self.composer.spells_with_digits() || self.composer.has_shortcut();
+        if has_none { Latin::default() } else { self.find_latin() }
     }
 
     pub(super) fn choices(&mut self) -> Choices {

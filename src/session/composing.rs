@@ -11,7 +11,7 @@ impl Editor<'_> {
     /// Whether `character` joins the input. The composer decides, so a new kind of input needs no
     /// change here. Among letters, a capital begins a Latin word.
     pub(super) fn is_input(&self, character: char) -> bool {
-        self.composer.takes_key(character)
+        (self.composer.takes_key(character) && !self.picks_number(character))
             || (character.is_ascii_uppercase() && !self.composer.spells_with_digits())
     }
 

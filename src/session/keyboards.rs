@@ -8,6 +8,8 @@ use crate::Result;
 use crate::spelling::{Layout, zhuyin};
 use xkeysym::key;
 
+/// What picks a candidate while the digits of a number are input.
+const NUMBER_SELECTION_KEYS: [char; 10] = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j'];
 /// The keypad's space bar.
 const KEYPAD_SPACE: char = '0';
 
@@ -40,8 +42,17 @@ impl Editor<'_> {
         match self.composer.layout() {
             Some(Layout::Keypad) => &self.state.settings.t9_selection_keys,
             Some(Layout::Zhuyin) if !self.state.has_browsed => &[],
+            _ if self.composer.is_typing_number() => {
+                &NUMBER_SELECTION_KEYS
+                    [..self.state.settings.page_size.min(NUMBER_SELECTION_KEYS.len())]
+            }
             _ => &self.state.settings.selection_keys,
         }
+    }
+
+    /// Whether `character` is a letter that picks a form of the number being typed.
+    pub(super) fn picks_number(&self, character: char) -> bool {
+        self.composer.is_typing_number() && self.selection_keys().contains(&character)
     }
 
     /// The place on the page that `key` picks. The keypad's digits are always digits.
