@@ -236,8 +236,11 @@ impl Model {
 
 #[cfg(feature = "builtin-model")]
 fn builtin_bytes() -> Result<Array<u8>> {
-    static BYTES: &crate::file::Aligned<[u8]> =
-        &crate::file::Aligned(*include_bytes!("../../model/default.yinzi"));
+    use crate::file::Aligned;
+    #[cfg(not(feature = "small-model"))]
+    static BYTES: &Aligned<[u8]> = &Aligned(*include_bytes!("../../model/default.yinzi"));
+    #[cfg(feature = "small-model")]
+    static BYTES: &Aligned<[u8]> = &Aligned(*include_bytes!("../../model/small.yinzi"));
     Ok(Array::from(&BYTES.0))
 }
 
