@@ -12,10 +12,12 @@ if(CMAKE_CXX_COMPILER)
   find_package(Fcitx5ModuleTestFrontend QUIET)
 endif()
 find_package(Threads REQUIRED)
+find_program(IBUS_DAEMON ibus-daemon)
 find_program(LUAJIT luajit)
 find_program(NPM npm)
 find_program(PKG_CONFIG pkg-config)
 find_program(PYTHON python3)
+find_program(READELF readelf)
 find_program(VALGRIND valgrind)
 find_path(SQLITE sqlite3.h)
 yinzi_probe(PYTHON_VENV ${PYTHON} -c "import ensurepip, venv")
@@ -123,6 +125,20 @@ else()
   yinzi_skip(fcitx5.typing "fcitx5's development files")
 endif()
 
+# IBus
+
+# The system's Python, for which IBus installs its bindings.
+set(ibus_python /usr/bin/python3)
+yinzi_probe(IBUS_BINDINGS ${ibus_python} -c "import gi.repository.IBus")
+yinzi_probe(IBUS_HEADERS ${PKG_CONFIG} --atleast-version=1.5.27 ibus-1.0)
+if(CMAKE_CXX_COMPILER AND IBUS_HEADERS AND NOT YINZI_IBUS)
+  add_subdirectory(${root}/ibus ${PROJECT_BINARY_DIR}/ibus EXCLUDE_FROM_ALL)
+  add_custom_target(ibus.typing ALL DEPENDS ibus-engine-yinzi)
+endif()
+yinzi_test(ibus.typing NEEDS CMAKE_CXX_COMPILER IBUS_HEADERS IBUS_DAEMON IBUS_BINDINGS
+  COMMAND ${ibus_python} -B ${root}/ibus/tests/test_engine.py ${PROJECT_BINARY_DIR}/ibus
+    ${program_folder}/${cli_name})
+
 # Installing and linking
 
 # Not as CC, which would make Cargo compile again.
@@ -133,8 +149,15 @@ yinzi_test(packaging.pkg_config NEEDS YINZI_INSTALL PKG_CONFIG
   COMMAND ${packaging}/pkg-config ${PROJECT_BINARY_DIR})
 yinzi_test(packaging.own_sqlite NEEDS YINZI_INSTALL PKG_CONFIG SQLITE
   COMMAND ${packaging}/own-sqlite ${PROJECT_BINARY_DIR})
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  yinzi_test(packaging.dependencies NEEDS YINZI_INSTALL PKG_CONFIG READELF
+    COMMAND ${packaging}/dependencies ${PROJECT_BINARY_DIR})
+endif()
 yinzi_test(packaging.subdirectory COMMAND ${packaging}/subdirectory
   -DYINZI_CARGO_PROFILE=${YINZI_CARGO_PROFILE} -DYINZI_CARGO_TARGET_DIR=${YINZI_CARGO_TARGET_DIR}
   -DYINZI_CARGO_FLAGS=${YINZI_CARGO_FLAGS})
 yinzi_test(packaging.slim COMMAND ${packaging}/slim ${CMAKE_CURRENT_BINARY_DIR}/slim)
-set_tests_properties(packaging.slim PROPERTIES COST 1000)
+find_file(SMALL_MODEL small.yinzi PATHS ${root}/model NO_DEFAULT_PATH NO_CACHE)
+yinzi_test(packaging.small_model NEEDS SMALL_MODEL
+  COMMAND ${packaging}/small-model ${CMAKE_CURRENT_BINARY_DIR}/small-model)
+set_tests_properties(packaging.slim packaging.small_model PROPERTIES COST 1000)
