@@ -41,6 +41,10 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION ${doc_destination})
 install(FILES model/LICENSE model/NOTICE.md DESTINATION ${doc_destination}/model)
+if(has_cli)
+  # The command holds the reranker's adapter.
+  install(FILES model/reranker/NOTICE.md DESTINATION ${doc_destination}/model/reranker)
+endif()
 
 if(IS_ABSOLUTE ${CMAKE_INSTALL_LIBDIR})
   set(pc_prefix ${CMAKE_INSTALL_PREFIX})

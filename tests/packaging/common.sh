@@ -15,3 +15,8 @@ build_consumer() {
   "$CMAKE" -S "$here/consumer" -B consumer -DCMAKE_C_COMPILER="$COMPILER" "$@"
   "$CMAKE" --build consumer
 }
+
+# needed_by FILE: the shared libraries that an ELF file names, one on each line.
+needed_by() {
+  readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'
+}
