@@ -27,6 +27,8 @@
         <choice value="ziguang"/>
         <choice value="jiajia"/>
         <choice value="sogou"/>
+        <choice value="t9"/>
+        <choice value="zhuyin"/>
       </choices>
       <default>'full'</default>
       <summary>键盘方案</summary>
@@ -52,6 +54,41 @@
       <default>true</default>
       <summary>自动纠错</summary>
       <description>Correct typing mistakes</description>
+    </key>
+    <key name="english" type="b">
+      <default>true</default>
+      <summary>英文单词</summary>
+      <description>Offer English words</description>
+    </key>
+    <key name="emoji" type="b">
+      <default>true</default>
+      <summary>表情和符号</summary>
+      <description>Offer emoji and symbols</description>
+    </key>
+    <key name="dates" type="b">
+      <default>true</default>
+      <summary>日期和时间</summary>
+      <description>rq, sj and xq give the date, time and weekday</description>
+    </key>
+    <key name="numbers" type="b">
+      <default>true</default>
+      <summary>中文数字</summary>
+      <description>v and a number gives it in Chinese</description>
+    </key>
+    <key name="components" type="b">
+      <default>true</default>
+      <summary>拆字</summary>
+      <description>u and its components find a character</description>
+    </key>
+    <key name="phrases" type="b">
+      <default>true</default>
+      <summary>自定义短语</summary>
+      <description>Offer custom phrases</description>
+    </key>
+    <key name="latin-spaces" type="b">
+      <default>false</default>
+      <summary>中英文之间加空格</summary>
+      <description>Put spaces between Chinese and Latin</description>
     </key>
     <key name="mode" type="s">
       <choices>
@@ -124,6 +161,16 @@
       <default>'1234567890'</default>
       <summary>选词</summary>
       <description>Pick a candidate</description>
+    </key>
+    <key name="t9-selection-keys" type="s">
+      <default>'asdfghjkl'</default>
+      <summary>九宫格选词</summary>
+      <description>Pick a candidate on the keypad</description>
+    </key>
+    <key name="syllable-keys" type="s">
+      <default>'qwertyuiopzxcvbnm'</default>
+      <summary>九宫格选音节</summary>
+      <description>Fix a syllable on the keypad</description>
     </key>
     <key name="previous-page-keys" type="s">
       <default>'minus Page_Up'</default>

@@ -11,11 +11,12 @@ from gi.repository import Gio, GLib, Gtk  # type: ignore[import-not-found]  # no
 
 SCHEMA = "org.freedesktop.ibus.engine.yinzi"
 PAGES = {
-    "输入 Typing": "layout script fuzzy typos mode punctuation width",
-    "候选 Candidates": "page-size orientation prediction",
-    "按键 Keys": """selection-keys previous-page-keys next-page-keys previous-candidate-keys
-        next-candidate-keys first-character-keys last-character-keys forget-keys mode-keys
-        punctuation-keys width-keys""",
+    "输入 Typing": "layout script fuzzy typos latin-spaces mode punctuation width",
+    "候选 Candidates": """page-size orientation prediction english emoji dates numbers components
+        phrases""",
+    "按键 Keys": """selection-keys t9-selection-keys syllable-keys previous-page-keys
+        next-page-keys previous-candidate-keys next-candidate-keys first-character-keys
+        last-character-keys forget-keys mode-keys punctuation-keys width-keys""",
     "模型 Models": "learning reranker model",
 }
 CHOICES = {
@@ -27,6 +28,8 @@ CHOICES = {
     "ziguang": "紫光双拼 Ziguang",
     "jiajia": "拼音加加双拼 Jiajia",
     "sogou": "搜狗双拼 Sogou",
+    "t9": "九宫格 Keypad",
+    "zhuyin": "注音 Zhuyin",
     "simplified": "简体 Simplified",
     "traditional": "繁体 Traditional",
     "taiwan": "台湾繁体 Taiwan",
@@ -43,6 +46,7 @@ CHOICES = {
     "vertical": "竖排 Vertical",
 }
 SPACING = 12
+PAGE_HEIGHT = 440
 
 
 def check_boxes(settings: Any, name: str, flags: list[str]) -> Any:
@@ -114,7 +118,9 @@ def page(settings: Any, names: list[str]) -> Any:
         label.set_mnemonic_widget(widget)
         grid.attach(label, 0, row, 1, 1)
         grid.attach(widget, 1, row, 1, 1)
-    return grid
+    return Gtk.ScrolledWindow(
+        child=grid, hscrollbar_policy=Gtk.PolicyType.NEVER, min_content_height=PAGE_HEIGHT
+    )
 
 
 def show_window(application: Any) -> None:
