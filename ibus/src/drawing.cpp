@@ -4,6 +4,8 @@ namespace yinzi_ibus {
 namespace {
 
 constexpr guint kCommentColour = 0x888888;
+// A longer candidate loses its middle, or the list would not fit on the screen.
+constexpr glong kMaxCharacters = 36;
 
 IBusText *text_of(const std::string &text) { return ibus_text_new_from_string(text.c_str()); }
 
@@ -32,13 +34,28 @@ void draw_syllables(IBusEngine *engine, const yinzi::View &view) {
   ibus_engine_update_auxiliary_text(engine, text_of(line), !line.empty());
 }
 
+// A custom phrase may have several lines.
+std::string for_list(const std::string &text) {
+  std::string line;
+  glong length = g_utf8_strlen(text.c_str(), -1), half = kMaxCharacters / 2, place = 0;
+  for (const char *at = text.c_str(); *at; at = g_utf8_next_char(at), place++) {
+    bool is_cut = length > kMaxCharacters && place >= half && place <= length - half;
+    if (is_cut) line += place == half ? "…" : "";
+    else if (*at == '\n') line += "↵";
+    else if (g_ascii_iscntrl(*at)) line += ' ';
+    else line.append(at, g_utf8_next_char(at) - at);
+  }
+  return line;
+}
+
 IBusText *with_comment(const yinzi::Choice &choice, bool is_highlighted) {
-  if (choice.comment.empty()) return text_of(choice.text);
-  IBusText *text = text_of(choice.text + " (" + choice.comment + ")");
+  std::string word = for_list(choice.text);
+  if (choice.comment.empty()) return text_of(word);
+  IBusText *text = text_of(word + " (" + for_list(choice.comment) + ")");
   // Grey cannot be read on the highlight's colour.
   if (is_highlighted) return text;
   ibus_text_append_attribute(text, IBUS_ATTR_TYPE_FOREGROUND, kCommentColour,
-                             g_utf8_strlen(choice.text.c_str(), -1), ibus_text_get_length(text));
+                             g_utf8_strlen(word.c_str(), -1), ibus_text_get_length(text));
   return text;
 }
 

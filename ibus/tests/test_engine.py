@@ -107,6 +107,18 @@ class Engine(unittest.TestCase):
         self.field.press("{Escape}Windows")
         self.assertEqual(set(self.panel.labels), {" "})
 
+    def test_a_long_candidate_is_shortened_only_in_the_list(self) -> None:
+        word = "A" + "bcdefghij" * 5
+        self.field.press(word)
+        self.assertEqual(self.panel.candidates[0], f"{word[:18]}…{word[-17:]}")
+        self.assertEqual(self.field.press("{space}"), word)
+
+    def test_zhuyin(self) -> None:
+        self.set("layout", "zhuyin")
+        self.field.press("su3cl3{Left}")
+        self.assertEqual((self.field.preedit, self.field.cursor), ("ㄋㄧˇㄏㄠˇ", 5))
+        self.assertEqual(self.field.press("{End}{Return}"), "你好")
+
     def test_clicks_in_the_panel(self) -> None:
         panel = self.panel
         self.field.press("shi")
