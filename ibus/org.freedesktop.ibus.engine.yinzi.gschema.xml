@@ -207,6 +207,11 @@
       <summary>忘记候选词</summary>
       <description>Forget the candidate</description>
     </key>
+    <key name="pin-keys" type="s">
+      <default>'Control+t'</default>
+      <summary>固定为首选</summary>
+      <description>Pin the candidate first</description>
+    </key>
     <key name="mode-keys" type="s">
       <default>'Shift_L Shift_R'</default>
       <summary>中英文切换</summary>

@@ -16,7 +16,7 @@ PAGES = {
         phrases""",
     "按键 Keys": """selection-keys t9-selection-keys syllable-keys previous-page-keys
         next-page-keys previous-candidate-keys next-candidate-keys first-character-keys
-        last-character-keys forget-keys mode-keys punctuation-keys width-keys""",
+        last-character-keys forget-keys pin-keys mode-keys punctuation-keys width-keys""",
     "模型 Models": "learning reranker model",
 }
 CHOICES = {

@@ -27,10 +27,14 @@ void draw_preedit(IBusEngine *engine, const yinzi::View &view) {
   ibus_engine_update_preedit_text_with_mode(engine, text, cursor, length > 0, mode);
 }
 
-// The line above the candidates shows how the keys are split.
+// The line above the candidates shows how the keys are split. On the keypad it goes on with what the
+// next digits can mean, each after the key that fixes it.
 void draw_syllables(IBusEngine *engine, const yinzi::View &view) {
   std::string line = view.preedit;
   if (view.cursor < line.size()) line.insert(view.cursor, "|");
+  const char *key = view.syllable_keys.c_str();
+  for (size_t i = 0; *key; i++, key = g_utf8_next_char(key))
+    line += "   " + std::string(key, g_utf8_next_char(key) - key) + ". " + view.syllables.at(i);
   ibus_engine_update_auxiliary_text(engine, text_of(line), !line.empty());
 }
 

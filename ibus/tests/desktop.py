@@ -13,6 +13,8 @@ import gi  # type: ignore[import-not-found]
 gi.require_version("IBus", "1.0")
 from gi.repository import Gio, GLib, IBus  # type: ignore[import-not-found]  # noqa: E402
 
+__all__ = ["Desktop", "Field", "GLib", "Gio", "IBus", "dispatch", "isolate", "wait_until"]
+
 SCHEMA = "org.freedesktop.ibus.engine.yinzi"
 PATIENCE_SECONDS = 60
 MODIFIERS = {"Shift": 1, "Caps": 2, "Control": 4, "Alt": 8, "Super": 64}

@@ -4,6 +4,7 @@ YINZI is the command. $YINZI_PRESSES replaces the table of key presses.
 """
 
 import os
+import re
 import runpy
 import shutil
 import subprocess
@@ -12,14 +13,13 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from desktop import Desktop, Field, IBus, isolate, wait_until
+
 HOME = Path(tempfile.mkdtemp())
 ROOT = Path(__file__).resolve().parents[2]
 BUILD, YINZI = Path(sys.argv[1]).resolve(), sys.argv[2]
 DATA = HOME / ".local/share"
 STORE = DATA / "fcitx5/yinzi/user.db"
-
-from desktop import Desktop, Field, IBus, isolate, wait_until  # noqa: E402
-
 NORMAL = IBus.InputPurpose.FREE_FORM
 PRIVATE = IBus.InputHints.PRIVATE
 
@@ -37,6 +37,8 @@ class Engine(unittest.TestCase):
         cls.desktop = Desktop(HOME, BUILD)
         cls.addClassCleanup(cls.desktop.close)
         cls.desktop.settings.set_boolean("learning", False)
+        # An engine that cannot start fails here once, and not after a wait in every test.
+        Field(cls.desktop)
 
     def setUp(self) -> None:
         self.panel = self.desktop.panel
@@ -112,6 +114,20 @@ class Engine(unittest.TestCase):
         self.field.press(word)
         self.assertEqual(self.panel.candidates[0], f"{word[:18]}…{word[-17:]}")
         self.assertEqual(self.field.press("{space}"), word)
+
+    def test_a_phrase_of_several_lines_takes_one_in_the_list(self) -> None:
+        self.learn_afresh()
+        self.user("phrase", "add", "qm", "此致\n敬礼")
+        field = self.fresh_field()
+        self.assertEqual(field.first_for("qm")[:5], "此致↵敬礼")
+        self.assertEqual(field.press("qm{space}"), "此致\n敬礼")
+
+    def test_the_keypad(self) -> None:
+        self.set("layout", "t9")
+        self.field.press("64")
+        self.assertEqual(self.panel.labels, list("asdfg"))
+        offers = {syllable: key for key, syllable in re.findall(r"(\w)\. (\w+)", self.panel.line)}
+        self.assertEqual(self.field.press(offers["mi"] + "326{space}"), "米饭")
 
     def test_zhuyin(self) -> None:
         self.set("layout", "zhuyin")
@@ -268,6 +284,13 @@ class Engine(unittest.TestCase):
                     self.desktop.set(name, value)
                     self.assertEqual(self.troubles(), [])
                 self.desktop.set(name, start)
+
+    def test_the_settings_have_the_options_of_a_session(self) -> None:
+        command = [YINZI, "press", "--set", "unknown=on", "a"]
+        refusal = subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8").stderr
+        options = refusal.split("the options are: ")[1].strip().replace("_", "-").split(", ")
+        missing = set(options) - set(self.desktop.settings.props.settings_schema.list_keys())
+        self.assertEqual(missing, {"features", "layout-file", "private", "sentences"})
 
     def test_a_bad_setting_is_named_in_the_menu_and_costs_nothing_else(self) -> None:
         self.set("model", "/no/such/model")

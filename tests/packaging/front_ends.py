@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from desktop import MODIFIERS, Desktop, Field, Gio, GLib, IBus, dispatch, isolate, wait_until
+from desktop import Desktop, Field, Gio, GLib, IBus, dispatch, isolate, wait_until
 
 FCITX = "org.fcitx.Fcitx5"
 PROFILE = """
@@ -56,7 +56,7 @@ class FcitxField:
 
     def forget(self, keys: str) -> None:
         self.press(keys)
-        self._send(IBus.KEY_Delete, MODIFIERS["Control"])
+        self._send(IBus.KEY_Delete, IBus.ModifierType.CONTROL_MASK)
 
     def _send(self, keysym: int, state: int = 0) -> None:
         self.call("InputContext1.ProcessKeyEvent", "(uuubu)", keysym, 0, state, False, 0)
