@@ -100,7 +100,13 @@ class Desktop:
             os.environ["IBUS_COMPONENT_PATH"] = str(build / "component")
             os.environ["GSETTINGS_SCHEMA_DIR"] = str(build / "schemas")
         self.log = home / "ibus.log"
-        options = ["--single", "--cache=none", f"--address={os.environ['IBUS_ADDRESS']}"]
+        # Without --verbose, the daemon discards what engines print.
+        options = [
+            "--single",
+            "--verbose",
+            "--cache=none",
+            f"--address={os.environ['IBUS_ADDRESS']}",
+        ]
         with self.log.open("w") as log:
             self.daemon = subprocess.Popen(["ibus-daemon", *options], stdout=log, stderr=log)
         try:

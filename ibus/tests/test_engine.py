@@ -224,6 +224,20 @@ class Engine(unittest.TestCase):
         self.set("page-size", 4)
         self.assertEqual(secret.press("hao"), "hao")
 
+    def test_a_change_of_engine_keeps_the_letters_and_the_kind_of_field(self) -> None:
+        def change_engine(field: Field) -> None:
+            seen = self.panel.menus_seen
+            field.context.set_engine("yinzi")
+            wait_until(lambda: self.panel.menus_seen > seen)
+            field.settle()
+
+        self.field.press("nihao")
+        change_engine(self.field)
+        self.assertEqual((self.field.text, self.field.preedit), ("nihao", ""))
+        secret = Field(self.desktop).set_content_type(IBus.InputPurpose.PASSWORD)
+        change_engine(secret)
+        self.assertEqual(secret.press("nihao "), "nihao ")
+
     def test_a_private_field_teaches_nothing_and_its_text_is_not_read(self) -> None:
         self.learn_afresh()
         field = Field(self.desktop, "他说：“").set_content_type(NORMAL, PRIVATE)
@@ -298,6 +312,7 @@ class Engine(unittest.TestCase):
         self.assertEqual(len(self.troubles()), 2)
         for cause in ("/no/such/model", "forget_keys"):
             self.assertIn(cause, str(self.troubles()))
+            self.assertIn(cause, self.desktop.log.read_text(encoding="utf-8"))
         self.assertEqual(self.field.press("nihao{space}"), "你好")
 
     def test_the_reranker(self) -> None:
