@@ -321,7 +321,7 @@ typedef struct {
   /**
    * Under the layout t9, what the first digits that are not fixed can mean, likeliest first.
    */
-  const const char **syllables;
+  const char *const *syllables;
   /**
    * How many there are.
    */

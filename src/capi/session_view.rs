@@ -4,6 +4,7 @@ use super::boundary::Lent;
 use super::candidates::{YinziCandidateKind, candidate_kind};
 use super::editing::{YinziSegmentKind, segment_kind};
 use crate::session::{Editor, View};
+use std::ffi::c_char;
 
 /// A stretch of a view's preedit. Only spaces and apostrophes lie between two of them.
 #[repr(C)]
@@ -67,7 +68,7 @@ pub struct YinziView {
     /// Whether the option `punctuation` is latin.
     pub has_latin_punctuation: bool,
     /// Under the layout t9, what the first digits that are not fixed can mean, likeliest first.
-    pub syllables: *const Lent,
+    pub syllables: *const *const c_char,
     /// How many there are.
     pub syllable_count: usize,
     /// The keys that fix the first of `syllables`, a code point for each.
@@ -80,7 +81,7 @@ pub(super) struct LentView {
     view: View,
     segments: Vec<YinziViewSegment>,
     candidates: Vec<YinziChoice>,
-    syllables: Vec<Lent>,
+    syllables: Vec<*const c_char>,
     lent: Option<Box<YinziView>>,
 }
 
@@ -104,7 +105,7 @@ impl LentView {
             kind: candidate_kind(choice.kind),
         }));
         syllables.clear();
-        syllables.extend(view.syllables.iter().map(|syllable| Lent::from(syllable.as_c_str())));
+        syllables.extend(view.syllables.iter().map(|syllable| syllable.as_c_str().as_ptr()));
         lent.insert(Box::new(YinziView {
             commit: view.commit.as_c_str().into(),
             preedit: view.preedit.as_c_str().into(),
