@@ -1,13 +1,15 @@
 #include "candidates.h"
 
+#include "one_line.h"
+
 namespace yinzi_fcitx {
 namespace {
 
 // fcitx5 5.0 has no place for a comment but the text.
 fcitx::Text with_comment(const yinzi::Choice &choice) {
-  fcitx::Text text(choice.text);
+  fcitx::Text text(one_line(choice.text));
   if (!choice.comment.empty())
-    text.append(" (" + choice.comment + ")", fcitx::TextFormatFlag::DontCommit);
+    text.append(" (" + one_line(choice.comment) + ")", fcitx::TextFormatFlag::DontCommit);
   return text;
 }
 

@@ -101,6 +101,7 @@ void Field::draw() {
   if (context_.capabilityFlags().test(CapabilityFlag::Preedit)) panel.setClientPreedit(preedit());
   else panel.setPreedit(preedit());
   if (!view_.candidates.empty()) {
+    panel.setAuxUp(syllables());
     auto run = [this](const Action &action) { update(action); };
     panel.setCandidateList(std::make_unique<Candidates>(view_, run));
   }
@@ -125,6 +126,15 @@ fcitx::Text Field::preedit() const {
   }
   append(view_.preedit.size());
   if (written > 0) text.setCursor(static_cast<int>(view_.cursor));
+  return text;
+}
+
+// What the keypad's next digits can mean, each after the key that fixes it.
+fcitx::Text Field::syllables() const {
+  fcitx::Text text;
+  size_t index = 0;
+  for (uint32_t key : fcitx::utf8::MakeUTF8CharRange(view_.syllable_keys))
+    text.append(fcitx::utf8::UCS4ToUTF8(key) + ". " + view_.syllables.at(index++) + "  ");
   return text;
 }
 

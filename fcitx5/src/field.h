@@ -36,6 +36,7 @@ class Field final : public fcitx::InputContextProperty {
   void show(bool may_have_moved);
   void draw();
   fcitx::Text preedit() const;
+  fcitx::Text syllables() const;
 
   fcitx::InputContext &context_;
   NewSession new_session_;

@@ -23,6 +23,8 @@
 #include <regex>
 #include <utility>
 
+#include "../src/one_line.h"
+
 #define SAME(actual, expected)                   \
   do {                                           \
     std::string found = (actual);                \
@@ -300,6 +302,31 @@ static void settings() {
   SAME(field.first_for("qingluanfeng"), "青鸾峰");
 }
 
+static void keyboards() {
+  Field field;
+  set("Layout", "t9");
+  SAME(field.type("64426").preedit(), "ni hao|");
+  SAME(field.list().label(1).toString(), "s. ");
+  std::string syllables = field.context.inputPanel().auxUp().toString();
+  size_t mi = syllables.find(". mi ");
+  FCITX_ASSERT(syllables.rfind("q. ni ", 0) == 0 && mi != std::string::npos) << syllables;
+  SAME(field.type(syllables.substr(mi - 1, 1)).preedit().substr(0, 3), "mi ");
+  SAME(field.press("BackSpace").type("a").text(), "你好");
+  SAME(field.context.inputPanel().auxUp().toString(), "");
+  set("Layout", "zhuyin");
+  SAME(field.type("su3cl3").preedit(), "ㄋㄧˇ ㄏㄠˇ|");
+  SAME(field.type("<").text(), "你好，");
+  SAME(field.type("su3cl3").press("Down").type("1").text(), "你好");
+  set("Layout", "full");
+}
+
+static void phrases_keep_to_their_row() {
+  SAME(yinzi_fcitx::one_line("此致\r\n\t敬礼"), "此致↵ 敬礼");
+  std::string cut = yinzi_fcitx::one_line("始" + std::string(500, '-') + "终");
+  FCITX_ASSERT(utf8::length(cut) == yinzi_fcitx::kMaxCharacters);
+  SAME(std::regex_replace(cut, std::regex("-"), ""), "始…终");
+}
+
 static void reranker() {
   Field field;
   std::filesystem::copy_file(YINZI_FIXTURES "/reranker/tiny.yinzi", "data/yinzi/reranker.yinzi");
@@ -383,7 +410,8 @@ int main(int argc, char **argv) {
     for (auto test : {the_table_of_presses, preedit_and_commit,
                       losing_the_focus_keeps_the_letters_once, clicks_and_comments, status_area,
                       paging_and_selection, editing, punctuation, surrounding_text, prediction,
-                      settings, reranker, learning, secret_fields_teach_nothing, key_settings})
+                      settings, keyboards, phrases_keep_to_their_row, reranker, learning,
+                      secret_fields_teach_nothing, key_settings})
       test();
     std::cout << "all passed\n";
     fcitx.exit();
