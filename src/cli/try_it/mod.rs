@@ -1,11 +1,13 @@
 //! `yinzi try`: an input method in the terminal.
 
+mod help;
 mod keys;
 mod screen;
 
 use crate::sessions::SessionArgs;
 use crate::text_field::TextField;
 use crossterm::event::{self, Event, KeyEventKind};
+use help::Help;
 use screen::Screen;
 use std::io::{self, IsTerminal, Write};
 use xkeysym::key;
@@ -32,11 +34,13 @@ pub fn run(args: Args) -> crate::Result {
     if !args.no_reranker {
         sessions.engine.find_reranker();
     }
-    let mut field = TextField::new(sessions.start()?, "");
+    let mut session = sessions.start()?;
+    let help = Help::of_layout(&session.option("layout")?);
+    let mut field = TextField::new(session, "");
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Err("try needs a terminal; for a pipe, use `yinzi convert`".into());
     }
-    let outcome = type_until_done(&mut field);
+    let outcome = type_until_done(&mut field, help);
     // The text is the user's even if the terminal failed.
     field.finish();
     if !field.text.is_empty() {
@@ -45,8 +49,8 @@ pub fn run(args: Args) -> crate::Result {
     Ok(outcome?)
 }
 
-fn type_until_done(field: &mut TextField) -> io::Result<()> {
-    let screen = Screen::open()?;
+fn type_until_done(field: &mut TextField, help: Help) -> io::Result<()> {
+    let screen = Screen::open(help)?;
     loop {
         screen.draw(&field.text, &field.view)?;
         if let Event::Key(event) = event::read()?

@@ -1,5 +1,6 @@
 //! Draws the text and the view on standard error, which leaves standard output for the text.
 
+use super::help::Help;
 use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::style::{ContentStyle, PrintStyledContent, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
@@ -8,18 +9,18 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthChar;
 use yinzi::session::View;
 
-const HELP_IDLE: &str = "Type pinyin, such as nihaoshijie or zhrmghg.  F2 English  Esc quits";
-const HELP_ENGLISH: &str = "F2 Chinese  Esc quits";
-const HELP_COMPOSING: &str = "Space or 1-5 picks   - = page   ← → edit   Enter keeps the letters";
-const HELP_PREDICTING: &str = "Tab takes the next word   ↑ ↓ choose   or just type on";
+/// A longer candidate, which only a custom phrase or a long input is, loses its middle.
+const MAX_CANDIDATE_CHARS: usize = 36;
 
 /// The terminal in raw mode, put back when this is dropped.
-pub struct Screen(());
+pub struct Screen {
+    help: Help,
+}
 
 impl Screen {
-    pub fn open() -> io::Result<Self> {
+    pub fn open(help: Help) -> io::Result<Self> {
         terminal::enable_raw_mode()?;
-        let screen = Self(());
+        let screen = Self { help };
         execute!(io::stderr(), EnterAlternateScreen)?;
         Ok(screen)
     }
@@ -29,7 +30,7 @@ impl Screen {
         let size = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
         let (width, height) = size.unwrap_or((80, 24));
         let mut page = Page::new(width.into());
-        let cursor = lay_out(text, view, &mut page);
+        let cursor = lay_out(text, view, self.help, &mut page);
         // The end of a long text stays in view, and the cursor with it.
         let first = page.rows.len().saturating_sub(height.into()).min(cursor.1);
 
@@ -54,7 +55,7 @@ impl Drop for Screen {
 }
 
 /// Returns the cursor's column and row.
-fn lay_out(text: &str, view: &View, page: &mut Page) -> (usize, usize) {
+fn lay_out(text: &str, view: &View, help: Help, page: &mut Page) -> (usize, usize) {
     let plain = ContentStyle::new();
     page.write(plain.bold().cyan(), "音字 Yinzi");
     for (is_on, name) in [
@@ -73,10 +74,19 @@ fn lay_out(text: &str, view: &View, page: &mut Page) -> (usize, usize) {
     page.write(plain.underlined(), after);
     page.write(plain, "\n\n");
 
+    let mut keys = view.syllable_keys.chars();
+    for syllable in &view.syllables {
+        page.make_room(syllable.len() + " q  ".len());
+        page.write(plain.dim(), &format!(" {} ", keys.next().unwrap_or(' ')));
+        page.write(plain, &format!("{syllable} "));
+    }
+    page.write(plain, if view.syllables.is_empty() { "" } else { "\n" });
+
     for (place, choice) in view.candidates.iter().enumerate() {
-        let mut item = format!(" {} ", format!("{} {}", choice.label, choice.text).trim_start());
+        let gap = if choice.label.is_empty() { "" } else { " " };
+        let mut item = format!(" {}{gap}{} ", choice.label, one_line(&choice.text));
         if !choice.comment.is_empty() {
-            item += &format!("({}) ", choice.comment);
+            item += &format!("({}) ", one_line(&choice.comment));
         }
         page.make_room(item.chars().filter_map(UnicodeWidthChar::width).sum());
         page.write(if place == view.highlight { plain.reverse() } else { plain }, &item);
@@ -84,14 +94,19 @@ fn lay_out(text: &str, view: &View, page: &mut Page) -> (usize, usize) {
     page.write(plain.dim(), if view.page > 0 { " ‹" } else { "" });
     page.write(plain.dim(), if view.has_next_page { " ›\n\n" } else { "\n\n" });
 
-    let help = match () {
-        () if !view.preedit.is_empty() => HELP_COMPOSING,
-        () if view.is_predicting => HELP_PREDICTING,
-        () if view.is_english => HELP_ENGLISH,
-        () => HELP_IDLE,
-    };
-    page.write(plain.dim(), help);
+    page.write(plain.dim(), help.line(view));
     cursor
+}
+
+/// `text` as it fits in a row of candidates.
+fn one_line(text: &str) -> String {
+    let text = Vec::from_iter(text.lines()).join("↵").replace(char::is_control, " ");
+    let mut characters = Vec::from_iter(text.chars());
+    if characters.len() > MAX_CANDIDATE_CHARS {
+        let kept = MAX_CANDIDATE_CHARS / 2;
+        characters.splice(kept..=characters.len() - kept, ['…']);
+    }
+    characters.into_iter().collect()
 }
 
 /// Styled text, wrapped to a width.
@@ -119,11 +134,12 @@ impl Page {
 
     fn write(&mut self, style: ContentStyle, text: &str) {
         for character in text.chars() {
-            // Only a line end, of the control characters, gets this far.
-            let Some(columns) = character.width() else {
+            if character == '\n' {
                 self.break_row();
                 continue;
-            };
+            }
+            // A custom phrase may have a tab, or a character that the terminal would obey.
+            let (character, columns) = character.width().map_or((' ', 1), |it| (character, it));
             self.make_room(columns);
             self.column += columns;
             let last = self.rows.len() - 1;
@@ -132,5 +148,25 @@ impl Page {
                 _ => self.rows[last].push((style, character.into())),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phrase_keeps_to_its_row() {
+        assert_eq!(one_line("此致\r\n敬礼\t\u{1b}[2J"), "此致↵敬礼  [2J");
+        let cut = one_line(&format!("始{}终", "中".repeat(500)));
+        assert_eq!(cut.chars().count(), MAX_CANDIDATE_CHARS);
+        assert!(cut.starts_with('始') && cut.contains('…') && cut.ends_with('终'));
+    }
+
+    #[test]
+    fn only_a_line_end_breaks_the_text() {
+        let mut page = Page::new(80);
+        page.write(ContentStyle::new(), "a\tb\u{1b}\nc");
+        assert_eq!(Vec::from_iter(page.rows.iter().map(|row| row[0].1.as_str())), ["a b ", "c"]);
     }
 }
