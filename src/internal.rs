@@ -12,7 +12,7 @@ pub use crate::rerank::Rival;
 #[cfg(feature = "reranker")]
 pub use crate::rerank::{Tensors, merge};
 pub use crate::spelling::{
-    Layout, Run, Tone, keypad, parse_reading, parse_reading_of, split_written, zhuyin,
+    Layout, Run, Tone, parse_reading, parse_reading_of, split_written, zhuyin,
 };
 pub use crate::text::{Lines, SEPARATORS, Splitter, encoding_named};
 #[cfg(feature = "train")]

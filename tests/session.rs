@@ -345,9 +345,9 @@ fn random_edits_match_a_plain_text_field() {
 #[test]
 fn any_key_event_is_safe() {
     let mut random = Rng::with_seed(3);
-    for layout in ["full", "microsoft"] {
+    for layout in ["full", "microsoft", "t9", "zhuyin"] {
         let session = &mut session(&[("layout", layout), ("prediction", "on"), ("mode_keys", "")]);
-        for _ in 0..10_000 {
+        for _ in 0..5000 {
             let keysym = match random.u8(..10) {
                 0..4 => random.lowercase().into(),
                 4..7 => random.u32(0x20..0x7f),

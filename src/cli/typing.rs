@@ -4,7 +4,7 @@ use crate::accuracy::TOP;
 use crate::test_set::Clause;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 use yinzi::internal::{Layout, Style, Tone, type_reading, zhuyin};
-use yinzi::{Composer, Error, ErrorKind, ToneStyle};
+use yinzi::{Composer, Error, ErrorKind, Syllable, ToneStyle};
 
 /// How the clauses are typed.
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ pub struct Typing {
     #[arg(long)]
     pub context: bool,
     /// full, mixed (some syllables cut to a letter), initials, slip (one typo), unfinished, fuzzy,
-    /// t9, zhuyin or zhuyin-tones
+    /// t9, zhuyin, zhuyin-splits or zhuyin-tones
     #[arg(long, value_name = "NAME", default_value = "full", value_parser = parse_style)]
     style: Manner,
     /// Varies the simulated typing
@@ -26,20 +26,33 @@ pub struct Typing {
 struct Manner {
     style: Style,
     layout: Option<&'static str>,
-    has_tones: bool,
+    endings: Endings,
 }
 
-/// Each style's name and layout, and whether it has tones.
-const LAYOUT_STYLES: [(&str, &str, bool); 3] =
-    [("t9", "t9", false), ("zhuyin", "zhuyin", false), ("zhuyin-tones", "zhuyin", true)];
+/// What is typed at the end of a syllable of zhuyin.
+#[derive(Clone, Copy, PartialEq)]
+enum Endings {
+    Nothing,
+    /// An apostrophe, where the next syllable would otherwise run on, as in full pinyin's xi'an.
+    Splits,
+    Tones,
+}
+
+/// The styles that choose a layout, with its name.
+const LAYOUT_STYLES: [(&str, &str, Endings); 4] = [
+    ("t9", "t9", Endings::Nothing),
+    ("zhuyin", "zhuyin", Endings::Nothing),
+    ("zhuyin-splits", "zhuyin", Endings::Splits),
+    ("zhuyin-tones", "zhuyin", Endings::Tones),
+];
 
 fn parse_style(name: &str) -> Result<Manner, String> {
     if let Some(found) = LAYOUT_STYLES.iter().find(|it| it.0.eq_ignore_ascii_case(name)) {
-        return Ok(Manner { style: Style::Full, layout: Some(found.1), has_tones: found.2 });
+        return Ok(Manner { style: Style::Full, layout: Some(found.1), endings: found.2 });
     }
     let others = LAYOUT_STYLES.map(|it| it.0).join(", ");
     let style = name.parse().map_err(|error| format!("{error}, {others}"))?;
-    Ok(Manner { style, layout: None, has_tones: false })
+    Ok(Manner { style, layout: None, endings: Endings::Nothing })
 }
 
 /// What came of typing one clause.
@@ -65,21 +78,37 @@ impl Typing {
     fn keys(&self, composer: &Composer, clause: &Clause) -> yinzi::Result<String> {
         // A clause is typed alike in whichever file it stands.
         let seed = xxh3_64_with_seed(clause.text.as_bytes(), self.seed);
-        let Manner { style, has_tones, .. } = self.style;
+        let Manner { style, endings, .. } = self.style;
         let Some(layout) = composer.layout() else {
             return Ok(type_reading(&clause.reading, style, seed));
         };
         check_style(layout, style)?;
-        let mut tones = if has_tones { tones_of(composer, clause)? } else { vec![] }.into_iter();
-        let mut keys = Vec::new();
-        for (&syllable, place) in clause.reading.iter().zip(0..) {
-            let letters = type_reading(&[syllable], style, seed.wrapping_add(place));
-            let is_cut = letters.len() < syllable.as_str().len();
-            keys.extend(layout.keys_of(syllable).iter().take(if is_cut { 1 } else { usize::MAX }));
-            keys.extend(tones.next().flatten().map(zhuyin::tone_key));
+        let tones = if endings == Endings::Tones { tones_of(composer, clause)? } else { vec![] };
+        let (mut keys, mut last) = (Vec::new(), Vec::new());
+        for (place, &syllable) in clause.reading.iter().enumerate() {
+            let mut spelling = layout.keys_of(syllable);
+            let letters = type_reading(&[syllable], style, seed.wrapping_add(place as u64));
+            if letters.len() < syllable.as_str().len() {
+                spelling.truncate(1);
+            }
+            if endings == Endings::Splits
+                && place > 0
+                && begins_syllable(layout, &last, spelling[0])
+            {
+                keys.push(b'\'');
+            }
+            keys.extend(&spelling);
+            keys.extend(tones.get(place).copied().flatten().map(zhuyin::tone_key));
+            last = spelling;
         }
         Ok(keys.into_iter().map(char::from).collect())
     }
+}
+
+/// Whether some syllable begins with `keys` and then `next`.
+fn begins_syllable(layout: &Layout, keys: &[u8], next: u8) -> bool {
+    let joined = [keys, &[next]].concat();
+    Syllable::all().any(|syllable| layout.keys_of(syllable).starts_with(&joined))
 }
 
 fn check_style(layout: &Layout, style: Style) -> yinzi::Result<()> {

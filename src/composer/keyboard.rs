@@ -12,19 +12,18 @@ const KEYPAD_BEAM: Beam =
     Beam { states: 16, shortlist: 40, readings: 48, margin: 3.5, reading_margin: 4.5 };
 /// Zhuyin has fewer keys and no slips to try, which leaves time for more paths.
 const ZHUYIN_BEAM: Beam =
-    Beam { states: 16, shortlist: 40, readings: 32, margin: 4.0, reading_margin: 5.0 };
+    Beam { states: 24, shortlist: 64, readings: 32, margin: 5.0, reading_margin: 5.0 };
 
 /// What is added to the model's weights, which were fitted on letters. On these keyboards, far more
 /// of the keys that could be part of a syllable are also a whole one.
-const KEYPAD_WEIGHTS: [(Dense, f32); 5] = [
-    (Dense::FirstInitial, -1.0),
-    (Dense::Initial, -0.5),
-    (Dense::LastInitial, -1.0),
-    (Dense::Unfinished, -1.0),
-    (Dense::Interjection, -1.0),
+const KEYPAD_WEIGHTS: [(Dense, f32); 3] =
+    [(Dense::Initial, -0.25), (Dense::Unfinished, -1.0), (Dense::Interjection, -1.0)];
+const ZHUYIN_WEIGHTS: [(Dense, f32); 4] = [
+    (Dense::FirstInitial, -0.5),
+    (Dense::LastInitial, -2.5),
+    (Dense::Longer, -1.0),
+    (Dense::Interjection, -1.5),
 ];
-const ZHUYIN_WEIGHTS: [(Dense, f32); 3] =
-    [(Dense::FirstInitial, -1.0), (Dense::LastInitial, -1.5), (Dense::Interjection, -1.0)];
 /// Any of their keys can be read somehow, so none is left as typed while there is a word for it.
 const UNREAD_KEY: f32 = -10.0;
 

@@ -149,8 +149,12 @@ impl Composer {
         text.rewrite(|text| {
             let (selected, open) = segments.split_at_mut(self.selections.len());
             for (segment, selection) in selected.iter_mut().zip(&self.selections) {
-                segment.bytes = text.len()..text.len() + selection.shown.len();
-                text.push_str(&selection.shown);
+                segment.bytes.start = text.len();
+                // A custom phrase may have several lines, and the preedit has one.
+                text.extend(
+                    selection.shown.chars().map(|it| if it.is_control() { ' ' } else { it }),
+                );
+                segment.bytes.end = text.len();
             }
             *cursor = text.len();
             let mut write = |text: &mut String, keys: Range<usize>| {

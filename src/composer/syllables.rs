@@ -25,6 +25,15 @@ struct Fixed {
     selection_count: usize,
 }
 
+/// A syllable or an initial that digits can mean, and that the model has a character for.
+struct Reading {
+    letters: &'static str,
+    /// Of the best conversion that reads them so, if the search kept one.
+    score: f32,
+    /// What orders the others: whether it is a whole syllable, and a rough score.
+    guess: (bool, f32),
+}
+
 impl Fixed {
     fn keys(&self) -> Range<usize> {
         self.start..self.start + self.letters.len()
@@ -122,21 +131,26 @@ impl Composer {
         let digits = keys[start..].split(|&key| !keypad::has_letters(key)).next().unwrap_or(&[]);
         let fuzzy = scorer.speller.rules().fuzzy;
 
-        // What the search dropped comes after all that it kept, in the order of a rough guess.
         let trie = scorer.lexicon().trie();
-        let guess = |letters: &str| {
-            let whole = Syllable::parse(letters).filter(|it| it.has_vowel());
-            let (word, longer) = trie.best(trie.children(ROOT, whole?.into()));
-            Some(word.max(longer) + DIGIT_COST * letters.len() as f32)
-        };
-        let mut found = Vec::from_iter(keypad::beginnings(digits).into_iter().map(|letters| {
-            (letters, f32::NEG_INFINITY, guess(letters).unwrap_or(f32::NEG_INFINITY))
-        }));
+        let mut found =
+            Vec::from_iter(keypad::beginnings(digits).into_iter().filter_map(|letters| {
+                // An initial stands for all that begin with it, and comes after whole syllables.
+                let whole = Syllable::parse(letters).filter(|it| it.has_vowel());
+                let meant = whole.map(Into::into).or_else(|| Syllable::starting_with(letters))?;
+                let frequency = trie.best(trie.children(ROOT, meant)).0;
+                let guess = (whole.is_some(), frequency + DIGIT_COST * letters.len() as f32);
+                frequency.is_finite().then_some(Reading {
+                    letters,
+                    score: f32::NEG_INFINITY,
+                    guess,
+                })
+            }));
         let mut note = |glyph: &Glyph, score: f32| {
             let typed = &keys[glyph.keys.clone()];
             let letters = glyph.syllable.and_then(|it| keypad::letters(typed, it, fuzzy));
-            if let Some(known) = found.iter_mut().find(|it| Some(it.0) == letters.as_deref()) {
-                known.1 = known.1.max(score);
+            if let Some(known) = found.iter_mut().find(|it| Some(it.letters) == letters.as_deref())
+            {
+                known.score = known.score.max(score);
             }
         };
         lattice.glyphs_at(&scorer, start, &mut note);
@@ -144,7 +158,10 @@ impl Composer {
         let mut glyphs = Vec::new();
         best.into_iter().for_each(|step| lattice.push_glyphs(scorer.lexicon(), step, &mut glyphs));
         glyphs.iter().filter(|it| it.keys.start == start).for_each(|it| note(it, f32::INFINITY));
-        found.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.2.total_cmp(&a.2)));
-        (offset + start, found.into_iter().map(|it| it.0.to_owned().into()).collect())
+        found.sort_by(|a, b| {
+            let by_guess = b.guess.0.cmp(&a.guess.0).then(b.guess.1.total_cmp(&a.guess.1));
+            b.score.total_cmp(&a.score).then(by_guess)
+        });
+        (offset + start, found.into_iter().map(|it| it.letters.to_owned().into()).collect())
     }
 }

@@ -117,6 +117,9 @@ impl Editor<'_> {
         let (is_in_list, character) = (self.state.has_browsed, key.character());
         let is_plain = key.shortcut_modifiers() == 0;
         match key.keysym {
+            key::space if is_plain && (is_in_list || !self.awaits_first_tone()) => {
+                self.on_list(Self::take_highlighted)
+            }
             _ if self.is_list_key(key) => {
                 let choices = self.choices();
                 return self.press_bound(&choices, key);
@@ -125,9 +128,6 @@ impl Editor<'_> {
             key::Return if is_plain && is_in_list => self.on_list(Self::take_highlighted),
             key::Return if is_plain => self.commit(),
             key::Escape if is_plain && is_in_list => self.close_list(),
-            key::space if is_plain && (is_in_list || !self.awaits_first_tone()) => {
-                self.on_list(Self::take_highlighted)
-            }
             _ => match character.filter(|_| !key.is_keypad()) {
                 Some(tone) if self.is_input(tone) && self.corrects_tone(tone) => {
                     self.composer.backspace();

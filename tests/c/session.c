@@ -74,6 +74,37 @@ static void the_composer_is_lent(YinziSession *session) {
   CHECK(type(session, "")->page == 0);
 }
 
+static void syllables_are_listed_and_fixed(YinziSession *session) {
+  YinziComposer *composer;
+  const char *syllable;
+  bool changed;
+  OK(yinzi_session_composer(session, &composer));
+  CHECK(type(session, "")->syllable_count == 0);
+  OK(yinzi_session_set_option(session, "layout", "t9"));
+  const YinziView *view = type(session, "64426");
+  SAME(view->preedit, "ni hao");
+  SAME(view->syllables[0], "ni");
+  size_t count = view->syllable_count, mi = 0;
+  CHECK(strlen(view->syllable_keys) == count);
+  while (mi < count && strcmp(view->syllables[mi], "mi") != 0) mi++;
+  FAILS(YINZI_OUT_OF_RANGE, yinzi_session_select_syllable(session, count));
+  OK(yinzi_session_select_syllable(session, mi));
+  CHECK(strncmp(type(session, "")->preedit, "mi ", 3) == 0);
+  OK(yinzi_session_unselect_syllable(session, &changed));
+  CHECK(changed);
+
+  OK(yinzi_composer_syllable(composer, count, &syllable));
+  CHECK(syllable == NULL);
+  OK(yinzi_composer_syllable(composer, mi, &syllable));
+  SAME(syllable, "mi");
+  OK(yinzi_composer_select_syllable(composer, mi));
+  OK(yinzi_composer_unselect_syllable(composer, NULL));
+  OK(yinzi_composer_unselect_syllable(composer, &changed));
+  CHECK(!changed);
+  SAME(type(session, " ")->commit, "你好");
+  OK(yinzi_session_set_option(session, "layout", "full"));
+}
+
 static void errors_change_nothing(YinziSession *session) {
   uint32_t number;
   type(session, "ni");
@@ -95,6 +126,7 @@ int main(void) {
   YinziSession *session = new_session();
   the_view_describes_the_input(session);
   the_composer_is_lent(session);
+  syllables_are_listed_and_fixed(session);
   errors_change_nothing(session);
   yinzi_session_free(session);
   yinzi_session_free(NULL);
