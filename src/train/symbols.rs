@@ -86,7 +86,7 @@ impl SymbolsRecipe {
                     let keywords = keywords.iter().flat_map(|cell| cell.split('|')).map(normalised);
                     let words =
                         keywords.chain([name.clone()]).filter(|_| !is_emoji_component(&symbol));
-                    for word in words.filter(|word| is_asked_by(lexicon, word, &name)) {
+                    for word in words.filter(|word| is_asked_by(lexicon, word, &symbol, &name)) {
                         let distance = Distance {
                             is_joined: symbol.contains(JOINER),
                             is_outside_name: !name.contains(&word),
@@ -128,13 +128,13 @@ fn frequency(lexicon: &Lexicon, word: &str) -> f32 {
     entry.map_or(f32::NEG_INFINITY, |entry| lexicon.trie().score(entry))
 }
 
-/// Whether people would ask by `word` for the symbol that is called `name`.
-fn is_asked_by(lexicon: &Lexicon, word: &str, name: &str) -> bool {
+/// Whether people would ask by `word` for `symbol`, which is called `name`.
+fn is_asked_by(lexicon: &Lexicon, word: &str, symbol: &str, name: &str) -> bool {
     let is_grammar = || frequency(lexicon, word) > GRAMMAR_FREQUENCY;
     match word.chars().count() {
         _ if !word.chars().all(is_han) => false,
         // A lone character has many meanings, and its homophones need the room.
-        1 => name.ends_with(word) && !is_grammar(),
+        1 => symbol.starts_with(char::is_emoji_char) && name.ends_with(word) && !is_grammar(),
         2..=MAX_ANNOTATION_CHARS => name == word || !is_grammar(),
         _ => false,
     }
