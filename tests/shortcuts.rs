@@ -382,6 +382,7 @@ fn a_backtick_narrows_the_syllable_before_it() {
 fn a_name_that_was_narrowed_is_learned() {
     for steps in [
         &["liwei`wangqi`wang", "+李", " "][..],
+        &["liwei`wangqi", "+李", "+玮", "+琪"],
         &["liweiqi", "+李", "`wang", "+玮", "`wang", "+琪"],
         &["liweiqi", "+李", "Left", "Left", "`wang", "+玮", "+琪"],
     ] {
@@ -405,8 +406,11 @@ fn a_name_that_was_narrowed_is_learned() {
 }
 
 #[test]
-fn a_number_within_a_written_line_is_not_written_out() {
+fn written_lines_keep_a_date_s_space_and_a_version_s_digits() {
     let composer = &mut yinzi::Composer::new(&MODEL);
+    composer.set_clock(Some(Arc::new(|| Some(NOW))));
+    let times = composer.conversions("sj", 15, true).unwrap().candidates;
+    assert!(times.iter().any(|time| time.text == "2023-11-15 06:13:20"));
     assert!(composer.convert_line("ni hao, v2").unwrap().ends_with('2'));
 }
 

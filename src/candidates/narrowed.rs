@@ -7,11 +7,11 @@ use super::in_script::InScript;
 use super::narrowing::{Fit, homophones_with};
 use super::sentences::Sentences;
 use super::{Candidate, CandidateKind, Filter, PAGE, Query, Source};
-use crate::decoder::Glyph;
+use crate::decoder::{Glyph, is_separator};
 use crate::spelling::Syllable;
 use std::ops::Range;
 
-/// How many conversions of all the keys go before the characters for the first syllable.
+/// How many candidates of one kind come together, before another kind has its turn.
 const LEADING: usize = 3;
 
 /// A character of a conversion. Its keys are offsets in the lattice's.
@@ -24,11 +24,11 @@ struct Character {
 }
 
 /// A candidate in the making.
-#[derive(Clone)]
-struct Draft {
-    characters: Vec<Character>,
-    /// For the first character alone, the narrowing at the end of the input that found it.
-    spent: Option<Range<usize>>,
+enum Draft {
+    /// For all the keys.
+    Whole(Vec<Character>),
+    /// The first character alone, and the narrowing that found it if that is further on.
+    First(Vec<Character>, Option<Range<usize>>),
 }
 
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Narrowed {
         (self.drafts, self.free_keys) = (Vec::new(), query.typed.len());
         let Some(targets) = targets(query, &characters) else {
             self.free_keys = 0;
-            return self.drafts.push(Draft { characters: as_typed(query), spent: None });
+            return self.drafts.push(Draft::Whole(as_typed(query)));
         };
         let (mut wholes, mut fixed) = (Vec::new(), Vec::new());
         for (at, names) in &targets {
@@ -83,41 +83,54 @@ impl Narrowed {
                 self.free_keys = self.free_keys.min(characters[*at].glyph.keys.start);
             }
         }
-        // A narrowing at the end of the input may be meant for the character that is picked next.
-        let last = query.narrowings.last().filter(|keys| keys.end == query.typed.len());
-        let last = last.filter(|_| targets.iter().all(|target| target.0 > 0));
+        // The first character is offered alone too, by its own narrowing or else by one at the end of
+        // the input, which a user who picks a name character by character means for the next one.
+        let own = targets.first().filter(|target| target.0 == 0).map(|target| target.1.clone());
+        let last = query.narrowings.last().filter(|it| it.len() > 1 && it.end == query.typed.len());
+        let spent = last.filter(|_| own.is_none());
+        let names = own.or_else(|| spent.map(|keys| vec![&query.typed[keys.start + 1..keys.end]]));
         let mut firsts = Vec::new();
-        if let Some(keys) = last.filter(|keys| keys.len() > 1) {
-            let name = [&query.typed[keys.start + 1..keys.end]];
+        if let Some(names) = names.filter(|_| characters.len() > 1) {
             if wholes.is_empty() {
-                wholes = alternatives(query, &characters, 0, &name, &fixed);
-                wholes.truncate(1);
+                wholes.extend(
+                    alternatives(query, &characters, 0, &names, &fixed).into_iter().take(1),
+                );
             }
-            let found = alternatives(query, &characters[..1], 0, &name, &[]).into_iter();
-            firsts.extend(found.map(|characters| Draft { characters, spent: Some(keys.clone()) }));
+            let found = alternatives(query, &characters[..1], 0, &names, &[]).into_iter();
+            firsts.extend(found.map(|it| Draft::First(it, spent.cloned())));
         }
         wholes.extend(wholes.is_empty().then_some(characters));
-        self.drafts.extend(wholes.into_iter().map(|characters| Draft { characters, spent: None }));
-        let place = self.drafts.len().min(LEADING);
-        self.drafts.splice(place..place, firsts);
+        let (mut wholes, mut firsts) = (wholes.into_iter().map(Draft::Whole), firsts.into_iter());
+        let is_picking = query.offset > 0 || spent.is_none();
+        self.drafts.extend(wholes.by_ref().take(if is_picking { 1 } else { LEADING }));
+        self.drafts.extend(firsts.by_ref().take(LEADING));
+        self.drafts.extend(wholes.by_ref().take(LEADING));
+        self.drafts.extend(firsts.chain(wholes));
         self.drafts.reverse();
     }
 
     fn next_draft(&mut self, query: &Query, draft: &mut Candidate) -> bool {
-        let Some(Draft { characters, spent }) = self.drafts.pop() else { return false };
-        let text = String::from_iter(characters.iter().map(|it| it.shown));
-        let read = characters.last().map_or(0, |last| last.glyph.keys.end);
-        let separators = query.typed[read..].iter().take_while(|&&key| key == b'\'').count();
-        let keys = if spent.is_some() { read + separators } else { query.typed.len() };
-        draft.set_text(query, CandidateKind::Composed, &text, keys);
+        let Some(next) = self.drafts.pop() else { return false };
+        let (Draft::Whole(characters) | Draft::First(characters, _)) = &next;
+        let (text, keys) = (
+            String::from_iter(characters.iter().map(|it| it.shown)),
+            query.search.lattice().keys(),
+        );
+        let read = match (&next, characters.last()) {
+            (Draft::First(..), Some(only)) => only.glyph.keys.end,
+            _ => keys.len(),
+        };
+        let end = read + keys[read..].iter().take_while(|&&key| is_separator(key)).count();
+        draft.set_text(query, CandidateKind::Composed, &text, end);
         let words = characters.chunk_by(|a, b| a.word == b.word);
         draft.set_words(words.map(|it| it.iter().map(|it| it.glyph.clone()).collect()).collect());
-        match spent {
-            Some(keys) => {
+        match next {
+            // The preedit splits the keys as the first candidate's path does.
+            Draft::Whole(_) => draft.arcs.clone_from(&self.best.arcs),
+            Draft::First(_, Some(keys)) => {
                 draft.origin = Origin::Narrowing(query.offset + keys.start..query.offset + keys.end)
             }
-            // The preedit splits the keys as the first candidate's path does.
-            None => draft.arcs.clone_from(&self.best.arcs),
+            Draft::First(_, None) => {}
         }
         true
     }

@@ -2,7 +2,7 @@
 
 use super::component_names::{NameKeys, UNFINISHED};
 use crate::decoder::is_separator;
-use crate::lexicon::{CharacterId, Components, ROOT};
+use crate::lexicon::{CharacterId, Components, Lexicon, ROOT};
 use crate::spelling::{Deviation, Extent, Speller, Syllable, pack_keys};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -59,7 +59,10 @@ pub(super) enum Fit {
 
 fn fit(table: &Components, name: &NameKeys, id: CharacterId) -> Option<Fit> {
     let ends = |id| table.splits(id).flatten().fold(0, |all, part| all | name.component(part, 1));
-    let nested = || table.splits(id).flatten().any(|part| ends(part) & name.whole() != 0);
+    // Nobody takes a radical apart: 钅 has no 王.
+    let compounds =
+        || table.splits(id).flatten().filter(|&part| table.names(part).next().is_none());
+    let nested = || compounds().any(|part| ends(part) & name.whole() != 0);
     match ends(id) {
         direct if direct & name.whole() != 0 => Some(Fit::Direct),
         _ if nested() => Some(Fit::Nested),
@@ -70,7 +73,7 @@ fn fit(table: &Components, name: &NameKeys, id: CharacterId) -> Option<Fit> {
 /// The characters that `keys` can spell, or that are read as `read`, and that have a component for
 /// each of `names`. The best come first.
 pub(super) fn homophones_with(
-    (table, lexicon, speller): (&Components, &crate::lexicon::Lexicon, &Speller),
+    (table, lexicon, speller): (&Components, &Lexicon, &Speller),
     (keys, read): (&[u8], Syllable),
     names: &[&[u8]],
 ) -> Vec<(char, Syllable, Fit)> {

@@ -11,7 +11,7 @@ const MAX_KEYS: usize = 30;
 /// The most symbols on the first page, and on a later one, where they take the last places.
 const ON_FIRST_PAGE: usize = 2;
 const ON_LATER_PAGE: usize = 4;
-/// The same for the second page and later ones, where words need the room.
+/// The same for the second page and later ones, after one syllable or an abbreviation.
 const ON_CROWDED_PAGES: [usize; 2] = [3, 1];
 /// A symbol waits for its word until this place.
 const LAST_WAIT: usize = 2 * PAGE - 3;
@@ -189,7 +189,7 @@ impl Source for Symbols {
                 let symbols = listed.iter().filter(|it| it.kind == CandidateKind::Symbol);
                 place >= rivals && symbols.count() < ON_FIRST_PAGE
             }
-            _ if rivals < PAGE => place % PAGE >= PAGE - ON_LATER_PAGE,
+            _ if self.offers.reading.syllables.len() > 1 => place % PAGE >= PAGE - ON_LATER_PAGE,
             _ => place % PAGE >= PAGE - ON_CROWDED_PAGES[usize::from(page > 1)],
         };
         let offer = self.offers.take(|offer| match offer.is_word_listed {

@@ -1,6 +1,7 @@
 //! Converting a whole line of pinyin, as people write it, in one call.
 
 use super::{Composer, MAX_KEYS, Stale};
+use crate::candidates::Origin;
 use crate::lexicon::GivenTone;
 use crate::spelling::{Run, Tone, count_letters, letter_tones, split_written};
 use crate::{Error, ErrorKind, Result};
@@ -219,8 +220,10 @@ impl Composer {
             let (score, consumed) = (candidate.score(), candidate.keys().end);
             if with_beginnings || consumed == keys.len() {
                 let text = candidate.text().to_string();
+                let has_own_spaces = candidate.origin != Origin::Lattice;
                 let analysis = analyse.then(|| self.analyse(index)).transpose()?;
-                choices.push(Conversion { text, score, consumed, analysis }.without_separators());
+                let choice = Conversion { text, score, consumed, analysis };
+                choices.push(if has_own_spaces { choice } else { choice.without_separators() });
             }
         }
         Ok(choices)
