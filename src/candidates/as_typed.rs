@@ -1,6 +1,7 @@
 //! The keys as typed. If they are no clean pinyin, they may be a name or an English word.
 
 use super::{Candidate, Query, Source};
+use crate::spelling::find_addresses;
 
 /// They have no score of their own, and get that of the candidate before them, less this.
 const PENALTY: f32 = 1.0;
@@ -27,4 +28,13 @@ impl Source for AsTyped {
         }
         is_wanted
     }
+}
+
+/// Whether all the keys are a web or e-mail address, or a file's name.
+pub(super) fn is_address(query: &Query) -> bool {
+    let keys = query.search.lattice().keys();
+    let is_mark = |key: &u8| b".:".contains(key) && !query.scorer.speller.takes(*key);
+    keys.iter().any(is_mark)
+        && str::from_utf8(keys)
+            .is_ok_and(|keys| find_addresses(keys).first() == Some(&(0..keys.len())))
 }

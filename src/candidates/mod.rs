@@ -19,6 +19,7 @@ mod numerals;
 mod other_forms;
 mod phrases;
 mod prediction;
+mod runners_up;
 mod sentences;
 mod symbols;
 mod text;
@@ -157,6 +158,7 @@ fn sources() -> Vec<Box<dyn Source>> {
         Box::<other_forms::OtherForms>::default(),
         Box::<sentences::Sentences>::default(),
         Box::<english::English>::default(),
+        Box::<runners_up::RunnersUp>::default(),
         Box::<as_typed::AsTyped>::default(),
         Box::<dates::Dates>::default(),
         Box::<symbols::Symbols>::default(),

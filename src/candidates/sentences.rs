@@ -1,5 +1,6 @@
 //! Conversions of the whole input, which lead the list.
 
+use super::as_typed::is_address;
 use super::{Candidate, CandidateKind, Query, Source};
 use crate::crf::Beam;
 use crate::decoder::{Arc, End, Paths, Stretches};
@@ -88,6 +89,11 @@ impl Source for Sentences {
     }
 
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
+        if self.wanted.is_none() && is_address(query) {
+            self.start(query, query.options.sentences.limits());
+            draft.set_keys(query, 0.0);
+            return true;
+        }
         let wanted =
             self.wanted.unwrap_or_else(|| self.start(query, query.options.sentences.limits()));
         let is_whole = |it: &&Candidate| match it.kind {

@@ -1,6 +1,7 @@
 //! What connects a composer to its user's words.
 
 use super::{CandidateKind, Composer, Stale};
+use super::english::words_to_learn;
 use crate::crf::Model;
 use crate::decoder::Glyph;
 use crate::learning::{Dictionary, Lesson, LessonWord, Snapshot};
@@ -8,7 +9,7 @@ use crate::lexicon::{
     MAX_WORD_CHARS, NAME_DOT, Personal, PieceKind, Segmenter, WordKey, WordList, WordSource,
 };
 use crate::script::Script;
-use crate::spelling::Syllable;
+use crate::spelling::{Syllable, parse_reading};
 use crate::store::{Receipt, UserStore};
 use crate::{Error, ErrorKind, Result};
 use rustc_hash::FxHashSet;
@@ -104,11 +105,6 @@ impl Learning {
         self.store.iter().for_each(UserStore::refresh);
     }
 
-    /// Notes a commit that taught nothing, which leaves nothing to undo.
-    pub fn drop_receipt(&mut self) {
-        self.receipt = None;
-    }
-
     fn store(&self) -> Result<UserStore> {
         self.store.clone().ok_or_else(|| Error::invalid("the composer has no user store"))
     }
@@ -166,6 +162,7 @@ impl Composer {
         let store = self.setting.learning.store()?;
         let words = self.details(index)?.words.clone();
         let is_symbol = self.existing_candidate(index)?.kind() == CandidateKind::Symbol;
+        let shown = self.existing_candidate(index)?.text().to_string();
         self.invalidate(Stale::Lattice);
         if is_symbol {
             return store.forget(&text_of(&words.concat()));
@@ -173,9 +170,11 @@ impl Composer {
         let snapshot = store.snapshot();
         let is_learned_phrase =
             |word: &LessonWord| word.model_score.is_none() && snapshot.has_learned(word);
+        let english = self.english_lessons(&shown, false).into_iter().flat_map(|it| it.words);
         let words = words.iter().filter_map(|glyphs| self.lesson_word(glyphs));
         let mut texts: Vec<_> =
             words.clone().filter(is_learned_phrase).map(|word| word.text).collect();
+        texts.extend(english.filter(|word| snapshot.has_learned(word)).map(|word| word.text));
         let whole: String = words.map(|word| word.text).collect();
         if texts.is_empty() && (1..=MAX_WORD_CHARS).contains(&whole.chars().count()) {
             texts.push(whole);
@@ -196,11 +195,40 @@ impl Composer {
         if self.selections.is_empty() {
             return;
         }
+        self.teach_lessons(|composer| {
+            let is_chosen = composer.selections.iter().any(|selection| selection.is_chosen);
+            let text = String::from_iter(composer.selections.iter().map(|it| it.shown.as_str()));
+            [composer.lessons(), composer.english_lessons(&text, is_chosen)].concat()
+        });
+    }
+
+    /// Teaches the store the English words among keys that are committed as typed.
+    pub(super) fn teach_typed(&mut self) {
+        self.teach_lessons(|composer| {
+            let text = String::from_iter(composer.selections.iter().map(|it| it.shown.as_str()));
+            let rest = &composer.keys[composer.selected_keys()..];
+            // Good pinyin is left in letters for many reasons, and seldom as a habit.
+            composer.english_lessons(&(text + rest), parse_reading(rest, None).is_none())
+        });
+    }
+
+    fn teach_lessons(&mut self, lessons: impl FnOnce(&mut Self) -> Vec<Lesson>) {
         let store = self.setting.learning.store.clone();
         let store = store.filter(|_| !self.setting.options.is_private);
-        let lessons = if store.is_some() { self.lessons() } else { Vec::new() };
+        let lessons = if store.is_some() { lessons(self) } else { Vec::new() };
         self.setting.learning.receipt =
             store.filter(|_| !lessons.is_empty()).map(|store| store.learn_all(&lessons));
+    }
+
+    fn english_lessons(&self, text: &str, chosen: bool) -> Vec<Lesson> {
+        let scorer = self.setting.scorer();
+        let table = scorer.english().filter(|_| scorer.reads_english);
+        let words = table.map(|table| words_to_learn(table, &self.context_text, text));
+        let words = words.into_iter().flatten().map(|word| {
+            // In a clause, the choice may have been about any of its words.
+            LessonWord { chosen: chosen && word.text == text, ..word }
+        });
+        words.map(|word| Lesson { words: vec![word], ..Lesson::default() }).collect()
     }
 
     /// A lesson for each run of words between the keys that were left as typed.

@@ -4,6 +4,7 @@
 mod candidates;
 mod editing;
 mod keyboard;
+mod english;
 mod latin;
 mod learning;
 pub(crate) mod options;
@@ -111,6 +112,7 @@ impl Setting {
         }
         scorer.tones = tones;
         input.guide(&mut scorer);
+        scorer.reads_english = options.list.english;
         scorer.personal = learning.personal();
         scorer
     }

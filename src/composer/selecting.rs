@@ -195,9 +195,9 @@ impl Composer {
         self.finish()
     }
 
-    /// Like [`commit`](Self::commit), but keeps the rest as typed, and teaches nothing.
+    /// Like [`commit`](Self::commit), but keeps the rest as typed, and teaches only English words.
     pub fn commit_raw(&mut self) -> &Text {
-        self.setting.learning.drop_receipt();
+        self.teach_typed();
         self.finish()
     }
 
@@ -208,6 +208,10 @@ impl Composer {
                 self.selections.iter().map(|selection| selection.shown.as_str()).chain([rest]),
             );
         });
+        if self.setting.options.list.latin_spaces {
+            let spaced = super::english::spaced(&self.context_text, &self.committed);
+            self.committed = String::from_iter(spaced.map(|(character, _)| character)).into();
+        }
         self.extend_context(&self.committed.clone());
         self.clear();
         &self.committed

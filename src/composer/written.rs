@@ -70,6 +70,15 @@ impl Conversion {
         self
     }
 
+    fn add_latin_spaces(&mut self) {
+        let spaced = Vec::from_iter(super::english::spaced("", &self.text));
+        self.text = spaced.iter().map(|(character, _)| character).collect();
+        if let Some(Analysis { character_probabilities: all, .. }) = &mut self.analysis {
+            let mut own = take(all).into_iter();
+            all.extend(spaced.iter().filter_map(|it| if it.1 { Some(1.0) } else { own.next() }));
+        }
+    }
+
     fn append(&mut self, next: &Self) {
         self.text.push_str(&next.text);
         self.score += next.score;
@@ -150,10 +159,13 @@ impl Composer {
 
         let keys = runs.into_iter().map(|(Run::Keys(text) | Run::Text(text))| text).collect();
         let mut choices = choices?;
-        let candidates = match choices.len() {
+        let mut candidates = match choices.len() {
             1 => choices.swap_remove(0),
             _ => best_combinations(&choices, count, analyse),
         };
+        if self.setting.options.list.latin_spaces {
+            candidates.iter_mut().for_each(Conversion::add_latin_spaces);
+        }
         Ok(Conversions { keys, candidates })
     }
 

@@ -3,7 +3,7 @@
 use super::{SideTables, SparseTable, Weights};
 use crate::crf::network::Network;
 use crate::file::{Array, Container, ContainerWriter, Kind};
-use crate::lexicon::{Lexicon, Tones};
+use crate::lexicon::{English, Lexicon, Tones};
 use crate::ngram::PackedModel;
 use crate::spelling::ToneStyle;
 use crate::{Error, Result};
@@ -135,8 +135,9 @@ impl Model {
     #[doc(hidden)]
     pub fn from_file(file: Container) -> Result<Self> {
         let model = Self::trusted(file)?;
-        let Parts { lexicon, words, characters, weights, sparse, beam, .. } = model.parts();
+        let Parts { lexicon, words, characters, tables, weights, sparse, beam, .. } = model.parts();
         lexicon.validate()?;
+        tables.english.iter().try_for_each(English::validate)?;
         let fits = |ngram: &Option<PackedModel>, size| {
             ngram.as_ref().is_none_or(|ngram| ngram.vocabulary_size() == size)
         };

@@ -2,12 +2,14 @@
 
 use crate::Result;
 use crate::file::{Container, ContainerWriter};
-use crate::lexicon::{Components, Names, Symbols, Tones, WordList};
+use crate::lexicon::{Components, English, Names, Symbols, Tones, WordList};
 use crate::script::Forms;
 
 /// The tables. Any of them may be missing, and then so is what it offers.
 #[derive(Clone, Default)]
 pub struct SideTables {
+    /// English words.
+    pub english: Option<English>,
     /// People's names.
     pub names: Option<Names>,
     /// The tones of characters and words.
@@ -26,6 +28,7 @@ impl SideTables {
     /// Uses a file's tables in place. This must be quick, as every host's start-up waits for it.
     pub(super) fn read(file: &Container) -> Result<Self> {
         Ok(Self {
+            english: English::read(file)?,
             names: Names::read(file)?,
             tones: Tones::read(file)?,
             forms: Forms::read(file)?,
@@ -39,6 +42,7 @@ impl SideTables {
     }
 
     pub(super) fn write(&self, writer: &mut ContainerWriter) -> Result<()> {
+        self.english.iter().try_for_each(|english| english.write(writer))?;
         self.names.iter().try_for_each(|names| names.write(writer))?;
         self.tones.iter().for_each(|tones| tones.write(writer));
         self.forms.iter().for_each(|forms| forms.write(writer));

@@ -39,6 +39,13 @@ impl Edge {
         fixed.iter().all(|it| is_apart(it) || (*it == keys && !self.is_open()))
     }
 
+    /// Whether the keys are a whole syllable, spelled as it should be.
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        let Spelling { extent, deviation, .. } = self.spelling;
+        extent == Extent::Whole && deviation == Deviation::None && !self.is_bare
+    }
+
     /// Whether the syllable can only be the last.
     #[inline]
     pub fn is_open(&self) -> bool {

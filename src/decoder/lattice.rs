@@ -1,5 +1,6 @@
 //! The word lattice: a column of states for each key, in flat arrays that are reused.
 
+use super::english::{LatinWord, Letters};
 use super::graph::Edge;
 use crate::crf::Recent;
 use crate::crf::network::{Expectation, Window};
@@ -20,6 +21,9 @@ pub(crate) struct Marks {
     /// Syllables typed as initials, counted up to 2.
     pub initials: u8,
     pub last: Last,
+    /// These two hold for the best path to a state. Paths that differ in them still merge.
+    pub has_correction: bool,
+    pub has_english: bool,
 }
 
 /// How a path ends.
@@ -32,11 +36,25 @@ pub(crate) enum Last {
     Initial,
     /// Half of a swap, which the next syllable must complete.
     SwapOut,
+    /// A letter left as typed.
     Latin,
+    English,
     Digit,
     Symbol,
     /// Nothing yet, somewhere inside a clause.
     FragmentStart,
+}
+
+impl Last {
+    #[inline]
+    pub fn is_latin(self) -> bool {
+        matches!(self, Self::Latin | Self::English)
+    }
+
+    #[inline]
+    pub fn is_alphanumeric(self) -> bool {
+        self.is_latin() || self == Self::Digit
+    }
 }
 
 /// All that the features of later words can depend on.
@@ -46,7 +64,8 @@ pub(crate) struct Memory {
     pub characters: History,
     pub recent: Recent,
     pub window: Window,
-    /// Kept only when a user's word pairs need it.
+    /// The last run of letters and digits, in small letters; or the last word, if a user's word
+    /// pairs need it.
     pub word: WordKey,
     pub marks: Marks,
     /// In training, how many characters of the right text the path spells.
@@ -78,6 +97,8 @@ pub(crate) struct State {
 pub(crate) enum Word {
     Entry(Entry),
     External(u32),
+    /// An English word.
+    Latin(u32),
     /// The key at this position, as typed.
     Literal(u16),
 }
@@ -155,6 +176,8 @@ pub(crate) struct Lengths {
     externals: u32,
     external_characters: u32,
     external_labels: u32,
+    letters: u32,
+    latin_words: u32,
 }
 
 /// What ends after a given key. The column of a separator repeats the one before.
@@ -163,8 +186,11 @@ pub(crate) struct Column {
     /// Best first.
     pub states: Range<u32>,
     pub prefixes: Range<u32>,
+    pub letters: Range<u32>,
     pub best: f32,
     pub has_swap_out: bool,
+    /// Whether the keys so far are whole syllables, spelled as they should be.
+    pub is_exact: bool,
     /// For each length, the best spelling score of a syllable that ends here.
     pub spelling: [f32; crate::spelling::MAX_SYLLABLE_KEYS],
     pub lengths: Lengths,
@@ -210,6 +236,10 @@ pub struct Lattice {
     pub(crate) externals: Vec<External>,
     pub(crate) external_characters: Vec<char>,
     pub(crate) external_labels: Vec<Label>,
+    pub(crate) letters: Vec<Letters>,
+    pub(crate) latin_words: Vec<LatinWord>,
+    /// From 0 to 1, how sure it is that the keys need no correction.
+    pub(crate) soundness: f32,
 }
 
 #[inline]
@@ -231,6 +261,8 @@ impl Lattice {
             externals: self.externals.len() as u32,
             external_characters: self.external_characters.len() as u32,
             external_labels: self.external_labels.len() as u32,
+            letters: self.letters.len() as u32,
+            latin_words: self.latin_words.len() as u32,
         }
     }
 
@@ -248,6 +280,21 @@ impl Lattice {
         self.externals.truncate(lengths.externals as usize);
         self.external_characters.truncate(lengths.external_characters as usize);
         self.external_labels.truncate(lengths.external_labels as usize);
+        self.letters.truncate(lengths.letters as usize);
+        self.latin_words.truncate(lengths.latin_words as usize);
+    }
+
+    /// Whether the keys are whole syllables, spelled as they should be.
+    pub(crate) fn is_exact_pinyin(&self) -> bool {
+        self.columns.last().is_some_and(|column| column.is_exact)
+    }
+
+    /// Replaces `path` by the best one that ends in `state`.
+    pub(crate) fn best_path_to(&self, state: u32, path: &mut Vec<Arc>) {
+        let into = |state: u32| self.arcs[indices(&self.states[state as usize].arcs)].first();
+        path.clear();
+        path.extend(std::iter::successors(into(state), |arc| into(arc.from)));
+        path.reverse();
     }
 
     /// The states where a conversion of all the keys can end.
@@ -278,6 +325,11 @@ impl Lattice {
                 &self.external_characters[indices(&self.externals[external as usize].characters)],
                 &[],
             ),
+            Word::Latin(number) => (
+                &[],
+                &self.external_characters[indices(&self.latin_words[number as usize].characters)],
+                &[],
+            ),
             Word::Literal(at) => (&[], &[], &self.keys[self.literal_keys(at)]),
         };
         let characters = labels.iter().map(|&label| lexicon.labels().character(label));
@@ -291,7 +343,7 @@ impl Lattice {
     }
 
     /// A literal's key, and the separators before it: they split no syllables, so they are text.
-    fn literal_keys(&self, at: u16) -> Range<usize> {
+    pub(super) fn literal_keys(&self, at: u16) -> Range<usize> {
         let at = usize::from(at);
         let before = self.keys[..at].iter().rev().take_while(|&&key| super::is_separator(key));
         at - if self.spells_with_digits { 0 } else { before.count() }..at + 1
@@ -301,6 +353,10 @@ impl Lattice {
     pub fn keys_of(&self, step: Step) -> Range<usize> {
         match step.word {
             Word::Literal(at) => self.literal_keys(at),
+            Word::Latin(number) => {
+                let keys = &self.latin_words[number as usize].keys;
+                keys.start.into()..keys.end.into()
+            }
             _ => {
                 let prefix = &self.prefixes[step.prefix as usize];
                 prefix.start.into()..prefix.edge.end.into()
@@ -308,9 +364,9 @@ impl Lattice {
         }
     }
 
-    /// Whether a step is a key left as typed.
+    /// Whether a step is a key left as typed, or an English word.
     pub fn is_literal(&self, step: Step) -> bool {
-        matches!(step.word, Word::Literal(_))
+        matches!(step.word, Word::Literal(_) | Word::Latin(_))
     }
 
     /// Whether a step is a name that was put together from its parts.

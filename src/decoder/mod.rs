@@ -1,6 +1,7 @@
 //! The search: a word lattice that grows key by key, its best paths and its posteriors.
 
 mod context;
+mod english;
 mod example;
 mod graph;
 mod lattice;
@@ -13,15 +14,17 @@ mod rescored;
 mod scoring;
 mod search;
 mod shortlist;
+mod soundness;
 #[cfg(test)]
 mod tests;
 
 pub use context::Context;
+pub(crate) use english::Letters;
 pub use example::Example;
 pub(crate) use graph::Edge;
 pub use graph::is_separator;
 pub use lattice::{Arc, Glyph, Lattice, Step};
-pub(crate) use lattice::{Prefix, Trie, Word, indices};
+pub(crate) use lattice::{Marks, Prefix, Trie, Word, indices};
 pub use paths::Paths;
 pub(crate) use paths::Ranked;
 pub use posterior::Marginals;

@@ -80,8 +80,7 @@ impl Walker {
             let deviation = edge.spelling.deviation;
             let completes_swap = deviation == Deviation::SwapIn;
             if !completes_swap || column.has_swap_out {
-                let personal = (0..=u8::MAX).map(Trie::Personal);
-                let others = personal.take_while(|&trie| scorer.other_trie(trie).is_some());
+                let others = scorer.personal_tries();
                 for trie in [Trie::Model, Trie::Context, Trie::Names].into_iter().chain(others) {
                     self.descend(scorer, lattice, Prefix::following(None, trie, edge, cost));
                 }

@@ -1,11 +1,12 @@
 //! The features of a step. Conversion, training and inspection all get them from here.
 
+use super::english::Origin;
 use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Step, Trie, Word, indices};
 use super::{Context, Example, Glyph};
 use crate::crf::network::{Network, Shape, Window};
 use crate::crf::{Beam, Dense, FeatureSet, Parts, Sink, Weights};
 use crate::lexicon::{
-    Entry, GivenTone, LATIN, Label, Lexicon, NUMBER, Names, Personal, PieceKind, WordKey,
+    English, Entry, GivenTone, LATIN, Label, Lexicon, NUMBER, Names, Personal, PieceKind, WordKey,
     WordSource,
 };
 use crate::ngram::{BEGIN, History, PackedModel, Token, UNKNOWN};
@@ -68,6 +69,8 @@ pub struct PathScorer<'a> {
     pub fixed: &'a [Range<usize>],
     /// What the user has taught.
     pub personal: Option<&'a dyn Personal>,
+    /// Whether letters can be English words.
+    pub reads_english: bool,
     /// In training, the right text.
     pub target: Option<&'a Example>,
     /// Whether all the paths of the right text are in the lattice, however badly they score.
@@ -96,6 +99,12 @@ fn origin(trie: Trie, sink: &mut impl Sink) {
         Trie::Names => sink.dense(Dense::Name, 1.0),
         Trie::Model | Trie::Personal(_) => {}
     }
+}
+
+/// The key of the run of letters and digits that `text` goes on or begins, in small letters.
+fn latin_run(before: &Memory, text: impl Iterator<Item = char>) -> WordKey {
+    let run = if before.marks.last.is_alphanumeric() { before.word } else { WordKey::default() };
+    run.followed_by(text.map(|character| character.to_ascii_lowercase()))
 }
 
 /// The features that pruning knows before it scores a whole step, weighted.
@@ -164,6 +173,7 @@ impl<'a> PathScorer<'a> {
             personal,
             tones: &[],
             fixed: &[],
+            reads_english: false,
             target,
             forces_target: false,
             characters,
@@ -190,6 +200,16 @@ impl<'a> PathScorer<'a> {
         }
     }
 
+    #[inline]
+    pub(crate) fn personal_tries(&self) -> impl Iterator<Item = Trie> {
+        (0..=u8::MAX).map(Trie::Personal).take_while(|&trie| self.other_trie(trie).is_some())
+    }
+
+    #[inline]
+    pub(crate) fn english(&self) -> Option<&'a English> {
+        self.parts.tables.english.as_ref()
+    }
+
     /// The memories that a path can start with.
     pub(crate) fn starts(&self) -> impl Iterator<Item = Memory> {
         let mut memory = Memory {
@@ -201,7 +221,8 @@ impl<'a> PathScorer<'a> {
             marks: Marks::default(),
             on_target: if self.target.is_some() { 0 } else { OFF_TARGET },
         };
-        let fragment = Memory { marks: Marks { initials: 0, last: Last::FragmentStart }, ..memory };
+        let fragment =
+            Memory { marks: Marks { last: Last::FragmentStart, ..memory.marks }, ..memory };
         self.begin_clause(&mut memory);
         for &piece in self.context.clause.iter().flatten() {
             let token = piece.token(self.lexicon()).unwrap_or(UNKNOWN);
@@ -313,14 +334,22 @@ impl<'a> PathScorer<'a> {
             let spelled = (target.text.len() - rest.len()) as u16;
             memory.on_target = if matches { spelled } else { OFF_TARGET };
         }
-        if self.personal.is_some() {
-            memory.word = WordKey::of(lattice.text(lexicon, step));
+        if !lattice.is_literal(step) {
+            self.compound(lattice, from, step, sink);
+            let word = self.personal.map(|_| WordKey::of(lattice.text(lexicon, step)));
+            memory.word = word.unwrap_or_default();
         }
         self.tone(lattice, step, sink);
         let mut is_unknown = false;
         let (labels, token, frequency, minimum) = match step.word {
             Word::Literal(at) => {
-                self.literal(&mut memory, lattice.keys[usize::from(at)], sink);
+                self.literal(&mut memory, &lattice.keys[..=usize::from(at)], sink);
+                return memory;
+            }
+            Word::Latin(number) => {
+                let origin = lattice.latin_words[number as usize].origin;
+                self.english_word(lattice, state, &mut memory, origin, sink);
+                memory.word = latin_run(from, lattice.text(lexicon, step));
                 return memory;
             }
             Word::Entry(entry) => {
@@ -493,6 +522,7 @@ impl<'a> PathScorer<'a> {
         let prefix = &lattice.prefixes[prefix as usize];
         first_initial(*marks, prefix.initials, sink);
         marks.initials = (marks.initials + prefix.initials).min(2);
+        marks.has_correction |= prefix.has_typo;
         marks.last = match (prefix.edge.spelling.extent, prefix.edge.spelling.deviation) {
             (_, Deviation::SwapOut) => Last::SwapOut,
             (Extent::Initial, _) => Last::Initial,
@@ -500,16 +530,21 @@ impl<'a> PathScorer<'a> {
         };
     }
 
-    fn literal(&self, memory: &mut Memory, key: u8, sink: &mut impl Sink) {
-        let (last, token) = match PieceKind::of(key.into()) {
+    /// The last of `keys`, left as typed.
+    fn literal(&self, memory: &mut Memory, keys: &[u8], sink: &mut impl Sink) {
+        let [before @ .., key] = keys else { return };
+        let (last, token) = match PieceKind::of((*key).into()) {
             PieceKind::Latin => (Last::Latin, LATIN),
             PieceKind::Number => (Last::Digit, NUMBER),
             _ => (Last::Symbol, BEGIN),
         };
-        let starts_run = memory.marks.last != last;
-        if self.speller.takes(key) {
+        let previous = memory.marks.last;
+        let starts_run = previous != last && !(previous.is_latin() && last.is_latin());
+        if self.speller.takes(*key) {
+            // After an acronym or a whole word, small letters are as likely pinyin as anywhere.
+            let follows_acronym = matches!(before, [.., b'A'..=b'Z', b'A'..=b'Z']);
             sink.dense(Dense::LatinKey, 1.0);
-            sink.dense(Dense::LatinStart, f32::from(starts_run));
+            sink.dense(Dense::LatinStart, f32::from(previous != last || follows_acronym));
         } else if starts_run && last == Last::Latin {
             sink.dense(Dense::Capital, 1.0);
         }
@@ -519,8 +554,54 @@ impl<'a> PathScorer<'a> {
         } else if starts_run {
             self.push_foreign(memory, token, sink);
         }
+        memory.word = match last {
+            Last::Symbol => WordKey::default(),
+            _ => latin_run(memory, [char::from(*key)].into_iter()),
+        };
         memory.marks.last = last;
-        memory.word = WordKey::default();
+    }
+
+    /// The n-grams and the network know every English word as one token. They say how likely one is
+    /// here, and `origin` how likely it is this one.
+    fn english_word(
+        &self,
+        lattice: &Lattice,
+        state: u32,
+        memory: &mut Memory,
+        origin: Origin,
+        sink: &mut impl Sink,
+    ) {
+        let starts_run = !memory.marks.last.is_latin();
+        match origin {
+            Origin::Model { frequency, is_typed_small, .. } => {
+                sink.dense(if is_typed_small { Dense::English } else { Dense::Capital }, 1.0);
+                sink.dense(Dense::EnglishFrequency, frequency);
+                if starts_run {
+                    sink.dense(Dense::Network, self.fit(lattice, state, &self.shape(LATIN, &[])));
+                    self.push_foreign(memory, LATIN, sink);
+                }
+            }
+            Origin::User { score } => {
+                for feature in [Dense::WordNgram, Dense::CharacterNgram, Dense::Frequency] {
+                    sink.dense(feature, score);
+                }
+                if starts_run {
+                    self.push_foreign(memory, LATIN, &mut self.sum());
+                }
+            }
+        }
+        (memory.marks.last, memory.marks.has_english) = (Last::English, true);
+    }
+
+    /// A Chinese word after letters and digits.
+    #[inline]
+    fn compound(&self, lattice: &Lattice, from: &Memory, step: Step, sink: &mut impl Sink) {
+        if from.marks.last.is_alphanumeric()
+            && let Some((table, first)) =
+                self.english().zip(lattice.text(self.lexicon(), step).next())
+        {
+            sink.dense(Dense::Compound, table.lift(from.word, first));
+        }
     }
 
     #[inline]
@@ -539,6 +620,9 @@ impl<'a> PathScorer<'a> {
     pub(crate) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
         let memory = &lattice.states[state as usize].memory;
         self.end_spelling(memory, sink);
+        if memory.marks.has_correction {
+            sink.dense(Dense::NeedlessCorrection, lattice.soundness);
+        }
         if memory.marks.last != Last::Symbol {
             self.end_clause(memory, shortness(lattice.keys.len()), sink);
         }
@@ -562,7 +646,8 @@ impl<'a> PathScorer<'a> {
         self.flush_sparse(memory, &mut sum);
         let only_costs = self.weights[Dense::WordEnd].min(self.weights[Dense::CharacterEnd])
             + self.weights[Dense::ShortEnd].min(0.0)
-            >= 0.0;
+            >= 0.0
+            && self.weights[Dense::NeedlessCorrection] <= 0.0;
         if only_costs { sum.total } else { f32::INFINITY }
     }
 

@@ -1,5 +1,6 @@
 //! The beam search: each key adds one column to the lattice.
 
+use super::english::EnglishSteps;
 use super::graph::{Edge, edges_ending, is_separator};
 use super::lattice::{
     Arc, Column, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word, indices,
@@ -61,7 +62,7 @@ impl Search {
             self.lattice.spells_with_digits = scorer.speller.rules().has_digits();
             let start = |memory| State { score: 0.0, memory, arcs: 0..0 };
             self.lattice.states.extend(scorer.starts().map(start));
-            let column = self.column(0, 0..0);
+            let column = Column { is_exact: true, ..self.column(0, 0..0) };
             self.lattice.columns.push(column);
         }
         for (at, &key) in keys.iter().enumerate().skip(same) {
@@ -75,6 +76,7 @@ impl Search {
         if let Some(last) = keys.iter().rposition(|&key| !is_separator(key)) {
             self.lattice.tail = Some(self.build_column(scorer, last + 1, true));
         }
+        self.lattice.soundness = self.lattice.judge_soundness(scorer);
     }
 
     /// Builds the column after `end` keys: from whole syllables, or from unfinished ones.
@@ -106,7 +108,13 @@ impl Search {
         self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
         let prefixes = first_prefix..self.lattice.prefixes.len() as u32;
         self.shortlist.fill(scorer, &mut self.lattice, prefixes.clone(), rival);
+        let letters = if is_tail { 0..0 } else { self.lattice.walk_letters(scorer, end - 1) };
+        let Shortlist { ref mut hypotheses, threshold, .. } = self.shortlist;
+        let mut english =
+            EnglishSteps { scorer, lattice: &mut self.lattice, hypotheses, end, threshold };
+        english.add(letters.clone());
         if is_tail {
+            english.add_whole_inputs();
             let prefixes = self.lattice.columns[end].prefixes.clone().chain(prefixes.clone());
             self.shortlist.add_whole_inputs(scorer, &mut self.lattice, prefixes);
         } else {
@@ -121,8 +129,10 @@ impl Search {
         self.keep_best_states(scorer);
         scorer.prefetch_states(&self.lattice.states[first_state as usize..]);
 
-        let mut column = self.column(first_state, prefixes);
+        let mut column = Column { letters, ..self.column(first_state, prefixes) };
         for &(edge, cost) in &self.edges {
+            column.is_exact |=
+                edge.is_exact() && self.lattice.columns[usize::from(edge.start)].is_exact;
             let best = &mut column.spelling[usize::from(edge.end - edge.start) - 1];
             if edge.spelling.deviation != Deviation::SwapIn
                 && !edge.spelling.syllables.first.is_letter()
@@ -141,6 +151,8 @@ impl Search {
         Column {
             states: first_state..self.lattice.states.len() as u32,
             prefixes,
+            letters: 0..0,
+            is_exact: false,
             best: states.first().map_or(f32::NEG_INFINITY, |state| state.score),
             has_swap_out: states.iter().any(|state| state.memory.marks.last == Last::SwapOut),
             spelling: [f32::NEG_INFINITY; MAX_SYLLABLE_KEYS],
@@ -247,7 +259,9 @@ impl Search {
                 self.states.push(State { score, memory, arcs: 0..0 });
             }
             let state = &mut self.states[to];
-            state.score = state.score.max(score);
+            if score > state.score {
+                (state.score, state.memory.marks) = (score, memory.marks);
+            }
             // Until the states are placed, this counts the arcs.
             state.arcs.end += 1;
             self.arcs.push(Arc { from, to: to as u32, step, score: sum.total });

@@ -27,7 +27,7 @@ pub(crate) struct Hypothesis {
 #[derive(Default)]
 pub(crate) struct Shortlist {
     pub hypotheses: Vec<Hypothesis>,
-    threshold: f32,
+    pub threshold: f32,
     best: f32,
     limit: usize,
     margin: f32,
@@ -297,7 +297,11 @@ impl Lattice {
         let (node, first) = (nodes.start, self.externals.len());
         if let Some(source) = scorer.other_trie(trie) {
             source.words(node, &mut |text, score| {
-                if spoken_chars(text).count() == usize::from(depth) && !text.contains('\0') {
+                let is_english = text.is_ascii();
+                if spoken_chars(text).count() == usize::from(depth)
+                    && !text.contains('\0')
+                    && !is_english
+                {
                     self.add_external(trie, text.chars(), depth, score);
                 }
                 self.externals.len() - first < limit

@@ -87,6 +87,10 @@ impl LessonWord {
         Key::Learned { text: self.text.as_str().into(), reading: self.syllables.as_slice().into() }
     }
 
+    fn is_new_english(&self, editor: &Editor) -> bool {
+        self.text.is_ascii() && self.model_score.is_none() && !editor.snapshot.has_learned(self)
+    }
+
     fn base(&self) -> Option<f32> {
         self.model_score.filter(|score| score.is_finite()).map(|score| score.clamp(-99.0, 0.0))
     }
@@ -136,6 +140,15 @@ impl Lesson {
             return;
         }
         let start = LessonWord::default();
+        if let [word] = &self.words[..]
+            && word.is_new_english(editor)
+        {
+            // Letters that are typed once may be a code. They count from their second use.
+            if !editor.sight(&word.key()) {
+                return;
+            }
+            count(editor, &start, word, true);
+        }
         let before = self.previous.as_ref().filter(|word| word.is_valid()).unwrap_or(&start);
         let units = self.units(editor);
         // `count` does this for a homophone, but initials stand for other readings too.

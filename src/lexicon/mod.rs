@@ -1,6 +1,7 @@
 //! Words and their readings.
 
 mod components;
+mod english;
 mod labels;
 mod names;
 mod segment;
@@ -12,6 +13,7 @@ mod trie;
 mod word_list;
 
 pub use components::{CharacterId, Components, Composition, MAX_NAME_SYLLABLES};
+pub use english::{Capitals, English, read_letters};
 pub use labels::{Label, Labels};
 pub use names::{NameNode, Names};
 pub use segment::{Piece, PieceKind, Segmenter, is_han};

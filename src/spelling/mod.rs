@@ -23,4 +23,4 @@ pub use speller::{
 };
 pub use syllable::{Syllable, SyllableRange};
 pub use tone::{Tone, ToneStyle};
-pub use written::{Run, count_letters, letter_tones, split_written};
+pub use written::{Run, count_letters, find_addresses, letter_tones, split_written};

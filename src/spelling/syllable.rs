@@ -127,6 +127,9 @@ impl Syllable {
 }
 
 impl SyllableRange {
+    /// The readings of the Latin letters.
+    pub const LETTERS: Self = Self { first: Syllable(0), last: Syllable(LETTERS - 1) };
+
     /// Whether `syllable` is in the range.
     pub fn contains(self, syllable: Syllable) -> bool {
         self.first <= syllable && syllable <= self.last

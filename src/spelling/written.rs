@@ -6,7 +6,7 @@ mod keys;
 use super::letters::{Symbol, starts_second_tone, symbols};
 use super::reading::count_syllables;
 use super::{Layout, Tone};
-use addresses::find_addresses;
+pub use addresses::find_addresses;
 
 /// The toneless endings of words that begin with di, such as 地方 and 弟弟.
 const NEUTRAL_AFTER_DI: [&str; 7] = ["dao", "di", "fang", "gu", "xia", "xiong", "zi"];

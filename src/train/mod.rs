@@ -25,6 +25,7 @@ mod checked;
 mod clauses;
 mod components;
 mod corpus;
+mod english;
 mod examples;
 mod feature_index;
 mod fit;

@@ -1,6 +1,7 @@
 //! A recipe's `[tables]`: the parts of a model that are built apart from the sources.
 
 use super::components::ComponentsRecipe;
+use super::english::EnglishRecipe;
 use super::names::NamesRecipe;
 use super::symbols::SymbolsRecipe;
 use super::tones::TonesRecipe;
@@ -16,6 +17,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct TablesRecipe {
+    english: Option<EnglishRecipe>,
     names: Option<NamesRecipe>,
     tones: Option<TonesRecipe>,
     traditional: Option<TraditionalRecipe>,
@@ -26,6 +28,7 @@ pub(super) struct TablesRecipe {
 impl TablesRecipe {
     pub(super) fn paths(&mut self) -> Vec<&mut PathBuf> {
         let mut paths = Vec::new();
+        paths.extend(self.english.iter_mut().flat_map(EnglishRecipe::paths));
         paths.extend(self.names.iter_mut().flat_map(NamesRecipe::paths));
         paths.extend(self.tones.iter_mut().flat_map(TonesRecipe::paths));
         paths.extend(self.traditional.iter_mut().flat_map(TraditionalRecipe::paths));
@@ -41,6 +44,9 @@ impl TablesRecipe {
         encoding: Option<&'static Encoding>,
         tables: &mut SideTables,
     ) -> Result<()> {
+        if let Some(recipe) = &self.english {
+            tables.english = Some(recipe.build(encoding)?);
+        }
         if let Some(recipe) = &self.names {
             tables.names = Some(recipe.build(encoding)?);
         }

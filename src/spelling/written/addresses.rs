@@ -14,7 +14,7 @@ const ENDINGS: &str = "\
 const CLOSING_MARKS: [char; 8] = ['.', ',', ';', ':', '!', '?', '\'', '-'];
 
 /// The byte ranges of the addresses in `text`, in order.
-pub(super) fn find_addresses(text: &str) -> Vec<Range<usize>> {
+pub fn find_addresses(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(gap) = text[at..].find(|it: char| it.is_ascii_alphanumeric()) {
         let start = at + gap;
