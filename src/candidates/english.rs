@@ -84,10 +84,8 @@ impl English {
             !(lattice.is_literal(step) || lattice.corrects_typo(step)) && steps.next().is_none()
         });
         if keys.len() >= LONG_WORD && !is_pinyin && !is_one_word {
-            let is_irregular = best.steps().any(|step| lattice.is_irregular(step));
-            let place = if is_irregular { 0 } else { END_OF_FIRST_PAGE };
             let found = completions(scorer, keys, lattice.whole_letters());
-            self.waiting.extend(found.into_iter().map(|text| (place, text)));
+            self.waiting.extend([0, END_OF_FIRST_PAGE].into_iter().zip(found));
         }
         self.waiting.sort_by_key(|waiting| waiting.0);
         self.waiting.reverse();

@@ -16,6 +16,7 @@ mod narrowed;
 mod narrowing;
 mod numbers;
 mod numerals;
+mod latin_beginning;
 mod other_forms;
 mod phrases;
 mod prediction;
@@ -162,6 +163,7 @@ fn sources() -> Vec<Box<dyn Source>> {
         Box::<as_typed::AsTyped>::default(),
         Box::<dates::Dates>::default(),
         Box::<symbols::Symbols>::default(),
+        Box::<latin_beginning::LatinBeginning>::default(),
         Box::<beginnings::Beginnings>::default(),
         Box::new(phrases::Phrases::last()),
     ]

@@ -1,5 +1,5 @@
-//! Finds the Latin words in the input by their capitals. The search knows no English, and reads
-//! `Google` as Goog了, so the ends of such a word are settled from its best conversion.
+//! Finds the Latin words in the input by their capitals. The search reads one that it doesn't know
+//! in part as pinyin, so the ends of such a word are settled from its best conversion.
 
 use super::Composer;
 use crate::decoder::Glyph;
@@ -10,6 +10,8 @@ use std::ops::Range;
 const WHOLE_WORD_LETTERS: usize = 5;
 /// Fewer letters than this never are, unless they are all capitals.
 const FEWEST_WORD_LETTERS: usize = 3;
+/// A known English word of this many letters is seldom only the beginning of another.
+const KNOWN_WORD_LETTERS: usize = 4;
 /// Syllables that are more often the end of an English word.
 const SILENT_E_ENDINGS: [&str; 10] = ["ce", "ge", "ke", "le", "me", "ne", "re", "se", "te", "ze"];
 /// Names whose i would otherwise join the syllable before them: wodeiPhone is not wo dei Phone.
@@ -27,6 +29,8 @@ struct Part {
     /// Whether it is Chinese, and its keys spell its syllable in full.
     is_exact: bool,
     is_latin: bool,
+    /// The keys of the known English word that it is in.
+    english: Option<Range<usize>>,
     /// Whether it begins a word of several characters that is spelled in full: strong evidence that
     /// the keys are pinyin.
     begins_word: bool,
@@ -59,6 +63,9 @@ impl Composer {
         let is_full_pinyin = self.layout().is_none();
         let Reading { keys, span, parts } = self.reading();
         let keys = &keys[span];
+        if parts.first().is_some_and(|first| first.english.is_some()) {
+            return parts.iter().all(|part| part.is_latin);
+        }
         if !is_pronounceable(keys) || parts.iter().any(|part| part.begins_word) {
             return false;
         }
@@ -85,10 +92,15 @@ impl Composer {
         for word in &words {
             let exact = word.iter().filter(|glyph| is_exact(glyph)).count();
             let latin = word.iter().filter(|glyph| glyph.character.is_ascii()).count();
+            let english = match &word[..] {
+                [first, .., last] if latin == word.len() => Some(first.keys.start..last.keys.end),
+                _ => None,
+            };
             parts.extend(word.iter().enumerate().map(|(index, glyph)| Part {
                 keys: glyph.keys.clone(),
                 is_exact: is_exact(glyph),
                 is_latin: glyph.character.is_ascii(),
+                english: english.clone(),
                 begins_word: index == 0 && exact > 1 && exact == word.len(),
                 is_in_chinese_word: exact > 0 && latin > 0 && exact + latin == word.len(),
             }));
@@ -169,6 +181,12 @@ impl Reading<'_> {
     fn word_end(&self, start: usize, head: Range<usize>, tail: Range<usize>) -> usize {
         let parts = self.parts_in(&tail);
         let Some(first) = parts.first() else { return tail.end };
+        if let Some(word) = first.english.as_ref().filter(|word| word.start < tail.start)
+            && word.len() >= KNOWN_WORD_LETTERS
+            && self.parts_in(&(word.end.min(tail.end)..tail.end)).iter().all(|part| part.is_exact)
+        {
+            return word.end.min(tail.end);
+        }
         if first.is_in_chinese_word && first.is_exact {
             return tail.start;
         }

@@ -3,8 +3,8 @@
 
 mod candidates;
 mod editing;
-mod keyboard;
 mod english;
+mod keyboard;
 mod latin;
 mod learning;
 pub(crate) mod options;
@@ -112,7 +112,7 @@ impl Setting {
         }
         scorer.tones = tones;
         input.guide(&mut scorer);
-        scorer.reads_english = options.list.english;
+        scorer.reads_english = options.list.english && !options.speller.rules().has_digits();
         scorer.personal = learning.personal();
         scorer
     }

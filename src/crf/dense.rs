@@ -91,13 +91,13 @@ dense_features! {
     /// A tone that is given, and is not the word's.
     Tone "tone" -5.0,
     /// Sounds confused that are no fuzzy pair of the user's.
-    Accent "accent" -3.2,
+    Accent "accent" -3.1,
     /// A key typed twice.
     Doubled "doubled" -3.0,
     /// A key left out.
-    Dropped "dropped" -3.5,
+    Dropped "dropped" -2.9,
     /// A correction of a short input that is sound as it stands.
-    NeedlessCorrection "needless_correction" -3.0,
+    NeedlessCorrection "needless_correction" -2.5,
     /// An English word typed in small letters.
     English "english" -1.5,
     /// log10 P(an English word | that one comes).

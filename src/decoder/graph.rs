@@ -42,8 +42,10 @@ impl Edge {
     /// Whether the keys are a whole syllable, spelled as it should be.
     #[inline]
     pub fn is_exact(&self) -> bool {
-        let Spelling { extent, deviation, .. } = self.spelling;
-        extent == Extent::Whole && deviation == Deviation::None && !self.is_bare
+        let Spelling { extent, deviation, syllables } = self.spelling;
+        (extent, deviation) == (Extent::Whole, Deviation::None)
+            && !self.is_bare
+            && !syllables.first.is_letter()
     }
 
     /// Whether the syllable can only be the last.

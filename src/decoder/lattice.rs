@@ -45,6 +45,15 @@ pub(crate) enum Last {
     FragmentStart,
 }
 
+impl Marks {
+    /// Whether the path so far is Chinese, with no abbreviation and no correction.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        let is_chinese = matches!(self.last, Last::Start | Last::FragmentStart | Last::Syllable);
+        is_chinese && self.initials == 0 && !self.has_correction && !self.has_english
+    }
+}
+
 impl Last {
     #[inline]
     pub fn is_latin(self) -> bool {

@@ -87,6 +87,10 @@ impl Walker {
             }
             let parents = column.prefixes.clone().zip(&lattice.prefixes[indices(&column.prefixes)]);
             for (index, parent) in parents {
+                // They come best first.
+                if cost != 0.0 && parent.estimate() + cost < self.threshold {
+                    break;
+                }
                 let is_exact = cost == 0.0 && parent.is_exact();
                 let can_follow = parent.going_on > f32::NEG_INFINITY
                     && (parent.going_on + cost >= self.threshold || is_exact)

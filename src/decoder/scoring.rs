@@ -20,6 +20,11 @@ const UNSEEN: f32 = -9.0;
 /// its frequency.
 const CHARACTER_SLACK: f32 = 1.5;
 
+/// The n-grams know Latin words from technical prose, where these seldom follow one as they do in
+/// speech. The lift is in log10 units.
+const PARTICLES: &str = "吧吗呢啦啊呀嘛哦了";
+const PARTICLE_LIFT: f32 = 0.8;
+
 /// An input of this many keys is taken for a whole clause; shorter ones less and less so.
 const CLAUSE_KEYS: f32 = 16.0;
 
@@ -597,10 +602,13 @@ impl<'a> PathScorer<'a> {
     #[inline]
     fn compound(&self, lattice: &Lattice, from: &Memory, step: Step, sink: &mut impl Sink) {
         if from.marks.last.is_alphanumeric()
+            && lattice.prefixes[step.prefix as usize].cost == 0.0
             && let Some((table, first)) =
                 self.english().zip(lattice.text(self.lexicon(), step).next())
         {
-            sink.dense(Dense::Compound, table.lift(from.word, first));
+            let is_particle = from.marks.last.is_latin() && PARTICLES.contains(first);
+            let least = if is_particle { PARTICLE_LIFT } else { 0.0 };
+            sink.dense(Dense::Compound, table.lift(from.word, first).max(least));
         }
     }
 
@@ -620,7 +628,8 @@ impl<'a> PathScorer<'a> {
     pub(crate) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
         let memory = &lattice.states[state as usize].memory;
         self.end_spelling(memory, sink);
-        if memory.marks.has_correction {
+        let gives_up = memory.marks.last == Last::Latin && lattice.is_exact_pinyin();
+        if memory.marks.has_correction || gives_up {
             sink.dense(Dense::NeedlessCorrection, lattice.soundness);
         }
         if memory.marks.last != Last::Symbol {

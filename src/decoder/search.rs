@@ -120,19 +120,27 @@ impl Search {
         } else {
             self.add_literals(end - 1);
         }
+        let columns = &self.lattice.columns;
+        let is_exact = self
+            .edges
+            .iter()
+            .any(|(edge, _)| edge.is_exact() && columns[usize::from(edge.start)].is_exact);
+        let exact =
+            is_exact.then(|| self.lattice.best_exact_step(scorer, prefixes.clone(), end)).flatten();
+        if let Some(exact) = exact {
+            self.shortlist.insist_on(exact);
+        }
         if let Some(target) = scorer.target.filter(|_| scorer.forces_target) {
             self.add_target(scorer, target, end);
         }
         scorer.prefetch_steps(&self.lattice, &self.shortlist.hypotheses);
         self.score_shortlist(scorer);
         let first_state = self.lattice.states.len() as u32;
-        self.keep_best_states(scorer);
+        self.keep_best_states(scorer, exact.is_some());
         scorer.prefetch_states(&self.lattice.states[first_state as usize..]);
 
-        let mut column = Column { letters, ..self.column(first_state, prefixes) };
+        let mut column = Column { letters, is_exact, ..self.column(first_state, prefixes) };
         for &(edge, cost) in &self.edges {
-            column.is_exact |=
-                edge.is_exact() && self.lattice.columns[usize::from(edge.start)].is_exact;
             let best = &mut column.spelling[usize::from(edge.end - edge.start) - 1];
             if edge.spelling.deviation != Deviation::SwapIn
                 && !edge.spelling.syllables.first.is_letter()
@@ -268,8 +276,9 @@ impl Search {
         }
     }
 
-    /// Moves the best states, and the arcs into them, to the lattice.
-    fn keep_best_states(&mut self, scorer: &PathScorer) {
+    /// Moves the best states, and the arcs into them, to the lattice. One that leaves the key as
+    /// typed is always among them, and a plain one if the column `needs_plain`.
+    fn keep_best_states(&mut self, scorer: &PathScorer, mut needs_plain: bool) {
         let lattice = &mut self.lattice;
         self.ranking.clear();
         self.ranking.extend(self.states.iter().map(|state| state.score).zip(0..));
@@ -283,8 +292,10 @@ impl Search {
                 matches!(state.memory.marks.last, Last::Latin | Last::Digit | Last::Symbol);
             let is_kept = (rank < scorer.beam.states as usize && score >= threshold)
                 || (is_literal && !has_literal)
+                || (needs_plain && state.memory.marks.is_plain())
                 || (scorer.forces_target && state.memory.on_target != OFF_TARGET);
             has_literal |= is_literal;
+            needs_plain &= !state.memory.marks.is_plain();
             let count = state.arcs.end;
             // From here the scratch state's range holds where the state went.
             state.arcs.start = if is_kept { lattice.states.len() as u32 } else { NONE };

@@ -74,6 +74,13 @@ impl Shortlist {
         self.hypotheses.sort_unstable_by(|a, b| b.estimate.total_cmp(&a.estimate));
     }
 
+    /// Adds a hypothesis however bad it is, unless it is there.
+    pub fn insist_on(&mut self, new: Hypothesis) {
+        if !self.hypotheses.iter().any(|known| (known.from, known.step) == (new.from, new.step)) {
+            self.hypotheses.push(new);
+        }
+    }
+
     /// Adds the user's words that span the whole input, scored as the user has typed them alone.
     /// They go in the tail, so that they don't pull at a longer input.
     pub fn add_whole_inputs(

@@ -2,30 +2,64 @@
 //! abbreviation, however common the word that it would give.
 
 use super::PathScorer;
-use super::lattice::{Lattice, Prefix, Trie, indices};
+use super::lattice::{Lattice, Prefix, Step, Trie, Word, indices};
+use super::shortlist::{Hypothesis, origins};
 use crate::spelling::Extent;
+use std::ops::Range;
 
 /// Any whole syllables are sound up to the first of these lengths in keys, and less and less so up
 /// to the second.
 const SOUND_KEYS: f32 = 7.0;
 const UNSOUND_KEYS: f32 = 12.0;
 
+/// From 1 for a short input down to 0.
+fn shortness(keys: usize) -> f32 {
+    ((UNSOUND_KEYS - keys as f32) / (UNSOUND_KEYS - SOUND_KEYS)).clamp(0.0, 1.0)
+}
+
 impl Lattice {
     /// 1 if the keys are one word or a string of initials; otherwise less.
     pub(super) fn judge_soundness(&self, scorer: &PathScorer) -> f32 {
-        let shortness = (UNSOUND_KEYS - self.keys.len() as f32) / (UNSOUND_KEYS - SOUND_KEYS);
-        let is_vowel = |key: &u8| b"aeiouv".contains(key);
-        let Some(column) = self.columns.last().filter(|_| scorer.speller.rules().typos) else {
+        let Some(column) = self.columns.last().filter(|_| scorer.speller.rules().corrects_slips())
+        else {
             return 0.0;
         };
-        let is_initials = shortness > 0.0 && !self.keys.iter().any(is_vowel);
+        let shortness = shortness(self.keys.len());
+        let is_initials = shortness > 0.0 && !self.keys.iter().any(|key| b"aeiouv".contains(key));
         if is_initials || self.prefixes[indices(&column.prefixes)].iter().any(is_whole_word) {
             1.0
         } else if column.is_exact {
-            shortness.clamp(0.0, 1.0)
+            shortness
         } else {
             0.0
         }
+    }
+
+    /// The best step among `prefixes` that leaves a short input of `end` keys uncorrected. A far
+    /// commoner correction must not push it out of the search.
+    pub(super) fn best_exact_step(
+        &self,
+        scorer: &PathScorer,
+        prefixes: Range<u32>,
+        end: usize,
+    ) -> Option<Hypothesis> {
+        let prefixes = prefixes.filter(|_| shortness(end) > 0.0).filter_map(|index| {
+            let prefix = &self.prefixes[index as usize];
+            let is_exact = prefix.trie == Trie::Model
+                && self.columns[usize::from(prefix.start)].is_exact
+                && self.chain(index).all(|prefix| prefix.edge.is_exact());
+            let trie = scorer.lexicon().trie();
+            let entry = is_exact.then(|| trie.words(prefix.nodes.clone()).next())??;
+            let (from, _, base) =
+                origins(scorer, self, prefix).find(|it| it.1.memory.marks.is_plain())?;
+            let estimate = base + scorer.weights.language() * trie.score(entry);
+            Some(Hypothesis {
+                estimate,
+                from,
+                step: Step { word: Word::Entry(entry), prefix: index },
+            })
+        });
+        prefixes.max_by(|a, b| a.estimate.total_cmp(&b.estimate))
     }
 }
 
