@@ -29,6 +29,8 @@ pub(super) struct English {
     waiting: Vec<(usize, String)>,
     /// How many of the listed candidates have been looked at for capitals.
     recased: usize,
+    /// That of the last candidate listed.
+    score: f32,
 }
 
 impl Source for English {
@@ -51,10 +53,14 @@ impl Source for English {
         if !std::mem::replace(&mut self.has_started, true) {
             self.start(query, &listed[0]);
         }
-        let Some((_, text)) = self.waiting.pop_if(|next| next.0 <= listed.len()) else {
-            return false;
-        };
-        draft.set_keys(query, last.score() - PENALTY);
+        self.score = last.score();
+        self.waiting.last().is_some_and(|next| next.0 <= listed.len())
+            && self.propose_last(query, draft)
+    }
+
+    fn propose_last(&mut self, query: &mut Query, draft: &mut Candidate) -> bool {
+        let Some((_, text)) = self.waiting.pop() else { return false };
+        draft.set_keys(query, self.score - PENALTY);
         (draft.text, draft.kind) = (text.into(), CandidateKind::English);
         true
     }

@@ -30,9 +30,12 @@ impl Source for RunnersUp {
         if !std::mem::replace(&mut self.has_started, true) {
             self.start(query, best, listed);
         }
-        let Some((_, state, score)) = self.waiting.pop_if(|next| next.0 <= listed.len()) else {
-            return false;
-        };
+        self.waiting.last().is_some_and(|next| next.0 <= listed.len())
+            && self.propose_last(query, draft)
+    }
+
+    fn propose_last(&mut self, query: &mut Query, draft: &mut Candidate) -> bool {
+        let Some((_, state, score)) = self.waiting.pop() else { return false };
         query.search.lattice().best_path_to(state, &mut draft.arcs);
         draft.set_sentence(query, score);
         true

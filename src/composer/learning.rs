@@ -1,7 +1,7 @@
 //! What connects a composer to its user's words.
 
-use super::{CandidateKind, Composer, Stale};
 use super::english::words_to_learn;
+use super::{CandidateKind, Composer, Stale};
 use crate::crf::Model;
 use crate::decoder::Glyph;
 use crate::learning::{Dictionary, Lesson, LessonWord, Snapshot};

@@ -38,6 +38,7 @@ mod passages;
 mod pure;
 mod readings;
 mod recipe;
+mod recipe_file;
 mod side_tables;
 mod sources;
 mod streams;

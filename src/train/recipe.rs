@@ -6,16 +6,12 @@ use super::side_tables::TablesRecipe;
 use crate::crf::{Beam, Dense, Templates, Weights};
 use crate::ngram::MAX_ORDER;
 use crate::progress::Progress;
-use crate::text::{Encoding, Lines, encoding_named};
-use crate::{Error, ErrorKind, Result, memory};
+use crate::text::{Encoding, encoding_named};
+use crate::{Error, Result};
 use serde::{Deserialize, Deserializer, de};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-
-const MAX_RECIPE_BYTES: usize = 1 << 20;
-/// The most memory that a byte of TOML takes while it is parsed.
-const PARSING_BYTES: usize = 256;
 
 /// How to build a model. Its paths are relative to a data folder.
 #[derive(Clone, Debug, Deserialize)]
@@ -285,19 +281,7 @@ impl Recipe {
 
     /// Reads a TOML file, whose paths are under `data`, or else beside it.
     pub fn read(path: &Path, data: &Path) -> Result<Self> {
-        let (mut lines, mut text) = (Lines::open(path)?, String::new());
-        while let Some(line) = lines.next_line()? {
-            if text.len() + line.len() >= MAX_RECIPE_BYTES {
-                return Err(lines.error(ErrorKind::LimitExceeded, "a recipe is at most 1 MiB"));
-            }
-            text.extend([line, "\n"]);
-        }
-        memory::ensure(text.len() * PARSING_BYTES)?;
-        let mut recipe: Self = toml::from_str(&text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            Error::new(ErrorKind::Parse, error.message())
-                .at_line(path, before.matches('\n').count() + 1)
-        })?;
+        let mut recipe: Self = super::recipe_file::parse(path)?;
         recipe.check().map_err(|error| error.in_file(path))?;
         let mut paths = Vec::from_iter(
             recipe
