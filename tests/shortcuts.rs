@@ -119,7 +119,7 @@ fn symbols_follow_their_words_within_two_pages() {
 
 #[test]
 fn symbols_leave_the_words_their_order_and_one_syllable_its_first_page() {
-    let (on, off) = (&mut Typist::new(""), &mut Typist::new("emoji=off"));
+    let (on, off) = (&mut Typist::new("english=off"), &mut Typist::new("english=off emoji=off"));
     for keys in ["ai", "mao", "gou", "dg", "jiantou", "dangao", "fuse", "woxiangchidangao"] {
         let (mut with, without) = (on.list(keys, 30), off.list(keys, 15));
         let kept = if keys.len() <= 3 { 7 } else { 1 };

@@ -197,7 +197,7 @@ impl Composer {
         }
         self.teach_lessons(|composer| {
             let is_chosen = composer.selections.iter().any(|selection| selection.is_chosen);
-            let text = String::from_iter(composer.selections.iter().map(|it| it.shown.as_str()));
+            let text = composer.selected_text();
             [composer.lessons(), composer.english_lessons(&text, is_chosen)].concat()
         });
     }
@@ -205,11 +205,20 @@ impl Composer {
     /// Teaches the store the English words among keys that are committed as typed.
     pub(super) fn teach_typed(&mut self) {
         self.teach_lessons(|composer| {
-            let text = String::from_iter(composer.selections.iter().map(|it| it.shown.as_str()));
+            let text = composer.selected_text();
             let rest = &composer.keys[composer.selected_keys()..];
             // Good pinyin is left in letters for many reasons, and seldom as a habit.
             composer.english_lessons(&(text + rest), parse_reading(rest, None).is_none())
         });
+    }
+
+    /// The selections' text, with a line break for each custom phrase: its words were not typed.
+    fn selected_text(&self) -> String {
+        let texts = self.selections.iter().map(|selection| match selection.kind {
+            CandidateKind::Phrase => "\n",
+            _ => &selection.shown,
+        });
+        texts.collect()
     }
 
     fn teach_lessons(&mut self, lessons: impl FnOnce(&mut Self) -> Vec<Lesson>) {
@@ -257,8 +266,10 @@ impl Composer {
         for (piece, selection) in self.selections.iter().enumerate() {
             let mut shown = selection.shown.chars();
             for glyphs in &selection.words {
-                let (shown, has_chosen_form) =
-                    (shown.by_ref().take(glyphs.len()).collect(), selection.is_form);
+                let (shown, has_chosen_form) = (
+                    shown.by_ref().take(glyphs.len()).collect(),
+                    selection.kind == CandidateKind::Form,
+                );
                 match (self.lesson_word(glyphs), lessons.last_mut()) {
                     (Some(word), Some(lesson)) => {
                         let chosen = has_chosen_form

@@ -17,8 +17,8 @@ pub(super) struct Selection {
     pub end: usize,
     /// Whether the user picked it over the first candidate.
     pub is_chosen: bool,
-    /// Whether it is another Traditional form of a character.
-    pub is_form: bool,
+    /// That of the candidate.
+    pub kind: CandidateKind,
     /// For a symbol, the word that names it.
     pub named_by: Option<WordKey>,
     /// Keys after its own that are used up with them.
@@ -61,7 +61,13 @@ impl Composer {
         let message = || format!("the candidate has no character {position}");
         let (glyph, shown) = found.ok_or_else(|| Error::new(ErrorKind::OutOfRange, message()))?;
         let (words, shown) = (vec![vec![glyph.clone()]], shown.into());
-        self.push_selection(Selection { words, shown, is_chosen: true, is_form: false, ..whole });
+        self.push_selection(Selection {
+            words,
+            shown,
+            is_chosen: true,
+            kind: CandidateKind::Word,
+            ..whole
+        });
         Ok(())
     }
 
@@ -138,10 +144,10 @@ impl Composer {
 
     fn selection(&mut self, index: usize) -> Result<Selection> {
         let candidate = self.existing_candidate(index)?;
-        let is_form = candidate.kind() == CandidateKind::Form;
+        let kind = candidate.kind();
         let (shown, end) = (candidate.text().to_string(), candidate.keys().end);
         // Naming a component is a choice, even of the first candidate.
-        let is_composed = candidate.kind() == CandidateKind::Composed;
+        let is_composed = kind == CandidateKind::Composed;
         let (named_by, spent) = match candidate.origin.clone() {
             Origin::Word(word) => (Some(word), None),
             Origin::Narrowing(keys) => (None, Some(keys)),
@@ -152,7 +158,7 @@ impl Composer {
             shown,
             end,
             is_chosen: is_composed || index > self.best_conversion(),
-            is_form,
+            kind,
             named_by,
             spent,
         })

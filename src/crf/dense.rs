@@ -97,7 +97,7 @@ dense_features! {
     /// A key left out.
     Dropped "dropped" -2.9,
     /// A correction of a short input that is sound as it stands.
-    NeedlessCorrection "needless_correction" -2.5,
+    NeedlessCorrection "needless_correction" -3.5,
     /// An English word typed in small letters.
     English "english" -1.5,
     /// log10 P(an English word | that one comes).

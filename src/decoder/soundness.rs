@@ -9,8 +9,8 @@ use std::ops::Range;
 
 /// Any whole syllables are sound up to the first of these lengths in keys, and less and less so up
 /// to the second.
-const SOUND_KEYS: f32 = 7.0;
-const UNSOUND_KEYS: f32 = 12.0;
+const SOUND_KEYS: f32 = 4.0;
+const UNSOUND_KEYS: f32 = 11.0;
 
 /// From 1 for a short input down to 0.
 fn shortness(keys: usize) -> f32 {

@@ -59,7 +59,10 @@ fn english_words_are_exported_hidden_and_forgotten() {
     let place = Place::new();
     let store = place.open();
     store.add(vec![entry("iPhone", "")]).unwrap();
-    ["python", "on"].into_iter().for_each(|word| drop(store.learn(&lesson([entry(word, "")]))));
+    // A word that no model knows is kept from its second use.
+    ["python", "on", "python", "on"]
+        .into_iter()
+        .for_each(|word| drop(store.learn(&lesson([entry(word, "")]))));
     store.hide("kubectl").unwrap();
     let copy = UserStore::in_memory();
     copy.import(import(&exported(&place.open())).unwrap()).unwrap();

@@ -167,7 +167,7 @@ fn undoing_and_forgetting_bring_the_old_candidates_back() {
 fn only_the_last_commit_can_be_undone() {
     let mut user = User::new();
     user.write("ni hao", "你好");
-    user.page("hello");
+    user.page("zaijian");
     user.composer.commit_raw();
     assert!(!user.composer.undo_lesson());
     assert_ne!(user.store.snapshot().counts().learned, 0);
