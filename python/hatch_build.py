@@ -5,6 +5,8 @@ The library is the one at $YINZI_LIBRARY, or else a release build.
 
 import json
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -23,15 +25,7 @@ RUST_SOURCE = [
     *["model/default.yinzi", CRATE_LICENCES, *LICENCES],
 ]
 # Of the libraries that manylinux promises, those that Rust's standard library uses.
-SYSTEM_LIBRARIES = (
-    "ld-linux",
-    "libc.so.6",
-    "libdl.",
-    "libgcc_s.",
-    "libm.",
-    "libpthread.",
-    "librt.",
-)
+SYSTEM_LIBRARY = re.compile(r"(ld-linux.*|lib(c|dl|gcc_s|m|pthread|rt))\.so\.\d")
 OLDEST_GLIBC = (2, 17)
 PROCESSORS = {"EM_X86_64": "x86_64", "EM_AARCH64": "aarch64"}
 
@@ -49,10 +43,10 @@ def build_library(project: Path) -> str:
 def glibc_of(version: str) -> tuple[int, ...]:
     """The release of glibc that brought a symbol version, such as GLIBC_2.3.4."""
     number = version.removeprefix("GLIBC_").replace("ABI_DT_RELR", "2.36")
-    is_numbered = number[0].isdigit()
-    # The others are younger still. The machine that linked the library has them.
-    number = number if is_numbered else os.confstr("CS_GNU_LIBC_VERSION") or ""
-    return tuple(map(int, number.removeprefix("glibc ").split(".")[:2]))
+    if not number[0].isdigit():
+        # Other named versions are younger still. The system that linked the library has them.
+        number = platform.libc_ver()[1]
+    return tuple(map(int, number.split(".")[:2]))
 
 
 def manylinux_tag(library: str) -> str | None:
@@ -63,7 +57,7 @@ def manylinux_tag(library: str) -> str | None:
         elf: Any = ELFFile(file)
         needed = [tag.needed for tag in elf.get_section_by_name(".dynamic").iter_tags("DT_NEEDED")]
         processor = PROCESSORS.get(elf["e_machine"])
-        if not processor or not all(name.startswith(SYSTEM_LIBRARIES) for name in needed):
+        if not processor or not all(map(SYSTEM_LIBRARY.fullmatch, needed)):
             return None
         files = elf.get_section_by_name(".gnu.version_r").iter_versions()
         versions = [version.name for _, entries in files for version in entries]
