@@ -1,6 +1,8 @@
 //! Writing a file all at once.
 
+use super::replace::replace;
 use crate::{Error, Result};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -30,18 +32,26 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let attempt = || -> io::Result<()> {
-        let mut builder = tempfile::Builder::new();
-        if !private {
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        }
-        let file = builder.prefix(".yinzi").tempfile_in(folder_of(path))?;
+        // tempfile's own creating and renaming fail on Windows for a long path or an open file.
+        let file = tempfile::Builder::new()
+            .prefix(".yinzi")
+            .make_in(folder_of(path), |sibling| create(sibling, private))?;
         let mut writer = BufWriter::new(file);
         write(&mut writer)?;
-        let file = writer.into_inner()?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
+        let (file, mut sibling) = writer.into_inner()?.into_parts();
+        file.sync_all()?;
+        drop(file);
+        replace(&sibling, path)?;
+        sibling.disable_cleanup(true);
         Ok(())
     };
     attempt().map_err(|error| Error::io(path, error))
+}
+
+#[cfg_attr(not(unix), expect(unused_variables, reason = "a file takes its folder's permissions"))]
+fn create(path: &Path, private: bool) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if private { 0o600 } else { 0o666 });
+    options.write(true).create_new(true).open(path)
 }

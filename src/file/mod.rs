@@ -4,6 +4,7 @@ mod array;
 mod atomic;
 mod container;
 mod load;
+mod replace;
 
 pub use array::{Aligned, Array, prefetch};
 pub use atomic::{check_output, write_atomically};

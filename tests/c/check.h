@@ -2,12 +2,8 @@
 #ifndef YINZI_TEST_CHECK_H
 #define YINZI_TEST_CHECK_H
 
-#define _XOPEN_SOURCE 700
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include "portable.h"
+
 #include <yinzi.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -40,23 +36,19 @@ static inline bool near(double actual, double expected) {
   return -allowed <= error && error <= allowed;
 }
 
-static char scratch_folder[4096];
-
-static inline int remove_entry(const char *path, const struct stat *s, int type, struct FTW *at) {
-  (void)s, (void)type, (void)at;
-  return remove(path);
-}
-
-static inline void remove_scratch_folder(void) {
-  nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 /* Makes an empty folder the working directory, until the program ends. */
 static inline void enter_scratch_folder(void) {
-  const char *base = getenv("TMPDIR");
-  snprintf(scratch_folder, sizeof scratch_folder, "%s/yinzi-XXXXXX", base ? base : "/tmp");
-  CHECK(mkdtemp(scratch_folder) && chdir(scratch_folder) == 0);
+  CHECK(make_and_enter_scratch_folder());
   atexit(remove_scratch_folder);
+}
+
+static inline size_t count_files(const char *path) {
+  size_t count = 0;
+  Folder *folder = opendir(path);
+  CHECK(folder);
+  while (readdir(folder)) count++;
+  closedir(folder);
+  return count;
 }
 
 static inline void write_bytes(const char *path, const void *bytes, size_t size) {

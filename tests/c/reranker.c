@@ -12,6 +12,7 @@ int main(void) {
   CHECK(!reranker);
   setenv("HOME", "/absent", 1);
   unsetenv("XDG_DATA_HOME");
+  unsetenv("LOCALAPPDATA");
   FAILS(YINZI_NOT_FOUND, yinzi_reranker_find(&(char *){NULL}));
 
   /* The tiny reranker likes 它. */

@@ -1,7 +1,6 @@
 /* Training and adapting, with progress and cancellation. */
 #include "check.h"
 
-#include <dirent.h>
 #include <pthread.h>
 
 static const char *const TEXT[] = {"text.txt", NULL};
@@ -16,14 +15,6 @@ static bool watch(void *data, const char *stage, uint64_t done, uint64_t total, 
   CHECK(pthread_equal(watcher->thread, pthread_self()));
   CHECK((*stage || note) && (total == 0 || done <= total));
   return ++watcher->calls != watcher->cancel_at;
-}
-
-static size_t count_files(void) {
-  size_t count = 0;
-  DIR *folder = opendir(".");
-  while (readdir(folder)) count++;
-  closedir(folder);
-  return count;
 }
 
 static void check_converts(const char *path, const char *pinyin, const char *expected) {
@@ -55,7 +46,7 @@ static void each_kind_of_training_gives_a_model(void) {
 }
 
 static void a_run_that_stops_leaves_no_file(void) {
-  size_t files = count_files();
+  size_t files = count_files(".");
   for (unsigned call = 1; call <= 3; call++) {
     Watcher watcher = {pthread_self(), 0, call};
     FAILS(YINZI_CANCELLED, yinzi_train_crf(NULL, TEXT, NULL, NULL, "out", watch, &watcher));
@@ -66,7 +57,7 @@ static void a_run_that_stops_leaves_no_file(void) {
   FAILS(YINZI_NOT_FOUND, yinzi_train(NULL, (const char *[]){"missing", NULL}, "out", NULL, NULL));
   FAILS(YINZI_INVALID_ARGUMENT, yinzi_train_crf(NULL, TEXT, NULL, "l3=1", "out", NULL, NULL));
   FAILS(YINZI_INVALID_ARGUMENT, yinzi_train(NULL, TEXT, TEXT[0], NULL, NULL));
-  CHECK(count_files() == files);
+  CHECK(count_files(".") == files);
 }
 
 static void the_pure_crf_has_its_own_defaults(void) {
