@@ -42,7 +42,7 @@ fn link_arguments(system: &str) -> Vec<String> {
         "macos" | "ios" => {
             return vec![format!("-install_name,@rpath/libyinzi.{ABI_VERSION}.dylib")];
         }
-        // WebAssembly has no system.
+        // Windows has src/pin_dll.rs instead, and WebAssembly has no system.
         "windows" | "unknown" => return Vec::new(),
         // Android's loader takes no version in a name.
         "android" => "libyinzi.so".to_owned(),
@@ -52,7 +52,7 @@ fn link_arguments(system: &str) -> Vec<String> {
         format!("-soname,{soname}"),
         // The C functions of dependencies are not ours to export.
         "--exclude-libs,ALL".to_owned(),
-        // Tables opened on first use and idle worker threads would outlive an unloaded library.
+        // Tables opened on first use and workers still exiting would outlive an unloaded library.
         "-z,nodelete".to_owned(),
     ]
 }

@@ -71,6 +71,9 @@ pub mod train;
 
 mod capi;
 
+#[cfg(windows)]
+mod pin_dll;
+
 #[doc(hidden)]
 pub mod internal;
 

@@ -78,6 +78,9 @@ impl Place {
         };
         let mut files: Vec<_> =
             self.folder.path().read_dir().unwrap().flatten().map(read).collect();
+        // On Windows the empty lock file stays.
+        #[cfg(windows)]
+        files.retain(|(name, _)| !name.ends_with("-lock"));
         files.sort();
         files
     }
@@ -150,6 +153,7 @@ fn exported(store: &UserStore) -> String {
 
 /// Runs one test of this binary in a process of its own, where it finds `argument` in
 /// `YINZI_TEST_CHILD`.
+#[cfg(unix)]
 fn child(test: &str, argument: &str) -> std::process::Command {
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     command.args([test, "--exact", "--nocapture"]).env("YINZI_TEST_CHILD", argument);

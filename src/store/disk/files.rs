@@ -95,6 +95,10 @@ pub fn set_aside(store: &Path, with_file: bool) -> io::Result<PathBuf> {
     Ok(aside)
 }
 
+pub fn lock_of(store: &Path) -> PathBuf {
+    with_suffix(store, "-lock")
+}
+
 pub fn folder_of(store: &Path) -> &Path {
     store.parent().unwrap_or(Path::new("."))
 }

@@ -1,12 +1,10 @@
-//! The lock that a process holds while it uses the file.
-//!
-//! SQLite's locks are taken too, but POSIX drops them when any thread of the host closes the file,
-//! as a backup does. This lock belongs to one descriptor of a file beside the store.
+//! The lock on Unix: `flock` on a file that is there only while it is held.
 
-use super::files::{self, private};
+use crate::store::disk::files::{self, private};
 use crate::store::status::{Attempt, Trouble};
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -29,7 +27,7 @@ impl Lock {
     }
 
     fn take_with(store: &Path, try_lock: TryLock) -> Attempt<Self> {
-        let path = files::with_suffix(store, "-lock");
+        let path = files::lock_of(store);
         let Some(file) = open_locked(&path, try_lock)? else {
             if fs::metadata(&path).is_ok_and(|about| is_abandoned(&about)) {
                 files::remove_if_present(&path)?;
@@ -41,18 +39,10 @@ impl Lock {
         if lock.is_in_place() { Ok(lock) } else { Err(Trouble::busy()) }
     }
 
-    #[cfg(unix)]
     fn is_in_place(&self) -> bool {
-        use std::os::unix::fs::MetadataExt;
         let identity = |about: Metadata| (about.dev(), about.ino());
         let named = fs::metadata(&self.path).map(identity);
         self.file.metadata().is_ok_and(|own| named.is_ok_and(|named| named == identity(own)))
-    }
-
-    /// Elsewhere the file stays.
-    #[cfg(not(unix))]
-    fn is_in_place(&self) -> bool {
-        self.path.exists()
     }
 }
 
@@ -88,7 +78,7 @@ fn is_abandoned(about: &Metadata) -> bool {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if cfg!(unix) && self.is_in_place() && self.file.metadata().is_ok_and(|it| it.len() == 0) {
+        if self.is_in_place() && self.file.metadata().is_ok_and(|it| it.len() == 0) {
             let _ = fs::remove_file(&self.path);
         }
         // Closing is not enough if another thread has forked meanwhile.
@@ -96,7 +86,7 @@ impl Drop for Lock {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
