@@ -1,0 +1,6 @@
+# A CMake toolchain file for Linux on 64-bit Arm, with Debian's cross compiler. Programs run under qemu.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
+set(YINZI_CARGO_TARGET aarch64-unknown-linux-gnu CACHE STRING "Rust target triple")
