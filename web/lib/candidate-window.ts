@@ -62,7 +62,8 @@ export class CandidateWindow {
       this.#close();
       return;
     }
-    this.#open(this.#preedit(view), ...(candidates.length > 0 ? [this.#page(view)] : []));
+    const page = candidates.length > 0 ? [this.#page(view)] : [];
+    this.#open(this.#preedit(view), this.#syllables(view), ...page);
     const shown = this.#window.querySelector('[aria-selected="true"]');
     for (const part of this.#dock ? [shown, this.#window.querySelector(".cursor")] : []) {
       if (part) scrollSidewaysTo(part);
@@ -134,6 +135,16 @@ export class CandidateWindow {
     return line;
   }
 
+  #syllables({ syllables }: View): HTMLElement {
+    const row = this.#element({ part: "syllables", role: "group", "aria-label": "Syllables" });
+    for (const [index, { label, text }] of syllables.entries()) {
+      const item = this.#element({ part: "syllable", role: "button" });
+      item.append(this.#element({ part: "label" }, label, "span"), text);
+      row.append(this.#onClick(item, (session) => session.selectSyllable(index)));
+    }
+    return row;
+  }
+
   #page({ candidates, highlight, page, hasNextPage }: View): HTMLElement {
     const list = this.#element({ part: "candidates", role: "listbox", "aria-label": "Candidates" });
     list.append(...candidates.map((it, index) => this.#candidate(it, index, index === highlight)));
@@ -144,11 +155,14 @@ export class CandidateWindow {
     return row;
   }
 
-  #candidate({ label, text, comment }: Candidate, index: number, isHighlighted: boolean) {
+  #candidate({ label, text, comment, kind }: Candidate, index: number, isHighlighted: boolean) {
     const part = isHighlighted ? "candidate highlighted" : "candidate";
     const item = this.#element({ part, role: "option", "aria-selected": String(isHighlighted) });
-    // A custom phrase may have several lines.
-    const parts = Object.entries({ label, text: text.replace(/\r?\n/g, "↵"), comment });
+    const parts = Object.entries({
+      label,
+      text: kind === "phrase" ? excerpt(text) : text,
+      comment,
+    });
     item.append(...parts.map(([part, text]) => this.#element({ part }, text, "span")));
     return this.#onClick(item, (session) => session.select(index));
   }
@@ -171,6 +185,11 @@ export class CandidateWindow {
     element.textContent = text;
     return element;
   }
+}
+
+/** A custom phrase may be long, and have several lines. */
+function excerpt(phrase: string): string {
+  return phrase.replace(/\r?\n/g, "↵").replace(/^(.{24}).{2,}$/su, "$1…");
 }
 
 /** Scrolls only the element's own row, which `scrollIntoView` would not stop at. */

@@ -10,6 +10,8 @@ export interface LoadOptions extends DownloadOptions {
   model?: string | URL | Uint8Array | ArrayBuffer;
   /** Where `yinzi.wasm` is, if not beside the package's scripts. */
   wasm?: string | URL;
+  /** Tells the time for `rq`, `sj` and `xq`, which show it in the system's zone. */
+  clock?: () => Date;
 }
 
 export interface ConvertOptions extends TypingOptions {
@@ -100,7 +102,7 @@ export async function load(options: LoadOptions = {}): Promise<Engine> {
   } = options;
   const isAddress = typeof model === "string" || model instanceof URL;
   const [instance, bytes] = await Promise.all([
-    instantiate(wasm, options.request),
+    instantiate(wasm, options),
     isAddress ? download(model, options) : model,
   ]);
   options.request?.signal?.throwIfAborted();
@@ -112,10 +114,23 @@ export async function load(options: LoadOptions = {}): Promise<Engine> {
   }
 }
 
-async function instantiate(source: string | URL, request: RequestInit | undefined) {
+/** What wasm/src/clock.rs imports. */
+function clockImports(clock = () => new Date()) {
+  const now = () => {
+    try {
+      return clock().getTime();
+    } catch {
+      // An exception would stop the engine. This only means that no date is offered.
+      return NaN;
+    }
+  };
+  return { now, utc_offset: (time: number) => -60 * new Date(time).getTimezoneOffset() };
+}
+
+async function instantiate(source: string | URL, { request, clock }: LoadOptions) {
   const bytes = await download(source, { request });
   try {
-    return (await WebAssembly.instantiate(bytes)).instance;
+    return (await WebAssembly.instantiate(bytes, { clock: clockImports(clock) })).instance;
   } catch (cause) {
     throw new YinziError("Unsupported", `${String(source)}: ${messageOf(cause)}`, { cause });
   }

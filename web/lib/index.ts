@@ -17,5 +17,5 @@ export type { Layout, Options, Script, Switch, TypingOptions } from "./options.j
 export { keep } from "./saved-data.js";
 export type { KeepOptions, SavedData } from "./saved-data.js";
 export type { Contender, Direction, Explanation, FieldKind, Session } from "./session.js";
-export type { Counts, ImportOptions, ImportReport, UserData } from "./user.js";
+export type { Counts, ImportOptions, ImportReport, Phrase, UserData } from "./user.js";
 export type { Candidate, Segment, View } from "./view.js";

@@ -18,6 +18,9 @@ export interface AttachOptions extends Options {
   onError?: (error: unknown) => void;
 }
 
+/** A browser keeps the session's own key, Control+t, for itself. */
+const DEFAULTS: Options = { pin_keys: "Control+p" };
+
 /** Each switch's option, with its value and its notice when it is off and on. */
 const SWITCHES = [
   ["isEnglish", "mode", ["chinese", "中文"], ["english", "English"]],
@@ -53,7 +56,11 @@ export class InputMethod {
 
   /** @internal */
   constructor(field: Field, { engine, onView, onError, ...options }: AttachOptions) {
-    [this.#field, this.#options, this.#callbacks] = [field, options, { onView, onError }];
+    [this.#field, this.#options, this.#callbacks] = [
+      field,
+      { ...DEFAULTS, ...options },
+      { onView, onError },
+    ];
     this.#window = new CandidateWindow(field, (call) => this.#perform(call));
     // Notes now whether it is a password field, before the page can reveal it.
     kindOf(field);
@@ -106,7 +113,7 @@ export class InputMethod {
       [name]: value,
     }));
     for (const option of [...each, {}]) {
-      const view = this.#session?.setOptions(option);
+      const view = this.#guard((session) => session.setOptions(option));
       this.#options = { ...this.#options, ...option };
       this.#window.language = languageOf(this.#options.script);
       if (view) this.#show(view);
@@ -138,7 +145,7 @@ export class InputMethod {
 
   /** Why the first candidate won, if it is a conversion of the whole input. */
   explain(): Explanation | null {
-    return this.#session?.explain() ?? null;
+    return this.#guard((session) => session.explain()) ?? null;
   }
 
   /** Commits any input as typed, and leaves the field as it was before `attach`. */
@@ -174,21 +181,24 @@ export class InputMethod {
     else this.#perform((session) => session.focusOut());
   }
 
-  /** Returns whether the call was handled. */
-  #perform(call: (session: Session) => View): boolean {
-    if (!this.#session) return false;
-    const before = this.#view;
-    let view;
+  /** If the engine has stopped, the input is not lost with it, and the field stays usable. */
+  #guard<T>(call: (session: Session) => T): T | undefined {
     try {
-      view = call(this.#session);
+      return this.#session && call(this.#session);
     } catch (error) {
       if (!(error instanceof YinziError && error.kind === "Internal")) throw error;
-      // The input is not lost with the engine, and the field stays usable.
       this.#session = undefined;
-      this.#show({ ...EMPTY_VIEW, commit: before.preedit });
+      this.#show({ ...EMPTY_VIEW, commit: this.#view.preedit });
       (this.#callbacks.onError ?? reportError)(error);
-      return false;
+      return undefined;
     }
+  }
+
+  /** Returns whether the call was handled. */
+  #perform(call: (session: Session) => View): boolean {
+    const before = this.#view;
+    const view = this.#guard(call);
+    if (!view) return false;
     this.#show(view);
     for (const [flag, name, off, on] of SWITCHES.filter(([it]) => view[it] !== before[it])) {
       const [value, notice] = view[flag] ? on : off;

@@ -22,6 +22,13 @@ export interface TypingOptions {
   /** Sounds to treat as alike, such as `["z-zh", "l-n"]`. */
   fuzzy?: string | readonly string[];
   typos?: Switch;
+  english?: Switch;
+  emoji?: Switch;
+  dates?: Switch;
+  numbers?: Switch;
+  components?: Switch;
+  phrases?: Switch;
+  latin_spaces?: Switch;
   sentences?: number | "auto";
   /** Learn nothing and keep no context. */
   private?: Switch;
@@ -37,7 +44,8 @@ type BoundAction =
   | "next_candidate"
   | "first_character"
   | "last_character"
-  | "forget";
+  | "forget"
+  | "pin";
 
 /** The typing options and those of a session. The manual's page on the session describes each. */
 export interface Options extends TypingOptions, Partial<Record<`${BoundAction}_keys`, string>> {
@@ -47,6 +55,8 @@ export interface Options extends TypingOptions, Partial<Record<`${BoundAction}_k
   prediction?: Switch | "tab";
   page_size?: number;
   selection_keys?: string;
+  t9_selection_keys?: string;
+  syllable_keys?: string;
 }
 
 type Value = string | number | boolean | readonly string[];

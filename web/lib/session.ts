@@ -63,6 +63,16 @@ export class Session {
     return this.#act({ select: index });
   }
 
+  /** Fixes the keypad's next digits as the view's syllable at `index`. */
+  selectSyllable(index: number): View {
+    return this.#act({ selectSyllable: index });
+  }
+
+  /** Takes back the syllable that was fixed last. */
+  unselectSyllable(): View {
+    return this.#act("unselectSyllable");
+  }
+
   turnPage(direction: Direction): View {
     return this.#act({ turnPage: direction });
   }

@@ -8,6 +8,15 @@ export interface Counts {
   hidden: number;
 }
 
+/** A text that its code puts at a place in the list, counted from 1. */
+export interface Phrase {
+  code: string;
+  text: string;
+  place: number;
+  /** A `dynamic` one has variables for the time, and a `pin` is a candidate that was pinned. */
+  kind: "phrase" | "dynamic" | "pin";
+}
+
 export interface ImportOptions {
   /** The file's name, for messages. */
   name?: string;
@@ -56,6 +65,24 @@ export class UserData {
   /** Returns whether the word was hidden. */
   unhide(word: string): boolean {
     return this.#call({ unhide: word }) as boolean;
+  }
+
+  addPhrase(code: string, text: string, place = 1): void {
+    this.#call({ addPhrase: [code, text, place] });
+  }
+
+  /** Removes the code's phrase with this text, or all of them. Returns whether there were any. */
+  removePhrase(code: string, text?: string): boolean {
+    return this.#call({ removePhrase: [code, text] }) as boolean;
+  }
+
+  /** Returns whether the code had a pin. */
+  unpin(code: string): boolean {
+    return this.#call({ unpin: code }) as boolean;
+  }
+
+  phrases(): Phrase[] {
+    return this.#call("phrases") as Phrase[];
   }
 
   clear(): void {

@@ -5,7 +5,7 @@ export interface Candidate {
   text: string;
   /** A hint to show beside it, such as the corrected pinyin, or empty. */
   comment: string;
-  /** Where it comes from: `sentence`, `word`, `keys` and so on. */
+  /** Where it comes from: `sentence`, `word`, `english`, `symbol`, `phrase` and so on. */
   kind: string;
 }
 
@@ -27,6 +27,8 @@ export interface View {
   cursor: number;
   segments: Segment[];
   candidates: Candidate[];
+  /** Under the layout `t9`, what the next digits can mean, each with the key that fixes it. */
+  syllables: { label: string; text: string }[];
   /** An index in `candidates`. */
   highlight: number;
   /** The page's number, from 0. */
@@ -46,6 +48,7 @@ export const EMPTY_VIEW: View = {
   cursor: 0,
   segments: [],
   candidates: [],
+  syllables: [],
   highlight: 0,
   page: 0,
   hasNextPage: false,

@@ -63,15 +63,14 @@ function letters({ layout, isEnglish, isShifted }: KeypadState): Cap[][] {
 
 function symbols({ layout, isEnglish }: KeypadState): Cap[][] {
   const digits = "1 2 3 4 5 6 7 8 9 0";
-  // The numeric keypad's digits pick no candidate, yet can join an input such as iPhone15.
-  const areSpelling = layout === "t9" || layout === "zhuyin";
   const [middle, last] = isEnglish
-    ? ['- / : ; ( ) $ & @ "', "? ! # % + = _ *"]
-    : ["、 ： ； （ ） “ ” 《 》 @", "？ ！ …… —— ～ - / ."];
+    ? ['- / : ; ( ) $ & @ "', "? ! # % + = _"]
+    : ["、 ： ； （ ） “ ” 《 》 @", "？ ！ …… —— ～ - /"];
+  // The numeric pad's keys pick no candidate, yet can join an input such as iPhone15 or v3.5.
   return [
-    areSpelling ? marks(digits) : keys(digits.replace(/\d/g, "KP_$&"), digits),
+    layout === "t9" ? marks(digits) : keys(digits.replace(/\d/g, "KP_$&"), digits),
     marks(middle),
-    [...marks(last), { ...BACKSPACE, width: 2 }],
+    [...marks(last), ...keys("KP_Decimal", "."), { ...BACKSPACE, width: 2 }],
   ];
 }
 

@@ -1,6 +1,6 @@
 // The panel that compares the first candidate with its closest rival.
 
-import type { Contender, InputMethod, View } from "../lib/index.js";
+import type { Contender, InputMethod } from "../lib/index.js";
 import { decimal, make, part, sized } from "./dom.js";
 
 /** Features, in the groups that a visitor can make sense of. Any other is about the keys. */
@@ -69,13 +69,26 @@ export function clearExplanation(): void {
   show("As you type, this compares the first candidate with its closest rival, reason by reason.");
 }
 
-/** Explains the input. The last explanation stays after a commit, to be read at leisure. */
-export function explain(inputMethod: InputMethod, view: View, lang: string): void {
+let pending: ReturnType<typeof setTimeout> | undefined;
+
+/** Explaining searches again, so it waits until the key's candidates are on the screen. */
+export function explainSoon(inputMethod: InputMethod, lang: string): void {
+  requestAnimationFrame(() => {
+    clearTimeout(pending);
+    pending = setTimeout(() => explain(inputMethod, lang));
+  });
+}
+
+/** The last explanation stays after a commit, to be read at leisure. */
+function explain(inputMethod: InputMethod, lang: string): void {
+  const { view } = inputMethod;
   const first = view.candidates[0];
   if (!view.preedit || !first || view.page > 0) return;
   const explanation = inputMethod.explain();
   if (explanation?.best.text !== first.text) {
-    show(`“${first.text}” is first by a rule, such as that for Latin words, and not by its score.`);
+    show(
+      `“${first.text}” is first by a rule, as a custom phrase or a number is, and not by its score.`,
+    );
     return;
   }
   const { best, rival } = explanation;

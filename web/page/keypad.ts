@@ -94,13 +94,23 @@ export class Keypad {
     }, delay);
   }
 
+  #press(key: string): void {
+    const inputMethod = this.#focused();
+    // Once its page has been turned, zhuyin's list would take the top row's symbols for numbers.
+    const isInList = inputMethod?.view.preedit && inputMethod.view.candidates[0]?.label;
+    if (this.#state.layout === "zhuyin" && isInList && key.length === 1) {
+      inputMethod.press("Escape");
+    }
+    inputMethod?.press(key);
+  }
+
   #act({ action }: Cap): void {
     const { isShifted, showsSymbols } = this.#state;
     if (action === "shift") this.#change({ isShifted: !isShifted });
     else if (action === "symbols") this.#change({ showsSymbols: !showsSymbols });
     else if (action === "language") this.#toggleLanguage();
     else {
-      if ("key" in action) this.#focused()?.press(action.key);
+      if ("key" in action) this.#press(action.key);
       else this.#focused()?.insert(action.text);
       if (isShifted) this.#change({ isShifted: false });
     }

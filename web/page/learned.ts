@@ -1,8 +1,9 @@
 // The panel of what has been learned: keeping, listing, exporting, importing and clearing it.
 
 import { messageOf } from "../lib/error.js";
-import { keep, type SavedData, type UserData } from "../lib/index.js";
+import { keep, type SavedData, type UserData, YinziError } from "../lib/index.js";
 import { byId, make, part } from "./dom.js";
+import { listPhrases, setUpPhraseForm } from "./phrases.js";
 
 const WORDS_SHOWN = 18;
 /** Listing sorts every word, so it waits until the commit is on the screen. */
@@ -33,6 +34,7 @@ export class LearnedPanel {
   #listing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(onClear: () => void) {
+    setUpPhraseForm(() => this.#current?.user);
     const file = byId("file", HTMLInputElement);
     part("export").addEventListener("click", () => this.#export());
     part("import").addEventListener("click", () => file.click());
@@ -41,7 +43,7 @@ export class LearnedPanel {
       if (chosen) void this.#import(chosen).finally(() => (file.value = ""));
     });
     part("clear").addEventListener("click", () => {
-      if (!confirm("Erase every word that was learned or imported in this browser?")) return;
+      if (!confirm("Erase all the words and custom phrases that are kept in this browser?")) return;
       this.#current?.saved.clear();
       onClear();
       tell("Everything is erased.");
@@ -83,6 +85,7 @@ export class LearnedPanel {
       return make("li", {}, make("button", { ...about, onclick: () => user.forget(text) }, text));
     });
     part("words").replaceChildren(...items);
+    listPhrases(user);
   }
 
   #export(): void {
@@ -92,14 +95,14 @@ export class LearnedPanel {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
   }
 
-  async #import(file: File): Promise<void> {
+  async #import(file: File, encoding?: string): Promise<void> {
     try {
       if (file.size > MAX_FILE_MEGABYTES * 1e6) {
         throw new Error(`${file.name} is larger than ${MAX_FILE_MEGABYTES} MB`);
       }
       const bytes = await file.arrayBuffer();
       if (!this.#current) return;
-      const { taken, skipped } = this.#current.user.import(bytes, { name: file.name });
+      const { taken, skipped } = this.#current.user.import(bytes, { name: file.name, encoding });
       this.#current.saved.sync();
       const reasons = skipped
         .slice(0, REASONS_SHOWN)
@@ -107,7 +110,14 @@ export class LearnedPanel {
       const rest = skipped.length > 0 ? ` and skipped ${skipped.length}` : "";
       tell(`Imported ${counted(taken, "row")}${rest}.${reasons.join("")}`);
     } catch (error) {
-      tell(`Nothing was imported: ${messageOf(error)}.`);
+      if (!(error instanceof YinziError && error.kind === "InvalidUtf8")) {
+        tell(`Nothing was imported: ${messageOf(error)}.`);
+        return;
+      }
+      const retry = (name: string) =>
+        make("button", { onclick: () => this.#import(file, name) }, `Read it as ${name}`);
+      tell(`Nothing was imported: ${file.name} is not in ${encoding ?? "UTF-8"}.`);
+      part("data-result").append(" ", retry("GBK"), " ", retry("Big5"));
     }
   }
 }

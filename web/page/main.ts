@@ -1,9 +1,16 @@
-// Joins the page's parts to its two fields.
+// Joins the page's parts to its fields.
 
-import { attach, type Engine, type Field, type InputMethod, type View } from "../lib/index.js";
+import {
+  attach,
+  type Engine,
+  type Field,
+  type InputMethod,
+  type Layout,
+  type View,
+} from "../lib/index.js";
 import { languageOf } from "../lib/options.js";
 import { byId, leaveFocusAlone, part } from "./dom.js";
-import { clearExplanation, explain } from "./explanation.js";
+import { clearExplanation, explainSoon } from "./explanation.js";
 import { Keypad } from "./keypad.js";
 import { LearnedPanel } from "./learned.js";
 import { ModelSwitch } from "./models.js";
@@ -11,6 +18,11 @@ import { showScore } from "./scorer.js";
 import { readSettings, type Settings, setUpSettings } from "./settings.js";
 
 const COPIED_MS = 1500;
+const PROMPTS: Partial<Record<Layout, string>> = {
+  full: "Type nihao, then Space",
+  t9: "Type 64426 (ni hao), then Space",
+  zhuyin: "Type su3cl3 (ㄋㄧˇ ㄏㄠˇ), then Enter",
+};
 
 const text = byId("text", HTMLTextAreaElement);
 const sentence = byId("sentence", HTMLInputElement);
@@ -32,7 +44,7 @@ function attachTo(field: Field): InputMethod {
 
 function follow(inputMethod: InputMethod, view: View): void {
   if (engine && view.isEnglish !== isEnglish) setEnglish(view.isEnglish);
-  explain(inputMethod, view, text.lang);
+  if (view.preedit) explainSoon(inputMethod, text.lang);
 }
 
 function setEnglish(on: boolean): void {
@@ -43,11 +55,15 @@ function setEnglish(on: boolean): void {
 
 function applySettings({ options, hasKeypad }: Settings): void {
   text.lang = languageOf(options.script);
-  const isPinyin = options.layout === "full";
-  text.placeholder = isPinyin ? "Type nihao, then Space" : "Type here";
-  part("examples").hidden = !isPinyin;
+  const layout = options.layout ?? "full";
+  text.placeholder = PROMPTS[layout] ?? "Type here";
+  part("examples").hidden = layout !== "full";
+  const hints = layout === "t9" || layout === "zhuyin" ? layout : "letters";
+  for (const it of document.querySelectorAll<HTMLElement>(".keys")) {
+    it.hidden = it.dataset.layout !== hints;
+  }
   for (const each of inputMethods.values()) each.setOptions(options);
-  keypad.configure(hasKeypad, options.layout ?? "full");
+  keypad.configure(hasKeypad, layout);
 }
 
 function rescore(): void {
@@ -75,10 +91,10 @@ async function copy(): Promise<void> {
 }
 
 const writer = attachTo(text);
-const inputMethods = new Map<Field, InputMethod>([
-  [text, writer],
-  [sentence, attachTo(sentence)],
-]);
+const inputMethods = new Map<Field, InputMethod>([[text, writer]]);
+for (const field of [sentence, byId("phrase-text", HTMLInputElement)]) {
+  inputMethods.set(field, attachTo(field));
+}
 const keypad = new Keypad(inputMethods, () => setEnglish(!isEnglish));
 const learned = new LearnedPanel(clearExplanation);
 const models = new ModelSwitch(async (loading, signal) => {

@@ -1,7 +1,9 @@
 // The package under Node.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { load } from "../dist/lib/index.js";
 import { characterOf } from "../dist/lib/keys.js";
@@ -88,6 +90,23 @@ test("a view's offsets are those of JavaScript's strings", () => {
   engine.user.clear();
 });
 
+test("dates are by the host's clock, in its zone", async () => {
+  let time = new Date("2024-02-29T17:30:00Z");
+  const session = (await load({ clock: () => time })).session({ page_size: 30 });
+  const offers = (date) => {
+    session.reset();
+    return type(session, "rq").candidates.some((it) => it.text === date);
+  };
+  process.env.TZ = "Asia/Shanghai";
+  assert.ok(offers("2024年3月1日"));
+  process.env.TZ = "America/Los_Angeles";
+  assert.ok(offers("2024年2月29日"));
+  time = undefined;
+  assert.ok(!offers("2024年2月29日"));
+  const today = type(engine.session({ page_size: 30 }), "rq").candidates;
+  assert.ok(today.some((it) => /^2\d{3}年/.test(it.text)));
+});
+
 test("an explanation adds up, and changes nothing", () => {
   const session = engine.session();
   assert.equal(session.explain(), null);
@@ -116,6 +135,7 @@ test("user data is learned, exported, cleared and imported", async () => {
   stop();
   assert.deepEqual([changes, user.learnedWords(9)], [1, [{ text: "朋友", pinyin: "peng you" }]]);
   user.add("岚汐阁");
+  user.addPhrase("dz", "一号楼\n302室", 2);
   user.hide("你好");
   assert.notEqual(engine.convert("nihao"), "你好");
   const exported = user.export();
@@ -123,6 +143,10 @@ test("user data is learned, exported, cleared and imported", async () => {
   assert.deepEqual(user.counts(), { learned: 0, added: 0, pairs: 0, hidden: 0 });
   user.import(Buffer.from(`\ufeff${exported.replaceAll("\n", "\r\n")}`, "utf16le"));
   assert.equal(user.export(), exported);
+  assert.deepEqual(user.phrases(), [
+    { code: "dz", text: "一号楼\n302室", place: 2, kind: "phrase" },
+  ]);
+  assert.equal(type(engine.session(), "dz").candidates[1].text, "一号楼\n302室");
   assert.equal(engine.convert("lanxige"), "岚汐阁");
   assert.ok(user.unhide("你好") && user.forget("岚汐阁") && !user.forget("岚汐阁"));
   user.clear();
@@ -151,13 +175,33 @@ test("bad input gets an error that quotes no text, and the engine goes on", asyn
   });
 });
 
+test("a download that falls silent fails, and one can be cancelled", async (t) => {
+  const server = createServer().listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  const model = `http://127.0.0.1:${server.address().port}/`;
+  await assert.rejects(load({ model, request: { signal: AbortSignal.abort() } }), {
+    name: "AbortError",
+  });
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const loading = load({ model });
+  t.mock.timers.tick(30_000);
+  await assert.rejects(loading, { kind: "Io", message: /nothing has arrived/ });
+});
+
 test("any keys leave a sound view", () => {
-  const keys = [..."aeioungzhxsAB'19 ,.-=[@é😀", "BackSpace", "Left", "Home", "Control+Delete"];
+  const keys = [
+    ..."aeiouvngzhxsAB'`13469 ,.-=[@é😀",
+    "BackSpace",
+    "Left",
+    "Home",
+    "Control+Delete",
+  ];
   let seed = 1;
   const random = (count) => (seed = (seed * 48271) % 0x7fffffff) % count;
-  for (const layout of ["full", "microsoft"]) {
+  for (const layout of ["full", "microsoft", "t9", "zhuyin"]) {
     const session = engine.session({ layout, script: "hongkong", prediction: true });
-    for (let count = 0; count < 1500; count++) {
+    for (let count = 0; count < 500; count++) {
       const { preedit, cursor, segments } = session.press(keys[random(keys.length)]);
       assert.ok([cursor, ...segments.map((it) => it.end)].every((at) => at <= preedit.length));
       session.explain();

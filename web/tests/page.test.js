@@ -63,8 +63,8 @@ test("a first visit", needsChromium, async (t) => {
     await press(page, "{Enter}jintiantianqihenhao,women");
     await press(page, "yiqiqugongyuansanbu");
     const [first] = await candidates(page);
-    const [best, rival] = await page.locator(".contender div").allTextContents();
-    assert.ok(best === first && rival && rival !== first);
+    await eventually(() => page.textContent(".contender.best div"), first);
+    assert.notEqual(await page.textContent(".contender.rival div"), first);
     const cells = await page.locator("#explanation td:last-child").allTextContents();
     const leads = cells.map((cell) => Number(cell.replace("−", "-")));
     const total = leads.pop();
@@ -103,6 +103,27 @@ test("a first visit", needsChromium, async (t) => {
     await page.getByText("Nothing was imported").waitFor();
     assert.match(await page.textContent("#data-result"), /<b>粗/);
     assert.equal(await page.locator("main img, #data-result *, #shares b").count(), 0);
+  });
+
+  await t.test("takes a custom phrase, and pins by a key that browsers pass on", async () => {
+    await page.fill("#text", "");
+    await page.fill("#phrase-code", "qm");
+    await page.focus("#phrase-text");
+    await press(page, "xiexie {Shift}<b>{Shift}{Enter}");
+    await page.getByRole("button", { name: "Remove qm" }).waitFor();
+    assert.equal(await firstFor(page, "qm"), "谢谢<b>");
+    assert.equal(await page.locator("#phrases b").count(), 0);
+    await page.uncheck("[name=phrases]");
+    assert.notEqual(await firstFor(page, "qm"), "谢谢<b>");
+    await page.check("[name=phrases]");
+
+    await page.focus("#text");
+    await press(page, "shi{ArrowDown}");
+    const [, second] = await candidates(page);
+    await press(page, "{Control+p}{Escape}");
+    assert.equal(await firstFor(page, "shi"), second);
+    await page.getByRole("button", { name: "Remove shi" }).click();
+    assert.notEqual(await firstFor(page, "shi"), second);
   });
 
   await t.test("has options, which survive a reload", async () => {
@@ -169,6 +190,10 @@ test("what the page learns", needsChromium, async (t) => {
     await importFile(page, "names.csv", "\ufeffword,pinyin\r\n岚汐阁,lan xi ge\r\n坏,a b c\r\n");
     await page.getByText(/Imported 1 row and skipped 2.*Line 3: the pinyin/).waitFor();
     assert.equal(await firstFor(page, "lanxige"), "岚汐阁");
+    await importFile(page, "gbk.txt", Buffer.from("c7e0bacccbc90a", "hex"));
+    await page.getByRole("button", { name: "Read it as GBK" }).click();
+    await page.getByText("Imported 1 row.").waitFor();
+    assert.equal(await firstFor(page, "qinghesong"), "青禾松");
   });
 
   await t.test("is still used when storage is full, and is saved once it isn't", async () => {
@@ -239,6 +264,47 @@ test("a model that fails to load", needsChromium, async (t) => {
     await page.getByText("Full model").click();
     await failure(/full model could not be loaded.*small one is still in use/);
     assert.ok(await page.isChecked("[value=small]"));
+    assert.equal(await firstFor(page, "xiexie"), "谢谢");
+  });
+});
+
+test("with no storage, and an engine that stops", needsChromium, async (t) => {
+  const page = await newPage(t);
+  await page.addInitScript(() => {
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("blocked", "SecurityError");
+      },
+    });
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (...given) => {
+      const { exports } = (await instantiate(...given)).instance;
+      const answer = (...lengths) => {
+        if (window.panics) throw new WebAssembly.RuntimeError("unreachable");
+        return exports.answer(...lengths);
+      };
+      return { instance: { exports: { ...exports, answer } } };
+    };
+  });
+  await visit(page);
+
+  await t.test("words are learned in memory, and go with a change of model", async () => {
+    await page.getByText("not saving what is learned").waitFor();
+    await press(page, "diannao ");
+    await page.getByText("Full model").click();
+    await page.locator("#loading").waitFor({ state: "hidden" });
+    await press(page, "pengyou ");
+    await eventually(async () => (await learned(page)).sort(), ["朋友", "电脑"]);
+  });
+
+  await t.test("the input is kept, and the engine can be loaded again", async () => {
+    await press(page, "ni");
+    await page.evaluate(() => (window.panics = true));
+    await press(page, "hao");
+    assert.equal(await text(page), "电脑朋友nihao");
+    await page.evaluate(() => (window.panics = false));
+    await page.click("#retry");
+    await page.locator("#loading").waitFor({ state: "hidden" });
     assert.equal(await firstFor(page, "xiexie"), "谢谢");
   });
 });

@@ -81,6 +81,29 @@ test("on a phone", needsChromium, async (t) => {
     await touch("touchEnd");
   });
 
+  await t.test("nine keys convert a clause, and a tap fixes a syllable", async () => {
+    await start("t9");
+    await tap("MNO", "GHI", "GHI", "ABC", "MNO");
+    assert.equal((await candidates(page))[0], "你好");
+    await screenshot(page, "phone-t9");
+    await page.locator('[part="syllable"]', { hasText: /mi$/ }).tap();
+    assert.match(await page.locator('[part="preedit"]').textContent(), /^mi/);
+    await choose("米");
+    await tap("。", "Symbols", "2", "Symbols");
+    assert.match(await text(), /^米.。2$/);
+  });
+
+  await t.test("zhuyin has its own keys, which stay symbols after a page is turned", async () => {
+    await start("zhuyin");
+    await tap(..."ㄊㄞ");
+    await page.getByRole("button", { name: "next page" }).tap();
+    await tap(..."ㄅㄟˇ");
+    await screenshot(page, "phone-zhuyin");
+    await tap("Enter", "，");
+    assert.equal(await text(), "台北，");
+    await start("full");
+  });
+
   await t.test("it serves the scorer too, beside a real keyboard, and can be hidden", async () => {
     await page.fill("#sentence", "");
     await tap(..."xie");

@@ -2,10 +2,11 @@
 
 use crate::reply::Reply;
 use crate::user::User;
-use crate::{explain, score, session, user};
+use crate::{clock, explain, score, session, user};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use yinzi::composer::Conversion;
 use yinzi::{Composer, Error, ErrorKind, Model, Result, Session, ToneStyle};
 
@@ -83,6 +84,7 @@ impl Engine {
     fn new_composer(&self) -> Composer {
         let mut composer = Composer::new(&self.model);
         composer.set_user(Some(&self.user.store));
+        composer.set_clock(Some(Arc::new(clock::local_time)));
         composer
     }
 

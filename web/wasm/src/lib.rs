@@ -1,7 +1,8 @@
 //! The module's exports. JavaScript writes a request in JSON into a buffer, calls [`answer`], and
 //! reads the reply, so no binding generator is needed. `lib/bridge.ts` is the other side.
-#![allow(unsafe_code, reason = "exports need `no_mangle`; no pointer is followed here")]
+#![allow(unsafe_code, reason = "it only names exports and imports; no pointer is followed")]
 
+mod clock;
 mod engine;
 mod explain;
 mod reply;

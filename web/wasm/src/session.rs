@@ -11,6 +11,8 @@ pub enum Action {
     Press(String),
     Release(String),
     Select(usize),
+    SelectSyllable(usize),
+    UnselectSyllable,
     TurnPage(Direction),
     MoveHighlight(Direction),
     ClickPreedit(usize),
@@ -47,6 +49,7 @@ struct View<'a> {
     cursor: usize,
     segments: Vec<Segment>,
     candidates: Vec<Candidate<'a>>,
+    syllables: Vec<Syllable<'a>>,
     highlight: usize,
     page: usize,
     has_next_page: bool,
@@ -71,12 +74,20 @@ struct Candidate<'a> {
     kind: String,
 }
 
+#[derive(Serialize)]
+struct Syllable<'a> {
+    label: String,
+    text: &'a str,
+}
+
 pub fn act(session: &mut Session, action: Action) -> Result<Reply> {
     let mut handled = true;
     match action {
         Action::Press(key) => handled = session.press(key.parse()?),
         Action::Release(key) => handled = session.press(key.parse::<Key>()?.released()),
         Action::Select(place) => session.select(place)?,
+        Action::SelectSyllable(index) => session.select_syllable(index)?,
+        Action::UnselectSyllable => handled = session.unselect_syllable(),
         Action::TurnPage(way) => handled = session.turn_page(way == Direction::Next),
         Action::MoveHighlight(way) => handled = session.move_highlight(way == Direction::Next),
         Action::ClickPreedit(offset) => click_preedit(session, offset)?,
@@ -104,6 +115,7 @@ fn describe(view: &yinzi::session::View, handled: bool) -> View<'_> {
         true => at.bytes,
         false => view.preedit.as_str()[..at.bytes].encode_utf16().count(),
     };
+    let mut syllable_keys = view.syllable_keys.chars();
     View {
         handled,
         commit: &view.commit,
@@ -120,6 +132,11 @@ fn describe(view: &yinzi::session::View, handled: bool) -> View<'_> {
             comment: &it.comment,
             kind: kind_name(it.kind),
         })),
+        syllables: Vec::from_iter(
+            view.syllables
+                .iter()
+                .map(|text| Syllable { label: String::from_iter(syllable_keys.next()), text }),
+        ),
         highlight: view.highlight,
         page: view.page,
         has_next_page: view.has_next_page,

@@ -5,7 +5,9 @@ use serde::Deserialize;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use yinzi::user::{Entry, Import, ImportOptions, ImportReport, Skipped, Snapshot, UserStore};
+use yinzi::user::{
+    Entry, Import, ImportOptions, ImportReport, Phrase, Skipped, Snapshot, UserStore,
+};
 use yinzi::{Error, Model, Result};
 
 #[derive(Deserialize)]
@@ -15,6 +17,10 @@ pub enum Request {
     Forget(String),
     Hide(String),
     Unhide(String),
+    AddPhrase(String, String, u32),
+    RemovePhrase(String, Option<String>),
+    Unpin(String),
+    Phrases,
     Clear,
     Counts,
     Words(usize),
@@ -48,6 +54,14 @@ impl User {
             Request::Forget(word) => Reply::of(store.forget(&word)?),
             Request::Hide(word) => Reply::of(store.hide(&word)?),
             Request::Unhide(word) => Reply::of(store.unhide(&word)?),
+            Request::AddPhrase(code, text, place) => {
+                Reply::of(store.add_phrases(&[Phrase { place, ..Phrase::new(&code, &text) }])?)
+            }
+            Request::RemovePhrase(code, text) => {
+                Reply::of(store.remove_phrase(&code, text.as_deref())?)
+            }
+            Request::Unpin(code) => Reply::of(store.unpin(&code)?),
+            Request::Phrases => phrases(&store.snapshot()),
             Request::Clear => Reply::of(store.clear()?),
             Request::Counts => {
                 let it = store.snapshot().counts();
@@ -75,6 +89,11 @@ fn strongest_words(snapshot: &Snapshot, count: usize) -> Result<Reply> {
     words.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
     let describe = |word: &Entry| json!({ "text": word.text, "pinyin": word.pinyin() });
     Reply::of(Vec::from_iter(words.iter().take(count).map(describe)))
+}
+
+fn phrases(snapshot: &Snapshot) -> Result<Reply> {
+    let describe = |Phrase { code, text, place, kind }| json!({ "code": code, "text": text, "place": place, "kind": kind.name() });
+    Reply::of(Vec::from_iter(snapshot.phrases().into_iter().map(describe)))
 }
 
 fn describe(report: &ImportReport) -> Result<Reply> {
