@@ -52,7 +52,7 @@ class Package(unittest.TestCase):
 
     def test_structs_match_the_header(self) -> None:
         def c_type(name: str) -> Any:
-            if name.startswith(("const Yinzi", "const char *const")):
+            if name.startswith("const Yinzi") or name.count("*") == 2:
                 return ctypes.c_void_p
             name = "int32" if name.startswith("Yinzi") else name.replace("const char *", "char_p")
             return getattr(ctypes, f"c_{name.strip()}")
@@ -130,7 +130,9 @@ class Sessions(unittest.TestCase):
         self.assertEqual(session.view().syllables, [])
         self.assertTrue(all(session.press(key) for key in "64426"))
         view = session.view()
-        self.assertEqual((view.syllables, view.syllable_keys[0]), (session.composer.syllables(), "q"))
+        self.assertEqual(
+            (view.syllables, view.syllable_keys[0]), (session.composer.syllables(), "q")
+        )
         session.select_syllable(view.syllables.index("mi"))
         self.assertTrue(session.view().preedit.startswith("mi "))
         self.assertTrue(session.composer.unselect_syllable())

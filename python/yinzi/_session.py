@@ -124,7 +124,8 @@ def _rows(kind: Any, address: int, count: int) -> list[list[Any]]:
 
 
 def _strings(address: int, count: int) -> list[str]:
-    return [text.decode() for text in (c_char_p * count).from_address(address)] if count else []
+    texts = (c_char_p * count).from_address(address) if count else []
+    return [bytes(text or b"").decode() for text in texts]
 
 
 class Session(LockedHandle):
@@ -206,9 +207,7 @@ class Session(LockedHandle):
             cursor,
             [ViewSegment(start, end, SegmentKind(kind)) for _, _, start, end, kind in segments],
             [Choice(label, text, hint, CandidateKind(kind)) for label, text, hint, kind in choices],
-            *page_and_switches,
-            syllables,
-            keys,
+            *[*page_and_switches, syllables, keys],
         )
 
     def select(self, place: int) -> None:

@@ -112,6 +112,10 @@ impl Phrases {
     fn conversion(&mut self, query: &mut Query, phrase: &Phrase) -> Option<Candidate> {
         let depth = if phrase.kind == PhraseKind::Pin { PIN_SEARCH_DEPTH } else { 1 };
         let keys = query.search.lattice().keys().len();
+        // A character takes a key at least.
+        if phrase.text.chars().nth(keys).is_some() {
+            return None;
+        }
         self.take_usual(query, depth, |it| *it.text == phrase.text && it.keys().len() == keys)
     }
 }

@@ -115,7 +115,8 @@ impl Composer {
         let begun = &self.keys[self.selected_keys()..self.cursor];
         // The list may not have been read since this input began, so the view may be old.
         let is_continued = |store: &UserStore| {
-            store.snapshot().phrases.has_code_beginning(&format!("{begun}{key}"))
+            let table = &store.snapshot().phrases;
+            table.len() > 0 && table.has_code_beginning(&format!("{begun}{key}"))
         };
         self.setting.options.list.phrases
             && key.is_ascii_graphic()

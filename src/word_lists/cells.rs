@@ -1,6 +1,6 @@
 //! Finds the word, the pinyin and the weight among a row's cells, and leaves its notes out.
 
-use super::readings::{OrReason, Readings, checked_word, is_english};
+use super::readings::{OrReason, Readings, checked_word, is_english, is_pinyin};
 use super::weights::Weight;
 use crate::lexicon::{is_han, spoken_chars};
 use crate::spelling::parse_reading;
@@ -124,7 +124,7 @@ impl<'a> Fields<'a> {
 fn classify<'a>(cells: &[&'a str]) -> Vec<Field<'a>> {
     let is_number = |text: &str| Weight::parse(text).is_some();
     // Pinyin after an empty cell has lost its word.
-    let lacks_word = matches!(cells, ["", next, ..] if parse_reading(next, None).is_some());
+    let lacks_word = matches!(cells, ["", next, ..] if is_pinyin(next));
     let mut seeks_english = !lacks_word && !cells.iter().any(|cell| cell.contains(is_han));
     let mut fields = Vec::new();
     for &cell in cells.iter().filter(|cell| !cell.is_empty()) {
@@ -153,7 +153,7 @@ fn is_remark(word: &str, text: &str) -> bool {
         return true;
     }
     let count = (text.len() <= MAX_TAG_BYTES).then(|| spoken_chars(word).count());
-    let is_pinyin = |count| parse_reading(text, count).is_some_and(|it| !it[0].is_letter());
+    let spells = |count| parse_reading(text, count).is_some_and(|it| !it[0].is_letter());
     // A word's own letters may begin its pinyin.
-    !is_pinyin(count) && (count.is_some() || !word.contains(|it: char| it.is_ascii_alphabetic()))
+    !spells(count) && (count.is_some() || !word.contains(|it: char| it.is_ascii_alphabetic()))
 }

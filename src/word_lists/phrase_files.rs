@@ -80,7 +80,7 @@ impl Open {
         } else if self.text.len() <= MAX_PHRASE_BYTES {
             let breaks = std::mem::take(&mut self.blank_lines) + usize::from(!self.text.is_empty());
             self.text += &"\n".repeat(breaks.min(MAX_PHRASE_BYTES));
-            self.text.extend(line.chars().take(MAX_PHRASE_BYTES + 1));
+            self.text.extend(line.trim_end().chars().take(MAX_PHRASE_BYTES + 1));
         }
     }
 }
@@ -161,7 +161,7 @@ impl LineReader for Reader {
             Some(row) => {
                 let quoted =
                     unquote(row.value.trim()).filter(|_| self.format == Format::FcitxPhrases);
-                let text = quoted.as_deref().unwrap_or(row.value);
+                let text = quoted.as_deref().unwrap_or(row.value.trim_end());
                 rows.take_phrase(number, row.place().map(|it| self.phrase(row.code, it, text)))
             }
         }

@@ -3,10 +3,10 @@
 use super::escapes::{unescape, unquote};
 use super::limits::MAX_PHRASE_ROW_BYTES;
 use super::options::Format;
+use super::readings::is_pinyin;
 use super::rows::{LineReader, Rows};
 use crate::Result;
 use crate::learning::Phrase;
-use crate::spelling::parse_reading;
 use std::path::Path;
 
 /// The format that a file's name stands for.
@@ -37,10 +37,8 @@ impl LineReader for Reader {
         let value = value.trim_start();
         let text = unquote(value).or_else(|| unescape(value));
         // fcitx5 offers them only after a key of their own, so pinyin keeps its first candidate.
-        let is_pinyin =
-            parse_reading(code, None).is_some_and(|all| all.iter().all(|it| !it.is_letter()));
         let phrase = Phrase::new(code, text.as_deref().unwrap_or(value));
-        rows.take_phrase(number, Ok(Phrase { place: 1 + u32::from(is_pinyin), ..phrase }))
+        rows.take_phrase(number, Ok(Phrase { place: 1 + u32::from(is_pinyin(code)), ..phrase }))
     }
 
     fn finish(&mut self, _: &mut Rows) -> Result<Format> {

@@ -36,6 +36,11 @@ pub fn is_english(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
+/// Whether `text` is whole syllables, with no letter that stands for itself.
+pub fn is_pinyin(text: &str) -> bool {
+    parse_reading(text, None).is_some_and(|reading| reading.iter().all(|it| !it.is_letter()))
+}
+
 fn letters(text: &str) -> Vec<Syllable> {
     text.chars().filter_map(Syllable::of_letter).collect()
 }

@@ -29,9 +29,18 @@ fn an_english_word_is_read_by_its_letters() {
 
 #[test]
 fn lists_of_every_shape_give_the_same_english_words() {
-    for form in
-        ["W", "W 3", "W C", "W C 3", "W,C,3", "W\t\t3", "\"W\";\"C\"", "W 3 a note", "W # 备注"]
-    {
+    for form in [
+        "W",
+        "W 3",
+        "W C",
+        "W C 3",
+        ",W,3",
+        "W,C,3",
+        "W\t\t3",
+        "\"W\";\"C\"",
+        "W 3 a note",
+        "W # 备注",
+    ] {
         let row = |word: &str| form.replace('C', &word.to_lowercase()).replace('W', word) + "\n";
         let list = ["python", "iPhone", "kubectl"].map(row).concat();
         assert_eq!(read(&list), (WORDS.map(String::from).into(), vec![]), "{form}");

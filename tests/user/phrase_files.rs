@@ -22,9 +22,9 @@ fn sample(name: &str) -> String {
     std::fs::read_to_string(fixture("dictionaries").join(name)).unwrap()
 }
 
-/// `text` as it is, and as Windows saves it.
+/// `text` as it is, and as Windows saves it, with stray spaces.
 fn as_saved(text: &str) -> [Vec<u8>; 3] {
-    let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let windows = format!("\u{FEFF}{}", text.replace('\n', " \r\n"));
     let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     [text.into(), windows.into(), wide]
 }
