@@ -33,9 +33,12 @@ impl Dates {
                 KINDS.iter().find(|kind| kind.1.iter().any(|it| WordKey::of(it.chars()) == word))
             })
         })?;
-        let now = query.clock.map_or_else(system_time, |clock| clock()).and_then(on_the_wall);
-        Some(now.iter().flat_map(kind.2).rev().collect())
+        Some(now(query).iter().flat_map(kind.2).rev().collect())
     }
+}
+
+pub(super) fn now(query: &Query) -> Option<UtcDateTime> {
+    query.clock.map_or_else(system_time, |clock| clock()).and_then(on_the_wall)
 }
 
 /// What a calendar and a clock in the zone show.

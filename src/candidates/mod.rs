@@ -9,6 +9,7 @@ mod clock;
 mod component_names;
 mod composed;
 mod dates;
+mod dynamic_phrases;
 mod english;
 mod filters;
 mod in_script;
@@ -165,7 +166,6 @@ fn sources() -> Vec<Box<dyn Source>> {
         Box::<symbols::Symbols>::default(),
         Box::<latin_beginning::LatinBeginning>::default(),
         Box::<beginnings::Beginnings>::default(),
-        Box::new(phrases::Phrases::last()),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The user's custom phrases, and the candidate that is pinned for the keys.
 
-use super::{Candidate, CandidateKind, Candidates, Query, Source};
+use super::dynamic_phrases::fill;
+use super::{Candidate, CandidateKind, Candidates, Origin, Query, Source, dates};
 use crate::learning::{Phrase, PhraseKind, PhraseTable};
 use crate::spelling::Layout;
 
@@ -49,8 +50,6 @@ impl Candidate {
 
 #[derive(Default)]
 pub(super) struct Phrases {
-    /// Whether this one stands behind all other sources, for the places past the end of their list.
-    is_last: bool,
     /// Those yet to be proposed, last first. `None` until they are looked up.
     waiting: Option<Vec<Phrase>>,
     /// The list as it would be without phrases, made only when one of them is first.
@@ -58,8 +57,9 @@ pub(super) struct Phrases {
 }
 
 impl Phrases {
-    pub fn last() -> Self {
-        Self { is_last: true, ..Self::default() }
+    /// The next phrase, if its place is no later than `place`.
+    fn next(&mut self, place: usize) -> Option<Phrase> {
+        self.waiting.as_mut()?.pop_if(|phrase| phrase.place as usize <= place)
     }
 
     /// Takes the first of the usual candidates, up to `depth`, that `is_wanted`.
@@ -117,6 +117,7 @@ impl Phrases {
             return None;
         }
         self.take_usual(query, depth, |it| *it.text == phrase.text && it.keys().len() == keys)
+            .filter(|it| it.origin == Origin::Lattice)
     }
 }
 
@@ -134,24 +135,31 @@ impl Source for Phrases {
         if self.waiting.is_none() {
             self.waiting = Some(self.look_up(query, lookup));
         }
-        let is_last = self.is_last;
-        let is_due = |it: &mut Phrase| is_last || it.place as usize <= listed.len() + 1;
-        while let Some(phrase) = self.waiting.as_mut().and_then(|all| all.pop_if(is_due)) {
-            let may_convert = listed.iter().all(Candidate::is_bare_phrase);
-            if may_convert && let Some(conversion) = self.conversion(query, &phrase) {
+        while let Some(phrase) = self.next(listed.len() + 1) {
+            if listed.iter().all(Candidate::is_bare_phrase)
+                && let Some(conversion) = self.conversion(query, &phrase)
+            {
                 *draft = conversion;
                 draft.kind = CandidateKind::Phrase;
                 return true;
-            }
-            let text = match phrase.kind {
-                PhraseKind::Dynamic => None,
-                _ => Some(phrase.text),
-            };
-            if let Some(text) = text {
-                draft.set_text(query, CandidateKind::Phrase, &text, lookup.keys.len());
+            } else if write(query, phrase, draft) {
                 return true;
             }
         }
         false
     }
+
+    fn propose_last(&mut self, query: &mut Query, draft: &mut Candidate) -> bool {
+        std::iter::from_fn(|| self.next(usize::MAX)).any(|phrase| write(query, phrase, draft))
+    }
+}
+
+/// Makes `draft` the phrase, unless it needs a clock and there is none.
+fn write(query: &Query, phrase: Phrase, draft: &mut Candidate) -> bool {
+    let text = match phrase.kind {
+        PhraseKind::Dynamic => dates::now(query).map(|now| fill(&phrase.text, &now)),
+        _ => Some(phrase.text),
+    };
+    text.map(|text| draft.set_text(query, CandidateKind::Phrase, &text, query.typed.len()))
+        .is_some()
 }

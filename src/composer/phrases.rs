@@ -57,6 +57,8 @@ impl Composer {
         };
         if changes {
             return Err(Error::invalid("a date, a time or a number cannot be pinned"));
+        } else if self.narrowings.iter().any(|keys| keys.start < pin.code.len()) {
+            return Err(Error::invalid("keys that name a component cannot have a pin"));
         } else if !self.setting.options.list.phrases {
             return Err(Error::invalid("pins are not shown while the option `phrases` is off"));
         }

@@ -1,7 +1,7 @@
 //! Typing custom phrases and pinning candidates, with the built-in model.
 
 use crate::*;
-use yinzi::composer::CandidateKind;
+use yinzi::composer::{CandidateKind, LocalTime};
 use yinzi::session::{Field, Session};
 use yinzi::user::{Counts, PhraseKind};
 use yinzi::{Composer, Model};
@@ -144,6 +144,22 @@ fn a_pinned_candidate_is_first_until_it_is_unpinned() {
     assert!(composer.is_pinned(0).unwrap() && !composer.unpin_candidate(1).unwrap());
     assert!(composer.unpin_candidate(0).unwrap());
     assert_eq!(texts(composer, 5), usual);
+}
+
+#[test]
+fn a_dynamic_phrase_follows_the_clock_and_no_date_is_pinned() {
+    let store = store_with(&[Phrase {
+        kind: PhraseKind::Dynamic,
+        ..Phrase::new("rq", "$year/$day $fullhour时")
+    }]);
+    let composer = &mut composer(&store);
+    composer
+        .set_clock(Some(Arc::new(|| Some(LocalTime { unix_seconds: 86_400, utc_offset: 28_800 }))));
+    assert_eq!(page(composer, "rq")[0], "1970/2 8时");
+    let date = find(composer, "1970年1月2日");
+    assert!(composer.pin_candidate(0).is_err() && composer.pin_candidate(date).is_err());
+    composer.set_clock(Some(Arc::new(|| None)));
+    assert!(page(composer, "rq").iter().all(|text| !text.contains('/')));
 }
 
 #[test]
