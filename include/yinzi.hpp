@@ -346,6 +346,12 @@ struct CandidateInfo {
   bool is_correction;
 };
 
+/// A moment, and how many seconds the user's zone is ahead of UTC.
+struct LocalTime {
+  int64_t unix_seconds;
+  int32_t utc_offset;
+};
+
 /// One thread uses it at a time. Reading converts lazily, so no method is const.
 class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
  public:
@@ -423,6 +429,24 @@ class Composer : public detail::Handle<YinziComposer, yinzi_composer_free> {
   void set_reranker(const Reranker *reranker) {
     check(yinzi_composer_set_reranker(get(), reranker ? reranker->get() : nullptr));
   }
+  /// `clock()` gives a LocalTime, or std::nullopt to have no date offered, as an exception does.
+  /// It is not copied, so it must last until it is replaced or the composer is destroyed.
+  template <class Clock>
+  void set_clock(Clock *clock) {
+    YinziClock tell = [](void *data, int64_t *unix_seconds, int32_t *utc_offset) noexcept {
+      try {
+        std::optional<LocalTime> now = (*static_cast<Clock *>(data))();
+        if (now) *unix_seconds = now->unix_seconds, *utc_offset = now->utc_offset;
+        return now.has_value();
+      } catch (...) {
+        return false;
+      }
+    };
+    void *data = const_cast<void *>(static_cast<const void *>(clock));
+    check(yinzi_composer_set_clock(get(), clock ? tell : nullptr, data));
+  }
+  /// Goes back to the system's clock.
+  void set_clock(std::nullptr_t) { check(yinzi_composer_set_clock(get(), nullptr, nullptr)); }
   void attach(const Dictionary &words) { check(yinzi_composer_attach(get(), words.get())); }
   bool detach(const Dictionary &words) { return ask<bool>(yinzi_composer_detach, words.get()); }
   bool undo_lesson() { return ask<bool>(yinzi_composer_undo_lesson); }

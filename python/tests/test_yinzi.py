@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import gc
 import importlib.metadata
 import math
 import pickle
@@ -10,6 +11,7 @@ import sys
 import unittest
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +57,7 @@ class Package(unittest.TestCase):
             if name.startswith("const Yinzi") or name.count("*") == 2:
                 return ctypes.c_void_p
             name = "int32" if name.startswith("Yinzi") else name.replace("const char *", "char_p")
-            return getattr(ctypes, f"c_{name.strip()}")
+            return getattr(ctypes, f"c_{name.strip().replace('32_t', '32')}")
 
         code = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.S)
         declared = {
@@ -139,6 +141,21 @@ class Sessions(unittest.TestCase):
         session.composer.select_syllable(view.syllables.index("mi"))
         self.assertTrue(session.unselect_syllable())
         self.assertEqual(session.view().preedit, "ni hao")
+
+    def test_the_host_tells_the_time(self) -> None:
+        session = Session(page_size=10)
+
+        def offers_date(clock: Callable[[], datetime | None] | None) -> bool:
+            session.composer.set_clock(clock)
+            gc.collect()
+            return "2001年2月3日" in [choice.text for choice in session.view().candidates]
+
+        self.assertTrue(session.press("r") and session.press("q"))
+        beijing = timezone(timedelta(hours=8))
+        self.assertTrue(offers_date(lambda: datetime(2001, 2, 3, 1, tzinfo=beijing)))
+        self.assertFalse(offers_date(lambda: None) or offers_date(lambda: datetime(0, 0, 0)))
+        self.assertTrue(offers_date(lambda: datetime(2001, 2, 3, 23)))
+        self.assertFalse(offers_date(None))
 
     def test_the_composer_keeps_its_session_alive(self) -> None:
         with Session() as session:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import count, islice
 
+from ._clock import Clock, as_callback
 from ._model import Model
 from ._native import (
     LockedHandle,
@@ -235,6 +236,17 @@ class Composer(LockedHandle):
 
     def set_reranker(self, reranker: Reranker | None) -> None:
         self._call("set_reranker", expect(reranker, Reranker))
+
+    def set_clock(self, clock: Clock | None) -> None:
+        """Sets what tells the time for dates and dynamic phrases, or None for the system's clock.
+
+        `clock()` gives a datetime, in the system's zone if it names none, or None to have no date
+        offered. It must not use the composer.
+        """
+        callback = None if clock is None else as_callback(clock)
+        with self._lock:
+            self._call("set_clock", callback, None)
+            self._keep(callback)
 
     def attach(self, dictionary: Dictionary) -> None:
         self._call("attach", expect(dictionary, Dictionary))

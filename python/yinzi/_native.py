@@ -56,14 +56,16 @@ class Pointer:
         finalizer = weakref.finalize(self, _library[f"yinzi_{kind}_free"], self._as_parameter_)
         # At exit, daemon threads may still be using it.
         finalizer.atexit = False
+        # The Python function that C may call for as long as the handle lives.
+        self.callback: object = None
 
 
 class Borrowed:
     """A C handle that lasts as long as its owner does, and keeps that alive."""
 
-    def __init__(self, owner: object, address: int) -> None:
+    def __init__(self, owner: "Pointer | Borrowed | None", address: int) -> None:
         self._as_parameter_ = ctypes.c_void_p(address)
-        self._owner = owner
+        self.owner = owner
 
 
 class Handle:
@@ -99,6 +101,14 @@ class LockedHandle(Handle):
     def _ask(self, kind: Any, name: str, *arguments: object) -> Any:
         with self._lock:
             return ask(kind, f"{self._prefix}_{name}", self, *arguments)
+
+    def _keep(self, callback: object) -> None:
+        """Keeps a callback alive with the C handle, which a borrowed object doesn't outlast."""
+        pointer = self._pointer
+        while isinstance(pointer, Borrowed):
+            pointer = pointer.owner
+        if pointer:
+            pointer.callback = callback
 
     def _flag(self, name: str, *arguments: object) -> bool:
         return bool(self._ask(ctypes.c_bool, name, *arguments))

@@ -124,7 +124,7 @@ def _rows(kind: Any, address: int, count: int) -> list[list[Any]]:
 
 
 def _strings(address: int, count: int) -> list[str]:
-    texts = (c_char_p * count).from_address(address) if count else []
+    texts: Any = (c_char_p * count).from_address(address) if count else []
     return [bytes(text or b"").decode() for text in texts]
 
 
@@ -201,13 +201,14 @@ class Session(LockedHandle):
             segments = _rows(_Segment, lent.segments, lent.segment_count)
             choices = _rows(_Choice, lent.candidates, lent.candidate_count)
             syllables = _strings(lent.syllables, lent.syllable_count)
+        rest: list[Any] = [*page_and_switches, syllables, keys]
         return View(
             commit,
             preedit,
             cursor,
             [ViewSegment(start, end, SegmentKind(kind)) for _, _, start, end, kind in segments],
             [Choice(label, text, hint, CandidateKind(kind)) for label, text, hint, kind in choices],
-            *[*page_and_switches, syllables, keys],
+            *rest,
         )
 
     def select(self, place: int) -> None:

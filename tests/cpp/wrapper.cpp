@@ -127,6 +127,23 @@ static void the_keypads_syllables_are_fixed() {
   CHECK(session.unselect_syllable() && session.view().preedit == "ni hao");
 }
 
+static void the_host_tells_the_time() {
+  yinzi::Composer composer{yinzi::Model()};
+  composer.type("rq");
+  auto offers_date = [&] {
+    Strings page = all(composer.candidates().slice(0, 10));
+    return std::count(page.begin(), page.end(), "1970年1月2日") == 1;
+  };
+  const auto in_beijing = [] { return yinzi::LocalTime{16 * 3600, 8 * 3600}; };
+  auto broken = []() -> yinzi::LocalTime { throw std::runtime_error("no time"); };
+  composer.set_clock(&broken);
+  CHECK(!offers_date());
+  composer.set_clock(&in_beijing);
+  CHECK(offers_date());
+  composer.set_clock(nullptr);
+  CHECK(!offers_date());
+}
+
 static void a_reranker_reorders() {
   yinzi::Composer composer{yinzi::Model()};
   yinzi::Reranker likes_it(YINZI_FIXTURES "/reranker/tiny.yinzi");
@@ -150,6 +167,7 @@ int main() {
   users_and_dictionaries_join_the_search();
   phrases_and_pins_come_first();
   the_keypads_syllables_are_fixed();
+  the_host_tells_the_time();
   a_reranker_reorders();
   scorers_score();
 }
