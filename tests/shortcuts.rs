@@ -364,6 +364,8 @@ fn a_backtick_narrows_the_syllable_before_it() {
         ("", "wei`wei`wang", "玮"),
         ("", "hu`gu`shui", "湖"),
         ("", "yiyi`yan", "异议"),
+        ("", "yu`huo", "域"),
+        ("", "chenyu`huo", "陈煜"),
         ("", "zhangwei`wangming", "张玮明"),
         ("", "zi`muhan`shui", "梓涵"),
         ("", "xin`jingongsi", "鑫公司"),

@@ -3,7 +3,10 @@
 use super::Query;
 use crate::decoder::{Arc, Glyph, Lattice, indices};
 use crate::lexicon::WordKey;
-use crate::spelling::{Deviation, Extent, Syllable};
+use crate::spelling::{Deviation, Extent, Spelling, Syllable};
+
+/// More syllables are a clause, and no name of anything.
+const MAX_SYLLABLES: usize = 7;
 
 /// The arcs of the best path to any of `states`, last first. It lacks only the features of the end
 /// of the input, which seldom change how the keys are read.
@@ -21,7 +24,7 @@ pub(super) fn best_arcs(
 #[derive(Default)]
 pub(super) struct ExactReading {
     pub arcs: Vec<Arc>,
-    /// Empty unless each one is typed in full, with no slip.
+    /// Empty unless they are few, and each is typed in full with no slip.
     pub syllables: Vec<Syllable>,
     glyphs: Vec<Glyph>,
 }
@@ -31,21 +34,23 @@ impl ExactReading {
         let lattice = query.search.lattice();
         let states = lattice.columns.last().into_iter().flat_map(|column| column.states.clone());
         self.arcs.clear();
-        self.arcs.extend(best_arcs(lattice, states));
-        self.arcs.reverse();
         self.syllables.clear();
+        self.glyphs.clear();
+        self.arcs.extend(best_arcs(lattice, states));
+        // Last first, since the last syllable is the one that is most often unfinished.
         let spellings = self.arcs.iter().flat_map(|arc| lattice.chain(arc.step.prefix));
-        if spellings.map(|prefix| prefix.edge.spelling).all(|spelling| {
-            spelling.extent == Extent::Whole
-                && matches!(spelling.deviation, Deviation::None | Deviation::Fuzzy)
-        }) {
-            self.glyphs.clear();
-            for arc in &self.arcs {
-                lattice.push_glyphs(query.scorer.lexicon(), arc.step, &mut self.glyphs);
-            }
-            if self.glyphs.iter().all(|glyph| glyph.syllable.is_some()) {
-                self.syllables.extend(self.glyphs.iter().filter_map(|glyph| glyph.syllable));
-            }
+        let is_exact = spellings.enumerate().all(|(count, prefix)| {
+            let Spelling { extent, deviation, .. } = prefix.edge.spelling;
+            count < MAX_SYLLABLES
+                && extent == Extent::Whole
+                && matches!(deviation, Deviation::None | Deviation::Fuzzy)
+        });
+        self.arcs.reverse();
+        for arc in self.arcs.iter().filter(|_| is_exact) {
+            lattice.push_glyphs(query.scorer.lexicon(), arc.step, &mut self.glyphs);
+        }
+        if self.glyphs.iter().all(|glyph| glyph.syllable.is_some()) {
+            self.syllables.extend(self.glyphs.iter().filter_map(|glyph| glyph.syllable));
         }
     }
 

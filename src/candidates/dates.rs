@@ -10,6 +10,9 @@ use tz::UtcDateTime;
 /// The forms take the last so many places of the first page, and of later ones.
 const ON_PAGES: [usize; 2] = [2, 3];
 
+/// None of the words that ask for them takes more keys.
+const MAX_KEYS: usize = 10;
+
 type Forms = fn(&UtcDateTime) -> Vec<String>;
 /// The keys and the words that ask for each kind.
 const KINDS: [(&[u8], &[&str], Forms); 3] =
@@ -60,7 +63,7 @@ impl Source for Dates {
     }
 
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
-        if !query.options.dates || listed.is_empty() {
+        if !query.options.dates || listed.is_empty() || query.typed.len() > MAX_KEYS {
             return false;
         }
         if self.forms.is_none() {

@@ -146,10 +146,12 @@ impl Narrowed {
     }
 }
 
-/// The index of each narrowed character, with its components' names. `None` if a narrowing
-/// follows no syllable.
-fn targets<'a>(query: &Query<'a>, characters: &[Character]) -> Option<Vec<(usize, Vec<&'a [u8]>)>> {
-    let mut targets: Vec<(usize, Vec<&[u8]>)> = Vec::new();
+/// The index of a narrowed character, and its components' names.
+type Target<'a> = (usize, Vec<&'a [u8]>);
+
+/// `None` if a narrowing follows no syllable.
+fn targets<'a>(query: &Query<'a>, characters: &[Character]) -> Option<Vec<Target<'a>>> {
+    let mut targets: Vec<Target> = Vec::new();
     for keys in query.narrowings {
         let at = characters.iter().rposition(|it| it.glyph.keys.end <= keys.start)?;
         characters[at].glyph.syllable.filter(|syllable| !syllable.is_letter())?;
@@ -206,8 +208,20 @@ fn alternatives(
         let texts = texts.filter(|text| text.chars().nth(at - word.start).is_some_and(fits));
         all.extend(texts.take(LEADING).map(|text| replaced(word.start, &text, &reading)));
     }
-    all.extend(found.iter().map(|it| replaced(at, &it.0.to_string(), &[it.1])));
+    let changed = found.iter().map(|it| (it.2, replaced(at, &it.0.to_string(), &[it.1])));
+    let mut changed = Vec::from_iter(changed.map(|(fit, it)| (fit, name_score(query, &it), it)));
+    changed.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    all.extend(changed.into_iter().map(|it| it.2));
     all
+}
+
+/// How likely `characters` are as a person's name, in log10 units. Names are what people narrow
+/// most, and their characters are not those that are common elsewhere: 陈煜, not 陈域.
+fn name_score(query: &Query, characters: &[Character]) -> f32 {
+    let text = String::from_iter(characters.iter().map(|it| it.glyph.character));
+    let reading = Vec::from_iter(characters.iter().filter_map(|it| it.glyph.syllable));
+    let names = query.scorer.parts.tables.names.as_ref();
+    names.and_then(|names| names.score(&text, &reading)).unwrap_or(f32::NEG_INFINITY)
 }
 
 impl Source for Narrowed {

@@ -4,7 +4,7 @@ use super::best_path::ExactReading;
 use super::candidate::Origin;
 use super::{Candidate, CandidateKind, PAGE, Query, Source};
 use crate::decoder::is_separator;
-use crate::lexicon::{Naming, Personal, WordKey};
+use crate::lexicon::{Naming, Personal, Symbols as Table, WordKey};
 
 /// No word that names a symbol takes more keys.
 const MAX_KEYS: usize = 30;
@@ -57,7 +57,7 @@ impl Offer {
     }
 }
 
-fn table<'a>(query: &Query<'a>) -> Option<&'a crate::lexicon::Symbols> {
+fn table<'a>(query: &Query<'a>) -> Option<&'a Table> {
     let is_wanted = query.options.emoji && query.typed.len() <= MAX_KEYS;
     query.scorer.parts.tables.symbols.as_ref().filter(|_| is_wanted)
 }
@@ -71,11 +71,14 @@ struct Offers {
 }
 
 impl Offers {
-    /// Starts over with the words that the keys spell in full.
-    fn start(&mut self, query: &Query, table: &crate::lexicon::Symbols) {
+    fn start(&mut self, query: &Query) {
         self.words.clear();
         self.waiting.clear();
         self.reading.read(query);
+    }
+
+    /// Adds the words that the keys spell in full.
+    fn add_spelled(&mut self, query: &Query, table: &Table) {
         let letters = self.reading.syllables.iter().flat_map(|it| it.as_str().chars());
         let read = self.reading.word().map(|_| WordKey::of(letters));
         // The search may have split the keys otherwise, or they may be a word in letters.
@@ -124,7 +127,8 @@ impl Source for HabitualSymbol {
         let is_first = !std::mem::replace(&mut self.was_asked, true) && listed.is_empty();
         let table = table(query).filter(|_| is_first && query.scorer.personal.is_some());
         let Some(table) = table else { return false };
-        self.offers.start(query, table);
+        self.offers.start(query);
+        self.offers.add_spelled(query, table);
         let habit = self.offers.take(|offer| offer.picked.is_some_and(|score| score >= HABIT));
         let has_habit = habit.is_some_and(|offer| offer.write(query, draft));
         if has_habit {
@@ -143,16 +147,12 @@ pub(super) struct Symbols {
     rivals: Option<usize>,
     /// How many candidates were looked up.
     seen: usize,
+    has_unlisted: bool,
 }
 
 impl Symbols {
-    /// Takes in what was listed since the last call, and returns the number of rivals.
-    fn catch_up(&mut self, query: &Query, listed: &[Candidate]) -> Option<usize> {
-        let table = table(query).filter(|_| !listed.is_empty())?;
-        let rivals = *self.rivals.get_or_insert_with(|| {
-            self.offers.start(query, table);
-            count_rivals(query, &self.offers.reading)
-        });
+    /// Takes in the words that were listed since the last call.
+    fn catch_up(&mut self, query: &Query, table: &Table, listed: &[Candidate]) {
         let new = listed.iter().skip(std::mem::replace(&mut self.seen, listed.len()));
         for word in new.filter_map(|candidate| candidate.whole_word(query)) {
             let Some(naming) = table.of_word(word) else { continue };
@@ -160,7 +160,13 @@ impl Symbols {
             let waiting = self.offers.waiting.iter_mut();
             waiting.filter(|offer| offer.word == word).for_each(|it| it.is_word_listed = true);
         }
-        Some(rivals)
+    }
+
+    /// Takes in those that the keys spell, listed or not.
+    fn add_unlisted(&mut self, query: &Query, table: &Table) {
+        if !std::mem::replace(&mut self.has_unlisted, true) {
+            self.offers.add_spelled(query, table);
+        }
     }
 }
 
@@ -178,11 +184,15 @@ fn count_rivals(query: &Query, reading: &ExactReading) -> usize {
 
 impl Source for Symbols {
     fn restart(&mut self) {
-        (self.rivals, self.seen) = (None, 0);
+        (self.rivals, self.seen, self.has_unlisted) = (None, 0, false);
     }
 
     fn propose(&mut self, query: &mut Query, listed: &[Candidate], draft: &mut Candidate) -> bool {
-        let Some(rivals) = self.catch_up(query, listed) else { return false };
+        let Some(table) = table(query).filter(|_| !listed.is_empty()) else { return false };
+        let rivals = *self.rivals.get_or_insert_with(|| {
+            self.offers.start(query);
+            count_rivals(query, &self.offers.reading)
+        });
         let (place, page) = (listed.len(), listed.len() / PAGE);
         let has_room = match page {
             0 => {
@@ -192,6 +202,15 @@ impl Source for Symbols {
             _ if self.offers.reading.syllables.len() > 1 => place % PAGE >= PAGE - ON_LATER_PAGE,
             _ => place % PAGE >= PAGE - ON_CROWDED_PAGES[usize::from(page > 1)],
         };
+        // Every key press reads the first page, and most need no look-up for it.
+        let may_have_picks = query.scorer.personal.is_some();
+        if !has_room && !may_have_picks {
+            return false;
+        }
+        self.catch_up(query, table, listed);
+        if page > 0 || may_have_picks {
+            self.add_unlisted(query, table);
+        }
         let offer = self.offers.take(|offer| match offer.is_word_listed {
             _ if offer.picked.is_some() && (offer.is_word_listed || place + 1 >= PAGE) => true,
             true => has_room && (offer.is_named || page > 0),
@@ -201,8 +220,9 @@ impl Source for Symbols {
     }
 
     fn propose_last(&mut self, query: &mut Query, draft: &mut Candidate) -> bool {
-        let offer =
-            self.rivals.and_then(|_| self.offers.take(|it| it.is_named || it.is_word_listed));
+        let Some(table) = table(query).filter(|_| self.rivals.is_some()) else { return false };
+        self.add_unlisted(query, table);
+        let offer = self.offers.take(|offer| offer.is_named || offer.is_word_listed);
         offer.is_some_and(|offer| offer.write(query, draft))
     }
 }
