@@ -483,7 +483,7 @@ fn lists_as_people_save_them_give_the_same_tables_and_a_bad_row_is_named() {
     for keys in ["weixiao", "paidui", "usandianshuihu"] {
         assert_eq!(typist.list(keys, 10), Typist::new("").list(keys, 10));
     }
-    std::fs::write(folder.path().join("symbols.tsv"), "猫\t🐱\n狗\n").unwrap();
+    std::fs::write(folder.path().join("symbols.tsv"), "猫\t🐱\n🐶\t狗\n").unwrap();
     let error = with_tables(folder.path()).err().unwrap().to_string();
     assert!(error.contains("symbols.tsv") && error.contains('2'), "{error}");
 }

@@ -59,7 +59,9 @@ impl SymbolsRecipe {
         for path in &self.lists {
             read_cells(path, encoding, "words, and then their symbols", |cells, may_be_header| {
                 let [words, symbols] = cells else { return false };
-                if may_be_header && is_heading(symbols) {
+                let can_be_typed =
+                    |it: char| is_han(it) || it.is_ascii_alphanumeric() || it.is_whitespace();
+                if !words.chars().all(can_be_typed) || (may_be_header && is_heading(symbols)) {
                     return false;
                 }
                 for symbol in symbols.split_whitespace().map(fully_qualified) {
