@@ -416,6 +416,18 @@ fn written_lines_keep_a_date_s_space_and_a_version_s_digits() {
     assert!(composer.convert_line("ni hao, v2").unwrap().ends_with('2'));
 }
 
+#[test]
+fn the_default_model_has_the_tables() {
+    let typist = &mut Typist::with_model(&Model::builtin().unwrap(), "");
+    for (keys, symbol) in [("dianzan", "👍"), ("duigou", "✓"), ("xiongmao", "🐼"), ("ouyuan", "€")]
+    {
+        assert!((1..10).contains(&typist.place(keys, symbol).unwrap()), "{keys}");
+    }
+    for (keys, text) in [("umumumu", "森"), ("ubaogaitoumu", "宋"), ("zhe`ji", "喆")] {
+        assert_eq!(typist.first(keys), text);
+    }
+}
+
 /// Presses random pieces of shortcuts, and reads all that a host could.
 fn press_at_random(typist: &mut Typist, rng: &mut Rng, presses: usize) {
     const PIECES: &str = "u U v V ` ` ' . - 0 1 2 mu wang wei shui w a rq mao dangao [ ] , A \
