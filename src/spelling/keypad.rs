@@ -21,12 +21,12 @@ pub fn digit(key: u8) -> u8 {
 /// The letters that `digits` stand for when they are read as `syllable`, or as its beginning.
 pub fn letters(digits: &[u8], syllable: Syllable, fuzzy: Fuzzy) -> Option<String> {
     let (initial, rhyme) = syllable.split();
-    let spellings = fuzzy
+    let mut spellings = fuzzy
         .confusions(initial)
         .flat_map(|initial| fuzzy.confusions(rhyme).map(move |rhyme| [initial, rhyme].concat()));
     let is_typed =
         |it: &String| it.bytes().map(digit).take(digits.len()).eq(digits.iter().copied());
-    let mut letters = spellings.filter(is_typed).next()?;
+    let mut letters = spellings.find(is_typed)?;
     letters.truncate(digits.len());
     Some(letters)
 }
