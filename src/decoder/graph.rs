@@ -48,6 +48,13 @@ impl Edge {
             && !syllables.first.is_letter()
     }
 
+    /// A name is put together only from syllables that are spelled out.
+    #[inline]
+    pub fn can_spell_name(&self) -> bool {
+        self.spelling.extent == Extent::Whole
+            && matches!(self.spelling.deviation, Deviation::None | Deviation::Fuzzy)
+    }
+
     /// Whether the syllable can only be the last.
     #[inline]
     pub fn is_open(&self) -> bool {

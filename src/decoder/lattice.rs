@@ -2,6 +2,7 @@
 
 use super::english::{LatinWord, Letters};
 use super::graph::Edge;
+use super::language::{LanguageCache, Serial};
 use crate::crf::Recent;
 use crate::crf::network::{Expectation, Window};
 use crate::lexicon::{Entry, Label, Lexicon, NAME_DOT, WordKey};
@@ -97,6 +98,7 @@ pub(crate) struct State {
     /// Of the best of them.
     pub score: f32,
     pub memory: Memory,
+    pub(super) serial: Serial,
     /// The arcs that lead here, best first.
     pub arcs: Range<u32>,
 }
@@ -197,6 +199,8 @@ pub(crate) struct Column {
     pub prefixes: Range<u32>,
     pub letters: Range<u32>,
     pub best: f32,
+    /// The best estimate of a word that is under way here.
+    pub going_on: f32,
     pub has_swap_out: bool,
     /// Whether the keys so far are whole syllables, spelled as they should be.
     pub is_exact: bool,
@@ -246,6 +250,7 @@ pub struct Lattice {
     pub(crate) external_characters: Vec<char>,
     pub(crate) external_labels: Vec<Label>,
     pub(crate) letters: Vec<Letters>,
+    pub(super) language: LanguageCache,
     pub(crate) latin_words: Vec<LatinWord>,
     /// From 0 to 1, how sure it is that the keys need no correction.
     pub(crate) soundness: f32,

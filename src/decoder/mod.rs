@@ -4,6 +4,7 @@ mod context;
 mod english;
 mod example;
 mod graph;
+mod language;
 mod lattice;
 mod paths;
 mod posterior;

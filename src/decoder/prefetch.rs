@@ -13,9 +13,10 @@ impl PathScorer<'_> {
     pub(crate) fn prefetch_steps(&self, lattice: &Lattice, hypotheses: &[Hypothesis]) {
         let (Some(words), Some(network)) = (&self.parts.words, self.network) else { return };
         let lexicon = self.lexicon();
-        let entries = hypotheses.iter().filter_map(|hypothesis| match hypothesis.step.word {
-            Word::Entry(entry) => Some(entry),
-            _ => None,
+        let entries = hypotheses.iter().filter_map(|hypothesis| {
+            let Word::Entry(entry) = hypothesis.step.word else { return None };
+            let state = lattice.states[hypothesis.from as usize].serial;
+            (!lattice.language.has(state, entry)).then_some(entry)
         });
         for entry in entries.clone() {
             lexicon.prefetch(entry);

@@ -4,7 +4,7 @@ use super::PathScorer;
 use super::graph::Edge;
 use super::lattice::{Lattice, NONE, Prefix, Trie, indices};
 use crate::lexicon::{MAX_WORD_CHARS, NameNode, Names, ROOT};
-use crate::spelling::{Deviation, Extent, Spelling};
+use crate::spelling::{Deviation, Extent};
 
 /// Words for the beginning of the input are all offered, so more of their readings are kept.
 const FIRST_WORD_READINGS: usize = 128;
@@ -79,9 +79,14 @@ impl Walker {
             let column = &lattice.columns[usize::from(edge.start)];
             let deviation = edge.spelling.deviation;
             let completes_swap = deviation == Deviation::SwapIn;
+            if cost != 0.0 && column.best.max(column.going_on) + cost < self.threshold {
+                continue;
+            }
             if !completes_swap || column.has_swap_out {
-                let others = scorer.personal_tries();
-                for trie in [Trie::Model, Trie::Context, Trie::Names].into_iter().chain(others) {
+                let context = scorer.context.phrases.is_some().then_some(Trie::Context);
+                let names = edge.can_spell_name().then_some(Trie::Names);
+                let tries = [Some(Trie::Model), context, names].into_iter().flatten();
+                for trie in tries.chain(scorer.personal_tries()) {
                     self.descend(scorer, lattice, Prefix::following(None, trie, edge, cost));
                 }
             }
@@ -135,9 +140,7 @@ impl Walker {
                 }
             }
         } else if prefix.trie == Trie::Names {
-            let Spelling { extent, deviation, .. } = prefix.edge.spelling;
-            let is_spelled_out =
-                extent == Extent::Whole && matches!(deviation, Deviation::None | Deviation::Fuzzy);
+            let is_spelled_out = prefix.edge.can_spell_name();
             let Some(names) = scorer.parts.tables.names.as_ref().filter(|_| is_spelled_out) else {
                 return;
             };

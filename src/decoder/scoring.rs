@@ -1,6 +1,7 @@
 //! The features of a step. Conversion, training and inspection all get them from here.
 
 use super::english::Origin;
+use super::language::Language;
 use super::lattice::{Arc, Last, Lattice, Marks, Memory, OFF_TARGET, Step, Trie, Word, indices};
 use super::{Context, Example, Glyph};
 use crate::crf::network::{Network, Shape, Window};
@@ -289,6 +290,12 @@ impl<'a> PathScorer<'a> {
     /// Fires the labels' sparse features, and returns their log probability as characters.
     #[inline]
     fn push_labels(&self, memory: &mut Memory, labels: &[Label], sink: &mut impl Sink) -> f32 {
+        self.push_sparse(memory, labels, sink);
+        self.push_characters(memory, labels)
+    }
+
+    #[inline]
+    fn push_sparse(&self, memory: &mut Memory, labels: &[Label], sink: &mut impl Sink) {
         let (table, sparse) = (self.lexicon().labels(), &self.parts.sparse);
         if !self.sparse_weights.is_empty() {
             for &label in labels {
@@ -297,7 +304,23 @@ impl<'a> PathScorer<'a> {
             }
             memory.recent &= sparse.templates().memory();
         }
+    }
+
+    #[inline]
+    fn push_characters(&self, memory: &mut Memory, labels: &[Label]) -> f32 {
+        let table = self.lexicon().labels();
         labels.iter().map(|&label| self.push_character(memory, table.token(label))).sum()
+    }
+
+    fn language(&self, lattice: &Lattice, state: u32, token: Token, labels: &[Label]) -> Language {
+        let mut memory = lattice.states[state as usize].memory;
+        let by_words = self.push_word(&mut memory, token);
+        let by_characters = self.push_characters(&mut memory, labels);
+        let shape = self.shape(token, labels);
+        let Memory { words, characters, mut window, .. } = memory;
+        window.push(&shape);
+        let fit = self.fit(lattice, state, &shape);
+        Language { by_words, by_characters, fit, words, characters, window }
     }
 
     /// Adds a token that has no label, and means the same to both n-grams.
@@ -393,21 +416,29 @@ impl<'a> PathScorer<'a> {
         };
         self.spelling(lattice, &mut memory.marks, step.prefix, sink);
 
-        let mut log_prob = self.push_word(&mut memory, token);
+        let compute = || self.language(lattice, state, token, labels);
+        let Language { mut by_words, by_characters, fit, words, characters, window } =
+            match step.word {
+                Word::Entry(entry) => {
+                    lattice.language.get_or(lattice.states[state as usize].serial, entry, compute)
+                }
+                _ => compute(),
+            };
+        (memory.words, memory.characters, memory.window) = (words, characters, window);
         // Kneser-Ney's unigrams count contexts, not uses, so with no history they mislead.
         if token == UNKNOWN || from.marks.last == Last::FragmentStart {
-            log_prob = frequency;
+            by_words = frequency;
         }
-        sink.dense(Dense::WordNgram, log_prob.max(minimum));
-        let bonus = if is_unknown { f32::INFINITY } else { minimum - log_prob };
-        let log_prob = self.push_labels(&mut memory, labels, sink);
-        sink.dense(Dense::CharacterNgram, log_prob.max(minimum).max(frequency - CHARACTER_SLACK));
-        let shape = self.shape(token, labels);
+        sink.dense(Dense::WordNgram, by_words.max(minimum));
+        self.push_sparse(&mut memory, labels, sink);
+        sink.dense(
+            Dense::CharacterNgram,
+            by_characters.max(minimum).max(frequency - CHARACTER_SLACK),
+        );
         // What the network makes of an unknown word is a guess from its characters, so it can only
         // help. A known word's penalty shrinks by as much as its minimum raised the n-gram's score.
-        let fit = self.fit(lattice, state, &shape);
+        let bonus = if is_unknown { f32::INFINITY } else { minimum - by_words };
         sink.dense(Dense::Network, fit.max((fit + bonus).min(0.0)));
-        memory.window.push(&shape);
         sink.dense(Dense::Frequency, frequency.max(minimum));
         length(labels.len(), sink);
         memory

@@ -2,6 +2,7 @@
 
 use super::english::EnglishSteps;
 use super::graph::{Edge, edges_ending, is_separator};
+use super::language::Serial;
 use super::lattice::{
     Arc, Column, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word, indices,
 };
@@ -16,6 +17,11 @@ use std::ops::Range;
 /// With more hypotheses than this, finding a state by hash beats comparing with each.
 const LINEAR_MERGE_LIMIT: usize = 64;
 
+/// No word follows an unfinished syllable, so of a longer input than this many keys only the
+/// words that are nearly the best matter: those within this share of the beam's margin.
+const TAIL_KEYS: usize = 8;
+const TAIL_MARGIN: f32 = 0.65;
+
 /// A lattice, and the buffers that extending it needs.
 #[derive(Default)]
 pub struct Search {
@@ -26,6 +32,8 @@ pub struct Search {
     /// The states of the column being built, with their identities, and the arcs into them.
     states: Vec<State>,
     identities: Vec<u64>,
+    /// That of the last state made.
+    serial: Serial,
     by_identity: FxHashMap<u64, usize>,
     arcs: Vec<Arc>,
     ranking: Vec<(f32, u32)>,
@@ -60,7 +68,11 @@ impl Search {
         self.lattice.truncate(same + 1);
         if self.lattice.columns.is_empty() {
             self.lattice.spells_with_digits = scorer.speller.rules().has_digits();
-            let start = |memory| State { score: 0.0, memory, arcs: 0..0 };
+            self.lattice.language.enable();
+            let start = |memory| {
+                self.serial += 1;
+                State { score: 0.0, memory, serial: self.serial, arcs: 0..0 }
+            };
             self.lattice.states.extend(scorer.starts().map(start));
             let column = Column { is_exact: true, ..self.column(0, 0..0) };
             self.lattice.columns.push(column);
@@ -107,7 +119,9 @@ impl Search {
         let first_prefix = self.lattice.prefixes.len() as u32;
         self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
         let prefixes = first_prefix..self.lattice.prefixes.len() as u32;
-        self.shortlist.fill(scorer, &mut self.lattice, prefixes.clone(), rival);
+        let margin =
+            scorer.beam.margin * if is_tail && end > TAIL_KEYS { TAIL_MARGIN } else { 1.0 };
+        self.shortlist.fill(scorer, &mut self.lattice, prefixes.clone(), (rival, margin));
         let letters = if is_tail { 0..0 } else { self.lattice.walk_letters(scorer, end - 1) };
         let Shortlist { ref mut hypotheses, threshold, .. } = self.shortlist;
         let mut english =
@@ -158,6 +172,9 @@ impl Search {
         let states = &self.lattice.states[first_state as usize..];
         Column {
             states: first_state..self.lattice.states.len() as u32,
+            going_on: self.lattice.prefixes[indices(&prefixes)]
+                .iter()
+                .fold(f32::NEG_INFINITY, |best, prefix| best.max(prefix.going_on)),
             prefixes,
             letters: 0..0,
             is_exact: false,
@@ -264,7 +281,8 @@ impl Search {
             };
             if to == new {
                 self.identities.push(identity);
-                self.states.push(State { score, memory, arcs: 0..0 });
+                self.serial += 1;
+                self.states.push(State { score, memory, serial: self.serial, arcs: 0..0 });
             }
             let state = &mut self.states[to];
             if score > state.score {

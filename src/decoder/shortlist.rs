@@ -38,17 +38,18 @@ pub(crate) struct Shortlist {
 }
 
 impl Shortlist {
-    /// Finds the best hypotheses for the words of `prefixes`, and sorts them best first.
+    /// Finds the best hypotheses for the words of `prefixes`, and sorts them best first. They
+    /// are within `margin` of each other, and of a `best` score that is known already.
     pub fn fill(
         &mut self,
         scorer: &PathScorer,
         lattice: &mut Lattice,
         prefixes: Range<u32>,
-        best: f32,
+        (best, margin): (f32, f32),
     ) {
         self.hypotheses.clear();
         self.limit = scorer.beam.shortlist as usize;
-        self.margin = scorer.beam.margin;
+        self.margin = margin;
         (self.best, self.threshold) = (best, best - self.margin);
         let gain = scorer.weights.language() * CONTEXT_GAIN;
         let prefixes = prefixes.take(scorer.beam.readings as usize);

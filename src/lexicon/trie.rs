@@ -69,6 +69,20 @@ pub struct SyllableTrie {
     scores: Array<u8>,
     /// For lengths 1 to one past the longest.
     lengths: Array<LengthStart>,
+    /// For each syllable and one more, how many of the root's children come before it. The root
+    /// has the most children, and is searched the most.
+    before_in_root: Array<u16>,
+}
+
+fn index_root(syllables: &[Syllable], nodes: &[Node]) -> Array<u16> {
+    let end = nodes.get(1).map_or(0, |first| first.children.index() as usize);
+    let children = syllables.get(1..end).unwrap_or_default();
+    let mut count = 0;
+    let before = (0..=Syllable::COUNT).map(|id| {
+        count += usize::from(children.get(count).is_some_and(|child| child.id() < id));
+        count as u16
+    });
+    Vec::from_iter(before).into()
 }
 
 impl SyllableTrie {
@@ -123,6 +137,7 @@ impl SyllableTrie {
         let (children, words) = (Link::new(spans.len(), NO_WORD), Link::new(order.len(), NO_WORD));
         nodes.push(Node { children, words });
         let trie = Self {
+            before_in_root: index_root(&syllables, &nodes),
             syllables: syllables.into(),
             nodes: nodes.into(),
             scores: scores.into(),
@@ -146,9 +161,11 @@ impl SyllableTrie {
             let message = "the file was built for another syllable table; update Yinzi";
             return Err(Error::new(ErrorKind::NewerVersion, message));
         }
+        let (syllables, nodes) = (file.array("trie.syllables")?, file.array("trie.nodes")?);
         Ok(Self {
-            syllables: file.array("trie.syllables")?,
-            nodes: file.array("trie.nodes")?,
+            before_in_root: index_root(&syllables, &nodes),
+            syllables,
+            nodes,
             scores: file.array("trie.scores")?,
             lengths: file.array("trie.lengths")?,
         })
@@ -211,6 +228,10 @@ impl SyllableTrie {
     /// The children of `node` whose syllables are in `range`.
     #[inline]
     pub fn children(&self, node: u32, range: SyllableRange) -> Range<u32> {
+        if node == ROOT {
+            let node = |id: usize| 1 + u32::from(self.before_in_root[id]);
+            return node(range.first.id())..node(range.last.id() + 1);
+        }
         let all = self.children_of(node);
         let syllables = &self.syllables[all.start as usize..all.end as usize];
         let skipped = syllables.partition_point(|&syllable| syllable < range.first);
