@@ -12,6 +12,8 @@ const ENGLISH_MARGIN: f32 = 2.5;
 const CLOSER: f32 = 1.5;
 const END_OF_FIRST_PAGE: usize = 4;
 
+type IsOfKind = fn(Marks) -> bool;
+
 #[derive(Default)]
 pub(super) struct RunnersUp {
     has_started: bool,
@@ -48,7 +50,7 @@ impl RunnersUp {
         let marks = |state: u32| lattice.states[state as usize].memory.marks;
         // What keeps a correction from first place says nothing of whether it is worth offering.
         let needless = scorer.weights[Dense::NeedlessCorrection] * lattice.soundness;
-        let kinds: [(fn(Marks) -> bool, f32, f32); 2] = [
+        let kinds: [(IsOfKind, f32, f32); 2] = [
             (|marks| marks.has_correction, CORRECTION_MARGIN, needless),
             (|marks| marks.has_english && !marks.has_correction, ENGLISH_MARGIN, 0.0),
         ];

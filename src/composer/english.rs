@@ -7,7 +7,7 @@ use crate::spelling::{is_keyboard_run, parse_reading};
 /// A word that the model lacks is this long. Shorter ones are mostly initials, and longer ones
 /// several words run together, as in a pass phrase.
 const NEW_WORD_LETTERS: std::ops::RangeInclusive<usize> = 4..=11;
-/// It has at most one unusual run of three letters for every so many letters.
+/// It has less than one unusual run of three letters for every so many letters.
 const LETTERS_PER_UNUSUAL_TRIGRAM: usize = 3;
 /// This many keys in a row of the keyboard, or of the alphabet, make a pattern.
 const PATTERN_KEYS: usize = 4;
@@ -57,7 +57,7 @@ fn is_like_a_word(table: &English, run: &str) -> bool {
     let parts = (PATTERN_KEYS..=small.len()).map(|end| &small[end - PATTERN_KEYS..end]);
     NEW_WORD_LETTERS.contains(&run.len())
         && Capitals::of(run.as_bytes()).count() <= 2
-        && table.unusual_trigrams(run) <= run.len() / LETTERS_PER_UNUSUAL_TRIGRAM - 1
+        && table.unusual_trigrams(run) < run.len() / LETTERS_PER_UNUSUAL_TRIGRAM
         && parse_reading(&small, None).is_none()
         && !parts.into_iter().any(is_pattern)
         && !PASSWORD_PARTS.iter().any(|part| small.contains(part))
