@@ -275,6 +275,17 @@ fn lists_add_words_and_readings_and_demote_the_vulgar() {
 }
 
 #[test]
+fn a_checked_list_gives_no_word_a_reading_that_its_characters_lack() {
+    for checked in [false, true] {
+        let list =
+            format!("words = 1 }}, {{ file = 'more.tsv', words = 1, checked = {checked} }}]");
+        let model =
+            train_changed(&[("words = 1 }]", &list)], &[("more.tsv", "北京\tjing bei\n")]).unwrap();
+        assert_eq!(convert(&model, "jingbei") == "北京", !checked);
+    }
+}
+
+#[test]
 fn a_list_may_have_a_header_but_a_bad_first_row_is_not_taken_for_one() {
     let lists = [("max_words", "words = [{ file = 'new.tsv', frequency = -0.5 }]\nmax_words")];
     let model = train_changed(&lists, &[("new.tsv", "词语\t拼音\n十市\tshi shi\n")]).unwrap();

@@ -157,6 +157,9 @@ pub(super) struct ReadingList {
     /// would otherwise have none.
     #[serde(default)]
     pub fallback: bool,
+    /// Leave out a word's reading if the lists before never read one of its characters so.
+    #[serde(default)]
+    pub checked: bool,
 }
 
 /// A file with a word first and its count last on each line.

@@ -111,6 +111,14 @@ pub(super) fn read_list(list: &ListFile, encoding: Option<&'static Encoding>) ->
     Ok(readings)
 }
 
+/// Whether each character of `word` that `known` reads at all is read there as in `reading`.
+fn fits_characters(known: &Readings, word: &str, reading: &[Syllable]) -> bool {
+    word.chars().zip(reading).all(|(character, syllable)| {
+        let readings = known.get(&*character.encode_utf8(&mut [0; 4]));
+        readings.is_none_or(|readings| readings.iter().any(|it| it.0 == [*syllable]))
+    })
+}
+
 /// The standard characters, and every listed word's readings with their shares of its use.
 pub(super) fn read_readings(
     recipe: &LexiconRecipe,
@@ -134,8 +142,12 @@ pub(super) fn read_readings(
     for list in &recipe.readings {
         let mut taken = BTreeSet::new();
         taken.extend(all.values().flatten().map(|reading| reading.0[0]));
-        for (word, found) in read_list(&ListFile::new(&list.file, &list.columns), encoding)? {
+        for (word, mut found) in read_list(&ListFile::new(&list.file, &list.columns), encoding)? {
             memory::ensure(2 * WORD_BYTES)?;
+            found.retain(|(reading, _)| !list.checked || fits_characters(&all, &word, reading));
+            if found.is_empty() {
+                continue;
+            }
             let list_weight = if found[0].0.len() == 1 { list.characters } else { list.words };
             // Readings that a list only names, with no counts, would share a character's uses evenly.
             let is_uncounted = found[0].0.len() == 1
