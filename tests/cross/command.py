@@ -5,6 +5,7 @@ Usage: command.py GROUP NATIVE EMULATOR... COMMAND
 
 import json
 import math
+import os
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 GROUP, NATIVE, *FOREIGN = sys.argv[1:]
@@ -119,6 +121,15 @@ class Answers(CommandTest):
         self.compare("score", "--json", "--words", lines=clauses)
         self.compare("convert", "--predict", "--top=5", lines=clauses)
         self.compare("pinyin", lines=clauses)
+
+    def test_the_date_is_the_local_one(self) -> None:
+        # The dates in these two zones always differ.
+        for zone in ["Pacific/Kiritimati", "Pacific/Pago_Pago"]:
+            with mock.patch.dict(os.environ, TZ=zone):
+                before = self.native("convert", "--top=5", "rq")
+                found = self.foreign("convert", "--top=5", "rq")
+                self.assertIn(found, [before, self.native("convert", "--top=5", "rq")])
+                self.assertRegex(found, r"\d{4}-\d\d-\d\d")
 
 
 class Reranker(CommandTest):
