@@ -153,7 +153,6 @@ fn exported(store: &UserStore) -> String {
 
 /// Runs one test of this binary in a process of its own, where it finds `argument` in
 /// `YINZI_TEST_CHILD`.
-#[cfg(unix)]
 fn child(test: &str, argument: &str) -> std::process::Command {
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     command.args([test, "--exact", "--nocapture"]).env("YINZI_TEST_CHILD", argument);
