@@ -25,7 +25,9 @@ export class CandidateWindow {
   #noticeTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(field: Field, perform: Perform) {
-    [this.#field, this.#perform, this.#findCaret] = [field, perform, caretFinder(field)];
+    this.#field = field;
+    this.#perform = perform;
+    this.#findCaret = caretFinder(field);
     this.#host = field.ownerDocument.createElement("yinzi-candidates");
     // A browser's translator would send the text away.
     this.#host.translate = false;

@@ -56,11 +56,9 @@ export class InputMethod {
 
   /** @internal */
   constructor(field: Field, { engine, onView, onError, ...options }: AttachOptions) {
-    [this.#field, this.#options, this.#callbacks] = [
-      field,
-      { ...DEFAULTS, ...options },
-      { onView, onError },
-    ];
+    this.#field = field;
+    this.#options = { ...DEFAULTS, ...options };
+    this.#callbacks = { onView, onError };
     this.#window = new CandidateWindow(field, (call) => this.#perform(call));
     // Notes now whether it is a password field, before the page can reveal it.
     kindOf(field);
@@ -101,13 +99,15 @@ export class InputMethod {
     }
     this.#session?.free();
     const keys = this.#earlyKeys?.take() ?? [];
-    [this.#session, this.#earlyKeys] = [session, undefined];
+    this.#session = session;
+    this.#earlyKeys = undefined;
     this.setOptions({});
     for (const key of keys) this.press(key);
   }
 
   /** Changes the options that are named. A bad one throws, here or in the pending `setEngine`. */
   setOptions(options: Options): void {
+    if (this.#earlyKeys && options.mode === "english") this.#leave();
     // One at a time, so that those before a bad one are remembered as they are in the session.
     const each = Object.entries(options).map(([name, value]: [string, unknown]) => ({
       [name]: value,
@@ -133,6 +133,11 @@ export class InputMethod {
 
   /** Commits any input, and inserts `text` as it is. */
   insert(text: string): void {
+    // A Chinese mark waits with the early keys, since a session lets it through as it is.
+    if (this.#earlyKeys && /^\P{ASCII}+$/u.test(text)) {
+      for (const character of text) this.press(character);
+      return;
+    }
     this.commit();
     insertText(this.#field, text);
   }

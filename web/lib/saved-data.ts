@@ -33,7 +33,9 @@ export class SavedData {
 
   /** @internal */
   constructor(user: UserData, { key = "yinzi.user", onTrouble = warn }: KeepOptions) {
-    [this.#user, this.#key, this.#onTrouble] = [user, key, onTrouble];
+    this.#user = user;
+    this.#key = key;
+    this.#onTrouble = onTrouble;
     const { signal } = this.#listening;
     const sync = () => this.sync();
     for (const type of ["blur", "focus", "pagehide", "pageshow"]) {
@@ -71,7 +73,9 @@ export class SavedData {
     this.#user.clear();
     this.#attempt(() => {
       localStorage.removeItem(this.#key);
-      [this.#text, this.#unread, this.#revision] = [null, "", this.#user.revision];
+      this.#text = null;
+      this.#unread = "";
+      this.#revision = this.#user.revision;
     });
   }
 

@@ -16,7 +16,8 @@ export class Keypad {
   #repeat: ReturnType<typeof setTimeout> | undefined;
 
   constructor(inputMethods: ReadonlyMap<Field, InputMethod>, toggleLanguage: () => void) {
-    [this.#inputMethods, this.#toggleLanguage] = [inputMethods, toggleLanguage];
+    this.#inputMethods = inputMethods;
+    this.#toggleLanguage = toggleLanguage;
     leaveFocusAlone(part("keypad"));
     part("keypad").addEventListener("contextmenu", (event) => event.preventDefault());
     part("hide-keypad").addEventListener("click", () => {

@@ -54,7 +54,7 @@ function build() {
     "page/style.css": "page/style.css",
     "page/icon.svg": "page/icon.svg",
     "default.yinzi": "../model/default.yinzi",
-    "lib/small.yinzi": "../model/default.yinzi",
+    "lib/small.yinzi": "../model/small.yinzi",
     "lib/yinzi.wasm": crates.at(-1).filenames.find((file) => file.endsWith(".wasm")),
     "lib/LICENSE-MIT.txt": "../LICENSE-MIT",
     "lib/LICENSE-APACHE.txt": "../LICENSE-APACHE",

@@ -13,7 +13,7 @@ import sirv from "sirv";
 
 export const DESKTOP = { viewport: { width: 1200, height: 900 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];

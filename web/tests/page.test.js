@@ -76,9 +76,21 @@ test("a first visit", needsChromium, async (t) => {
   });
 
   await t.test("types each example", async () => {
-    for (const example of await page.locator("#examples button").all()) {
+    const wanted = [
+      /^今天天气很好 /,
+      /^中华人民共和国 /,
+      /^中国 /,
+      /^这个bug修好了 /,
+      /🍰|🎂/,
+      /\d年\d+月/,
+      /一百二十三/,
+      /^森/,
+    ];
+    const examples = await page.locator("#examples button").all();
+    assert.equal(examples.length, wanted.length);
+    for (const [index, example] of examples.entries()) {
       await example.click();
-      assert.match((await candidates(page))[0], /\p{sc=Han}/u);
+      assert.match((await candidates(page)).join(" "), wanted[index]);
       await press(page, "{Escape}");
     }
   });

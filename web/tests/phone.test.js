@@ -7,14 +7,15 @@ import {
   eventually,
   needsChromium,
   newPage,
+  origin,
+  overrides,
   PHONE,
   press,
   screenshot,
-  visit,
 } from "./browser.js";
 
 test("on a phone", needsChromium, async (t) => {
-  const page = await visit(await newPage(t, PHONE));
+  const page = await newPage(t, PHONE);
   const text = () => page.inputValue("#text");
   const key = (name) => page.locator("#keys").getByRole("button", { name, exact: true });
   const centre = async (locator) => {
@@ -32,6 +33,17 @@ test("on a phone", needsChromium, async (t) => {
     await page.selectOption("[name=layout]", layout);
     await page.fill("#text", "");
   };
+
+  await t.test("taps wait for the model", async () => {
+    const asked = new Promise((resolve) =>
+      overrides.set("/lib/small.yinzi", (...given) => resolve(given[2])),
+    );
+    await page.goto(origin);
+    await tap(..."hao", "。");
+    (await asked)();
+    await eventually(text, "好。");
+    await start("full");
+  });
 
   await t.test("the keypad stands in for the system's keyboard, and all fits", async () => {
     assert.equal(await page.getAttribute("#text", "inputmode"), "none");
