@@ -135,10 +135,20 @@ impl Composer {
         for (at, key) in self.keys.bytes().enumerate().skip(self.selected_keys()) {
             let mark = zhuyin::tone(key).filter(|_| self.ends_syllable(at)).map(|tone| tone.1);
             shown[at] = zhuyin::symbol(key).or(mark).unwrap_or(shown[at]);
+            if mark.is_none() {
+                continue;
+            }
             let segments = &mut self.preedit.segments;
-            let after = segments.partition_point(|segment| segment.keys.start < at);
-            if let (Some(_), Some(segment)) = (mark, segments[..after].last_mut()) {
-                segment.keys.end = at + 1;
+            let after = segments.partition_point(|segment| segment.keys.start <= at);
+            match segments[..after].last_mut().filter(|it| it.kind != SegmentKind::Selected) {
+                // Keys that are left as typed may go on past the tone.
+                Some(segment) => segment.keys.end = segment.keys.end.max(at + 1),
+                // Its syllable was selected without it.
+                None => {
+                    let tone =
+                        Segment { kind: SegmentKind::Literal, bytes: 0..0, keys: at..at + 1 };
+                    segments.insert(after, tone);
+                }
             }
         }
     }
