@@ -1,10 +1,33 @@
 //! Hostile files: those that once failed under the fuzzers, and those that go past the limits.
+#![cfg(all(feature = "builtin-model", feature = "cli", feature = "traditional"))]
 
-#[path = "../fuzz/src/readers.rs"]
-mod readers;
+#[path = "../fuzz/src/checks.rs"]
+mod checks;
+#[path = "../fuzz/src/checksums.rs"]
+mod checksums;
+#[path = "../fuzz/src/session.rs"]
+mod session;
+#[path = "../fuzz/src/store.rs"]
+mod store;
+#[path = "../fuzz/src/targets.rs"]
+mod targets;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use targets::Models;
+use yinzi::train::{Corpus, Recipe, Training};
+use yinzi::{Model, Silent};
+
+static TINY: LazyLock<Model> = LazyLock::new(|| {
+    let folder = in_project("fuzz/model");
+    let recipe = &Recipe::read(&folder.join("recipe.toml"), &folder).unwrap();
+    let (tuning, spill_folder) = (Corpus::default(), &std::env::temp_dir());
+    Training { recipe, base: None, tuning, spill_folder }.run(&mut Silent).unwrap()
+});
+static DEFAULT: LazyLock<Model> = LazyLock::new(|| Model::builtin().unwrap());
+const MODELS: Models = Models { tiny: || &TINY, default: || &DEFAULT };
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path())
@@ -15,7 +38,7 @@ fn in_project(path: &str) -> PathBuf {
 }
 
 #[test]
-fn the_fuzz_targets_read_their_seeds_and_survive_their_old_failures() {
+fn the_fuzz_targets_read_their_seeds() {
     // A seed that is refused would leave its target fuzzing only the refusal.
     for (target, seed) in [
         ("export", "fuzz/seeds/export/export.txt"),
@@ -34,15 +57,55 @@ fn the_fuzz_targets_read_their_seeds_and_survive_their_old_failures() {
         ("jiajia", "tests/fixtures/dictionaries/jiajia.txt"),
         ("gboard", "tests/fixtures/dictionaries/gboard.txt"),
         ("zip", "fuzz/seeds/zip/gboard.zip"),
+        ("reranker", "tests/fixtures/reranker/tiny.yinzi"),
+        ("store", "tests/fixtures/user-store-1/user.db"),
     ] {
-        readers::run(target, &fs::read(in_project(seed)).unwrap()).unwrap();
+        targets::run(target, &fs::read(in_project(seed)).unwrap(), &MODELS).unwrap();
     }
-    // ctest replays those of the C API.
-    for folder in files_in(&in_project("fuzz/regressions")).filter(|it| !it.ends_with("api")) {
-        for file in files_in(&folder) {
-            println!("{}", file.display());
-            let target = folder.file_name().unwrap().to_str().unwrap();
-            let _ = readers::run(target, &fs::read(file).unwrap());
+    targets::run("model", TINY.file().bytes(), &MODELS).unwrap();
+}
+
+#[test]
+fn the_tiny_model_has_every_table() {
+    let tables = &TINY.parts().tables;
+    assert!(tables.english.is_some() && tables.names.is_some() && tables.tones.is_some());
+    assert!(tables.forms.is_some() && tables.taiwan_words.is_some());
+    assert!(tables.symbols.is_some() && tables.components.is_some());
+}
+
+/// The stored inputs of a target: its seeds, and those that once failed.
+fn inputs_of(target: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = ["fuzz/seeds", "fuzz/regressions"].map(|it| in_project(it).join(target));
+    folders.into_iter().flat_map(|folder| files_in(&folder)).inspect(|it| println!("{it:?}"))
+}
+
+#[test]
+fn sessions_pass_their_checks_under_both_models() {
+    for file in inputs_of("session") {
+        for target in ["session", "session-default"] {
+            targets::run(target, &fs::read(&file).unwrap(), &MODELS).unwrap();
+        }
+    }
+}
+
+#[test]
+fn serve_answers_every_line() {
+    for file in inputs_of("serve") {
+        let mut serve = Command::new(env!("CARGO_BIN_EXE_yinzi"));
+        let output = serve.arg("serve").stdin(fs::File::open(&file).unwrap()).output().unwrap();
+        assert!(output.status.success());
+        checks::check_answers(&fs::read(file).unwrap(), str::from_utf8(&output.stdout).unwrap());
+    }
+}
+
+#[test]
+fn the_readers_survive_their_old_failures() {
+    for folder in files_in(&in_project("fuzz/regressions")) {
+        let target = folder.file_name().unwrap().to_str().unwrap();
+        // ctest replays those of the C API.
+        if !["api", "serve", "session"].contains(&target) {
+            inputs_of(target)
+                .for_each(|it| _ = targets::run(target, &fs::read(it).unwrap(), &MODELS));
         }
     }
 }

@@ -1,33 +1,74 @@
-//! Every fuzz target in one program. `YINZI_FUZZ_TARGET` chooses; `fuzz/run` sets it.
+//! Every fuzz target in one program. `fuzz/run` sets the variables that it reads.
 #![no_main]
 
-mod readers;
+mod checks;
+mod checksums;
+mod engine;
+mod failures;
+mod mutate;
+mod serve;
+mod session;
+#[path = "../../src/cli/sessions.rs"]
+mod sessions;
+mod store;
+mod targets;
 
-use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
+use std::ffi::{CStr, CString, c_char};
 use std::sync::LazyLock;
-use yinzi::internal::Container;
+use targets::Models;
+use yinzi::Model;
+
+/// As the command has it.
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 unsafe extern "C" {
-    fn fuzz_api(data: *const u8, size: usize);
+    fn fuzz_api_open(model_path: *const c_char);
+    fn fuzz_api(data: *const u8, size: usize) -> *const c_char;
 }
 
-static TARGET: LazyLock<String> =
-    LazyLock::new(|| std::env::var("YINZI_FUZZ_TARGET").expect("run me with fuzz/run"));
+fn setting(name: &str) -> String {
+    std::env::var(format!("YINZI_FUZZ_{name}")).expect("run me with fuzz/run")
+}
 
-fuzz_target!(|data: &[u8]| match TARGET.as_str() {
-    // SAFETY: it reads only the bytes that it is given.
-    "api" => unsafe { fuzz_api(data.as_ptr(), data.len()) },
-    reader => drop(readers::run(reader, data)),
+fn open_model(name: &str) -> Model {
+    Model::open(setting(name).as_ref()).expect("a sound model")
+}
+
+static TARGET: LazyLock<String> = LazyLock::new(|| setting("TARGET"));
+static FAILURES: LazyLock<String> = LazyLock::new(|| setting("FAILURES"));
+static TINY: LazyLock<Model> = LazyLock::new(|| open_model("TINY_MODEL"));
+static DEFAULT: LazyLock<Model> = LazyLock::new(|| open_model("DEFAULT_MODEL"));
+const MODELS: Models = Models { tiny: || &TINY, default: || &DEFAULT };
+
+fn start() {
+    let path = CString::new(setting("TINY_MODEL")).expect("a path");
+    // SAFETY: the string outlives the call.
+    unsafe { fuzz_api_open(path.as_ptr()) };
+    // Only now, since the C API sets its hook in its first call.
+    failures::listen();
+}
+
+fn run_api(data: &[u8]) {
+    // SAFETY: it reads only the bytes that it is given, and returns a static string.
+    let broken = unsafe { CStr::from_ptr(fuzz_api(data.as_ptr(), data.len())) };
+    if let Some((line, promise)) = broken.to_string_lossy().split_once(' ') {
+        failures::note(format!("api.c-{line}"), promise.to_owned());
+    }
+}
+
+fn run(data: &[u8]) {
+    match TARGET.as_str() {
+        "api" => run_api(data),
+        "serve" => serve::run(data).expect("serve ends only with its input"),
+        target => drop(targets::run(target, data, &MODELS)),
+    }
+}
+
+fuzz_target!(init: start(), |data: &[u8]| -> Corpus {
+    if failures::passes(data, FAILURES.as_ref(), || run(data)) { Corpus::Keep } else { Corpus::Reject }
 });
 
-// A container that changes length is refused at once, so mostly change a window of it in place.
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    const WINDOW: usize = 64;
-    if !Container::recognises(&data[..size]) || seed.is_multiple_of(32) {
-        return fuzzer_mutate(data, size, max_size);
-    }
-    let start = (seed as usize / 32 % size) / WINDOW * WINDOW;
-    let length = WINDOW.min(size - start);
-    fuzzer_mutate(&mut data[start..start + length], length, length);
-    size
+    mutate::mutate(&TARGET, &mut data[..max_size], size.min(max_size), seed)
 });
