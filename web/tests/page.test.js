@@ -144,7 +144,7 @@ test("a first visit", needsChromium, async (t) => {
     await page.getByText("l = n").click();
     await page.selectOption("[name=layout]", "xiaohe");
     await visit(page);
-    assert.equal(await firstFor(page, "lqllmmbc"), await firstFor(page, "nqnlmmbc"));
+    assert.equal(await firstFor(page, "dmlc"), "電腦");
     assert.equal(await firstFor(page, "vsgo"), "中國");
   });
 
