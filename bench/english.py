@@ -13,7 +13,9 @@ import sys
 MOST_CLAUSES = 1000
 HAN = "[一-鿿]"
 # Between Chinese marks. A lone X stands for code that was removed.
-CLAUSE = re.compile(f"(?<![^，。；：！？、\n]){HAN}* ?[A-Za-z]{{2,}} ?{HAN}*(?![^，。；：！？、\n])")
+CLAUSE = re.compile(
+    f"(?<![^，。；：！？、\n]){HAN}* ?[A-Za-z]{{2,}} ?{HAN}*(?![^，。；：！？、\n])"
+)
 
 
 def run(command: list[str], lines: list[str]) -> list[str]:
@@ -32,7 +34,9 @@ def main(command: str, *paths: str) -> None:
         keys = [re.sub("(?<=[a-z]) (?=[aeo])", "'", it).replace(" ", "") for it in spelled]
         words = [re.sub(HAN, "", it) for it in clauses]
         keys = [it.replace("'" + word, word) for it, word in zip(keys, words, strict=True)]
-        pages = [it.lower().split("\t") for it in run([program, "convert", "--top", "5", *options], keys)]
+        pages = [
+            it.lower().split("\t") for it in run([program, "convert", "--top", "5", *options], keys)
+        ]
         rows = list(zip(clauses, words, pages, strict=True))
         counts = (
             sum(page[0] == clause for clause, _, page in rows),
