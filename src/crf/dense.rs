@@ -95,11 +95,11 @@ dense_features! {
     /// A key typed twice.
     Doubled "doubled" -3.0,
     /// A key left out.
-    Dropped "dropped" -2.9,
+    Dropped "dropped" -3.05,
     /// A correction of a short input that is sound as it stands.
     NeedlessCorrection "needless_correction" -3.5,
     /// An English word typed in small letters.
-    English "english" -1.5,
+    English "english" -1.65,
     /// log10 P(an English word | that one comes).
     EnglishFrequency "english_frequency" 0.9,
     /// log10 of how much likelier a character is after these letters than after any: 纸 after A4.
