@@ -71,9 +71,6 @@ pub mod train;
 
 mod capi;
 
-#[cfg(windows)]
-mod pin_dll;
-
 #[doc(hidden)]
 pub mod internal;
 

@@ -37,6 +37,9 @@ mod learning;
 
 mod phrases;
 
+/// cbindgen:ignore
+#[cfg(windows)]
+mod pin_dll;
 mod reranker;
 
 mod training;

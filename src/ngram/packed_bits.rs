@@ -13,6 +13,9 @@ pub(super) const MAX_QUANTISED_BITS: u32 = 16;
 /// Quantised values below this are stored as this.
 const LOWEST_QUANTISED: f32 = -12.0;
 
+/// Far beyond any log10 probability, and low enough that sums stay finite.
+const MAX_QUANTISED_SCALE: f32 = 1e3;
+
 /// How a row's integer and its float are laid out.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -82,6 +85,8 @@ impl Rows {
         let row_bits = u64::from(shape.integer_bits) + u64::from(shape.float_bits);
         let is_sound = shape.integer_bits <= MAX_FIELD_BITS
             && (1..=MAX_FIELD_BITS).contains(&shape.float_bits)
+            && (shape.float_bits > MAX_QUANTISED_BITS
+                || [shape.lowest, shape.step].iter().all(|it| it.abs() <= MAX_QUANTISED_SCALE))
             && u64::from(shape.rows) * row_bits / 8 + 16 == bytes.len() as u64;
         if is_sound { Ok(Self::new(bytes, shape)) } else { Err(crate::Error::corrupt(name)) }
     }
