@@ -113,9 +113,9 @@ fn spaces_can_part_chinese_from_latin_words() {
     let mut composer = composer(None);
     composer.set_option("latin_spaces", "on").unwrap();
     assert_eq!(composer.convert_line("wo yong python xie le 3 ge").unwrap(), "我用 python 写了3个");
-    let analysed = composer.conversions("yongMP3ting", 1, true).unwrap().candidates.remove(0);
-    assert_eq!(analysed.text, "用 MP3 听");
-    assert_eq!(analysed.analysis.unwrap().character_probabilities.len(), 7);
+    let analysed = composer.conversions("yongMP3tingge", 1, true).unwrap().candidates.remove(0);
+    assert_eq!(analysed.text, "用 MP3 听歌");
+    assert_eq!(analysed.analysis.unwrap().character_probabilities.len(), 8);
     for (keys, text) in [("dakai", "打开"), ("chrome", " chrome"), ("kankan", " 看看")] {
         composer.type_keys(keys).unwrap();
         assert_eq!(composer.commit().as_str(), text);

@@ -277,8 +277,9 @@ fn lists_add_words_and_readings_and_demote_the_vulgar() {
 #[test]
 fn a_checked_list_gives_no_word_a_reading_that_its_characters_lack() {
     for checked in [false, true] {
-        let list =
-            format!("words = 1 }}, {{ file = 'more.tsv', words = 1, checked = {checked} }}]");
+        let list = format!(
+            "words = 1 }}, {{ file = 'more.tsv', characters = 0, words = 1, checked = {checked} }}]"
+        );
         let model =
             train_changed(&[("words = 1 }]", &list)], &[("more.tsv", "北京\tjing bei\n")]).unwrap();
         assert_eq!(convert(&model, "jingbei") == "北京", !checked);
