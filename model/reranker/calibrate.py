@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 import yinzi
-from lists import MAX_RIVALS
+from lists import MAX_RIVALS, first_pass
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
@@ -46,7 +46,7 @@ def _scores(composer: yinzi.Composer, keys: str, context: str) -> dict[str, floa
 
 
 def run_trials(model: yinzi.Model, reranker: yinzi.Reranker, rows: list[list[str]]) -> list[Trial]:
-    plain, reranked = (yinzi.Composer(model, sentences=MAX_RIVALS) for _ in range(2))
+    plain, reranked = first_pass(model), first_pass(model)
     reranked.set_reranker(reranker)
     trials = []
     for number, (pinyin, text, *rest) in enumerate(rows):

@@ -5,8 +5,7 @@ import json
 from pathlib import Path
 
 import torch
-import yinzi
-from lists import MAX_RIVALS, RIVAL_MARGIN
+from lists import MAX_RIVALS, RIVAL_MARGIN, first_pass
 from network import Batch, Network, base_folder
 from slots import Vocabulary, ask
 
@@ -30,7 +29,8 @@ def main() -> None:
     base = base_folder()
     vocabulary, network = Vocabulary(base / "vocab.txt"), Network(base, torch.float32)
     network.load_adapter(FOLDER / "adapter.safetensors")
-    composer, examples = yinzi.Composer(sentences=MAX_RIVALS, typos=False), []
+    composer, examples = first_pass(), []
+    composer.set_option("typos", False)
     for keys, context in INPUTS:
         composer.clear()
         composer.context = context

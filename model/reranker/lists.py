@@ -26,6 +26,13 @@ class Lesson:
     has_context: bool
 
 
+def first_pass(model: yinzi.Model | None = None) -> yinzi.Composer:
+    """Lists only conversions. Symbols and shortcuts have no scores to compare."""
+    return yinzi.Composer(
+        model, sentences=MAX_RIVALS, emoji=False, dates=False, numbers=False, components=False
+    )
+
+
 def _chance_to_keep(scores: list[float]) -> float:
     """Easy lists are mostly skipped. That must not depend on the answer, or it would bias."""
     doubt = 1 - 1 / sum(10 ** (score - scores[0]) for score in scores)
@@ -59,7 +66,7 @@ def _lesson(
 def lessons(
     model: yinzi.Model, vocabulary: Vocabulary, clauses: list[Clause], rng: random.Random
 ) -> list[Lesson]:
-    composer, found = yinzi.Composer(model, sentences=MAX_RIVALS), []
+    composer, found = first_pass(model), []
     for clause in clauses:
         if not (clause.keys.isascii() and clause.keys):
             continue
