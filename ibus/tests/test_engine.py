@@ -155,7 +155,8 @@ class Engine(unittest.TestCase):
         panel.service.candidate_clicked(99, 1, 0)
         panel.service.candidate_clicked(2, 1, 0)
         wait_until(lambda: self.field.text)
-        self.assertEqual(self.field.text, clicked)
+        # A comment follows its candidate in brackets.
+        self.assertEqual(self.field.text, clicked.split(" (")[0])
 
     def test_the_switches(self) -> None:
         def click(key: str, label: str) -> None:

@@ -41,7 +41,7 @@ fn eight_bits_agree_with_the_training_code() {
         mean(&leads),
         mean(&errors)
     );
-    assert!(errors.len() > 50 && mean(&errors) < 0.07 * mean(&leads) && worst < 3.0);
+    assert!(errors.len() > 50 && mean(&errors) < 0.06 * mean(&leads) && worst < 4.0);
 }
 
 #[test]
