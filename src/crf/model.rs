@@ -94,7 +94,7 @@ impl Model {
     /// The model built into the library.
     pub fn builtin() -> Result<Self> {
         static MODEL: once_cell::sync::OnceCell<Model> = once_cell::sync::OnceCell::new();
-        // Checking 46 MB would cost every host its start-up time, so a test does that.
+        // Checking the whole file would cost every host its start-up time, so a test does that.
         let open = || Self::trusted(Container::unverified(builtin_bytes()?, Kind::Model)?);
         MODEL.get_or_try_init(open).cloned()
     }
