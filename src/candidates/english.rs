@@ -1,14 +1,12 @@
 //! English beside the conversions: usual capitals, the word that the keys spell, and completions.
 
-use super::{Candidate, CandidateKind, Query, Source};
+use super::{Candidate, CandidateKind, END_OF_FIRST_PAGE, PAGE, Query, Source};
 use crate::decoder::{Letters, PathScorer, Ranked, Trie};
 use crate::lexicon::Capitals;
 use crate::spelling::Syllable;
 use std::collections::BinaryHeap;
 
-/// The last places of the first two pages, at five to a page.
-const END_OF_FIRST_PAGE: usize = 4;
-const END_OF_SECOND_PAGE: usize = 9;
+const END_OF_SECOND_PAGE: usize = END_OF_FIRST_PAGE + PAGE;
 /// From this many letters, and this log10 frequency, keys are as likely a word as an abbreviation
 /// or a syllable.
 const LONG_WORD: usize = 4;

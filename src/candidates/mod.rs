@@ -44,6 +44,7 @@ use std::ops::Range;
 
 /// The usual size of a page. Sources that add to the words share out each page's places with them.
 const PAGE: usize = 5;
+const END_OF_FIRST_PAGE: usize = PAGE - 1;
 
 /// The options that shape the list.
 #[derive(Clone, Copy)]

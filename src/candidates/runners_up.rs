@@ -1,7 +1,7 @@
 //! Other readings of the keys that the leading conversions lack: the best one that corrects a slip,
 //! and the best with an English word.
 
-use super::{Candidate, Query, Source};
+use super::{Candidate, END_OF_FIRST_PAGE, Query, Source};
 use crate::crf::Dense;
 use crate::decoder::Marks;
 
@@ -10,7 +10,6 @@ const CORRECTION_MARGIN: f32 = 1.5;
 const ENGLISH_MARGIN: f32 = 2.5;
 /// One that is closer by this much comes straight after the leading conversions.
 const CLOSER: f32 = 1.5;
-const END_OF_FIRST_PAGE: usize = 4;
 
 type IsOfKind = fn(Marks) -> bool;
 
