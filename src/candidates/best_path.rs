@@ -1,9 +1,9 @@
 //! The lattice's best path, read off its states, for sources that come before any conversion.
 
 use super::Query;
-use crate::decoder::{Arc, Glyph, Lattice, indices};
+use crate::decoder::{Arc, Glyph, Lattice};
 use crate::lexicon::WordKey;
-use crate::spelling::{Deviation, Extent, Spelling, Syllable};
+use crate::spelling::Syllable;
 
 /// More syllables are a clause, and no name of anything.
 const MAX_SYLLABLES: usize = 7;
@@ -15,9 +15,8 @@ pub(super) fn best_arcs(
     states: impl Iterator<Item = u32>,
 ) -> impl Iterator<Item = Arc> {
     let score = |state: u32| lattice.states[state as usize].score;
-    let into = |state: u32| lattice.arcs[indices(&lattice.states[state as usize].arcs)].first();
     let last = states.max_by(|&a, &b| score(a).total_cmp(&score(b)));
-    std::iter::successors(last.and_then(into), move |arc| into(arc.from)).copied()
+    last.into_iter().flat_map(|state| lattice.best_arcs_to(state))
 }
 
 /// The best path whose last syllable is not unfinished.
@@ -39,12 +38,9 @@ impl ExactReading {
         self.arcs.extend(best_arcs(lattice, states));
         // Last first, since the last syllable is the one that is most often unfinished.
         let spellings = self.arcs.iter().flat_map(|arc| lattice.chain(arc.step.prefix));
-        let is_exact = spellings.enumerate().all(|(count, prefix)| {
-            let Spelling { extent, deviation, .. } = prefix.edge.spelling;
-            count < MAX_SYLLABLES
-                && extent == Extent::Whole
-                && matches!(deviation, Deviation::None | Deviation::Fuzzy)
-        });
+        let is_exact = spellings
+            .enumerate()
+            .all(|(count, prefix)| count < MAX_SYLLABLES && prefix.edge.is_spelled_out());
         self.arcs.reverse();
         for arc in self.arcs.iter().filter(|_| is_exact) {
             lattice.push_glyphs(query.scorer.lexicon(), arc.step, &mut self.glyphs);

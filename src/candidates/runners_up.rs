@@ -37,7 +37,9 @@ impl Source for RunnersUp {
 
     fn propose_last(&mut self, query: &mut Query, draft: &mut Candidate) -> bool {
         let Some((_, state, score)) = self.waiting.pop() else { return false };
-        query.search.lattice().best_path_to(state, &mut draft.arcs);
+        draft.arcs.clear();
+        draft.arcs.extend(query.search.lattice().best_arcs_to(state));
+        draft.arcs.reverse();
         draft.set_sentence(query, score);
         true
     }

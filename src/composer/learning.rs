@@ -105,9 +105,13 @@ impl Learning {
         self.store.iter().for_each(UserStore::refresh);
     }
 
-    fn store(&self) -> Result<UserStore> {
-        self.store.clone().ok_or_else(|| Error::invalid("the composer has no user store"))
+    pub fn store(&self) -> Result<UserStore> {
+        self.store.clone().ok_or_else(no_store)
     }
+}
+
+pub(super) fn no_store() -> Error {
+    Error::invalid("the composer has no user store")
 }
 
 impl Composer {
@@ -161,10 +165,10 @@ impl Composer {
     pub fn forget_candidate(&mut self, index: usize) -> Result<bool> {
         let store = self.setting.learning.store()?;
         let words = self.details(index)?.words.clone();
-        let is_symbol = self.existing_candidate(index)?.kind() == CandidateKind::Symbol;
-        let shown = self.existing_candidate(index)?.text().to_string();
+        let candidate = self.existing_candidate(index)?;
+        let (kind, shown) = (candidate.kind(), candidate.text().to_string());
         self.invalidate(Stale::Lattice);
-        if is_symbol {
+        if kind == CandidateKind::Symbol {
             return store.forget(&text_of(&words.concat()));
         }
         let snapshot = store.snapshot();

@@ -1,5 +1,6 @@
 //! Looking up custom phrases, and pinning candidates.
 
+use super::learning::no_store;
 use super::{CandidateKind, Composer, Setting, Stale};
 use crate::candidates::PhraseLookup;
 use crate::learning::{Phrase, PhraseKind};
@@ -99,7 +100,7 @@ impl Composer {
         if self.is_private() {
             return Err(Error::invalid("pins cannot be changed while the option `private` is on"));
         }
-        self.user().ok_or_else(no_store)?.set_pin(pin, is_on)?;
+        self.setting.learning.store()?.set_pin(pin, is_on)?;
         self.invalidate(Stale::Lattice);
         Ok(())
     }
@@ -134,8 +135,4 @@ impl Composer {
         let past = (0..).take_while(&mut is_phrase).count();
         if self.candidate(past).is_some() { past } else { 0 }
     }
-}
-
-fn no_store() -> Error {
-    Error::invalid("the composer has no user store")
 }

@@ -48,9 +48,9 @@ impl Edge {
             && !syllables.first.is_letter()
     }
 
-    /// A name is put together only from syllables that are spelled out.
+    /// Whether the keys are a whole syllable, exactly or by one of the user's fuzzy pairs.
     #[inline]
-    pub fn can_spell_name(&self) -> bool {
+    pub fn is_spelled_out(&self) -> bool {
         self.spelling.extent == Extent::Whole
             && matches!(self.spelling.deviation, Deviation::None | Deviation::Fuzzy)
     }

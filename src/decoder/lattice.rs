@@ -303,12 +303,10 @@ impl Lattice {
         self.columns.last().is_some_and(|column| column.is_exact)
     }
 
-    /// Replaces `path` by the best one that ends in `state`.
-    pub(crate) fn best_path_to(&self, state: u32, path: &mut Vec<Arc>) {
+    /// The arcs of the best path to `state`, last first.
+    pub(crate) fn best_arcs_to(&self, state: u32) -> impl Iterator<Item = Arc> {
         let into = |state: u32| self.arcs[indices(&self.states[state as usize].arcs)].first();
-        path.clear();
-        path.extend(std::iter::successors(into(state), |arc| into(arc.from)));
-        path.reverse();
+        std::iter::successors(into(state), move |arc| into(arc.from)).copied()
     }
 
     /// The states where a conversion of all the keys can end.

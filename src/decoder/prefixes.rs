@@ -84,7 +84,7 @@ impl Walker {
             }
             if !completes_swap || column.has_swap_out {
                 let context = scorer.context.phrases.is_some().then_some(Trie::Context);
-                let names = edge.can_spell_name().then_some(Trie::Names);
+                let names = edge.is_spelled_out().then_some(Trie::Names);
                 let tries = [Some(Trie::Model), context, names].into_iter().flatten();
                 for trie in tries.chain(scorer.personal_tries()) {
                     self.descend(scorer, lattice, Prefix::following(None, trie, edge, cost));
@@ -140,7 +140,7 @@ impl Walker {
                 }
             }
         } else if prefix.trie == Trie::Names {
-            let is_spelled_out = prefix.edge.can_spell_name();
+            let is_spelled_out = prefix.edge.is_spelled_out();
             let Some(names) = scorer.parts.tables.names.as_ref().filter(|_| is_spelled_out) else {
                 return;
             };

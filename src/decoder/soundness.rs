@@ -13,7 +13,7 @@ const SOUND_KEYS: f32 = 4.0;
 const UNSOUND_KEYS: f32 = 11.0;
 
 /// From 1 for a short input down to 0.
-fn shortness(keys: usize) -> f32 {
+fn soundness_by_length(keys: usize) -> f32 {
     ((UNSOUND_KEYS - keys as f32) / (UNSOUND_KEYS - SOUND_KEYS)).clamp(0.0, 1.0)
 }
 
@@ -24,12 +24,12 @@ impl Lattice {
         else {
             return 0.0;
         };
-        let shortness = shortness(self.keys.len());
-        let is_initials = shortness > 0.0 && !self.keys.iter().any(|key| b"aeiouv".contains(key));
+        let by_length = soundness_by_length(self.keys.len());
+        let is_initials = by_length > 0.0 && !self.keys.iter().any(|key| b"aeiouv".contains(key));
         if is_initials || self.prefixes[indices(&column.prefixes)].iter().any(is_whole_word) {
             1.0
         } else if column.is_exact {
-            shortness
+            by_length
         } else {
             0.0
         }
@@ -43,7 +43,7 @@ impl Lattice {
         prefixes: Range<u32>,
         end: usize,
     ) -> Option<Hypothesis> {
-        let prefixes = prefixes.filter(|_| shortness(end) > 0.0).filter_map(|index| {
+        let prefixes = prefixes.filter(|_| soundness_by_length(end) > 0.0).filter_map(|index| {
             let prefix = &self.prefixes[index as usize];
             let is_exact = prefix.trie == Trie::Model
                 && self.columns[usize::from(prefix.start)].is_exact

@@ -2,7 +2,7 @@
 
 use crate::crf::Model;
 use crate::learning::Entry;
-use crate::lexicon::{Lexicon, MAX_WORD_CHARS, NAME_DOT, is_han, spoken_chars};
+use crate::lexicon::{Lexicon, MAX_WORD_CHARS, NAME_DOT, is_han, read_letters, spoken_chars};
 use crate::spelling::{Syllable, parse_reading, parse_reading_of};
 use crate::{Error, Result};
 
@@ -41,14 +41,10 @@ pub fn is_pinyin(text: &str) -> bool {
     parse_reading(text, None).is_some_and(|reading| reading.iter().all(|it| !it.is_letter()))
 }
 
-fn letters(text: &str) -> Vec<Syllable> {
-    text.chars().filter_map(Syllable::of_letter).collect()
-}
-
 /// An English word's reading, if `code` is empty or spells the word, in any case.
 fn of_english(word: &str, code: &str) -> OrReason<Vec<Syllable>> {
     let is_own = code.is_empty() || code.replace([' ', '\''], "").eq_ignore_ascii_case(word);
-    is_own.then(|| letters(word)).ok_or(OTHER_CODE)
+    read_letters(word).filter(|_| is_own).ok_or(OTHER_CODE)
 }
 
 /// `text` as it is stored, if it can be a word.
@@ -90,7 +86,7 @@ impl Readings<'_> {
     /// or something else.
     pub fn of_shortcut(self, word: &str, code: &str) -> OrReason<Vec<Syllable>> {
         if is_english(word) {
-            return Ok(letters(word));
+            return of_english(word, "");
         } else if let Some(reading) = self.spelt(word, code).filter(|it| self.fits(word, it)) {
             return Ok(reading);
         }
