@@ -139,7 +139,7 @@ impl Model {
         lexicon.validate()?;
         tables.english.iter().try_for_each(English::validate)?;
         let fits = |ngram: &Option<PackedModel>, size| {
-            ngram.as_ref().is_none_or(|ngram| ngram.vocabulary_size() == size)
+            ngram.as_ref().is_none_or(|it| it.vocabulary_size() == size && it.is_quantised())
         };
         let is_sound = beam.is_valid()
             && weights.0.iter().chain(sparse.weights()).all(|weight| weight.abs() <= 1e3)

@@ -168,6 +168,11 @@ impl PackedModel {
         Ok(Self { levels, has_suffixes: has_suffixes != 0 })
     }
 
+    /// Whether every value is quantised, and so finite. An exact one may be minus infinity.
+    pub fn is_quantised(&self) -> bool {
+        self.levels.iter().all(|it| it.ngrams.is_quantised() && it.contexts.is_quantised())
+    }
+
     /// The length of the longest n-grams.
     pub fn order(&self) -> usize {
         self.levels.len()

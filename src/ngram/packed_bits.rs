@@ -14,7 +14,7 @@ pub(super) const MAX_QUANTISED_BITS: u32 = 16;
 const LOWEST_QUANTISED: f32 = -12.0;
 
 /// Far beyond any log10 probability, and low enough that sums stay finite.
-const MAX_QUANTISED_SCALE: f32 = 1e3;
+const MAX_MAGNITUDE: f32 = 1e3;
 
 /// How a row's integer and its float are laid out.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -86,9 +86,13 @@ impl Rows {
         let is_sound = shape.integer_bits <= MAX_FIELD_BITS
             && (1..=MAX_FIELD_BITS).contains(&shape.float_bits)
             && (shape.float_bits > MAX_QUANTISED_BITS
-                || [shape.lowest, shape.step].iter().all(|it| it.abs() <= MAX_QUANTISED_SCALE))
+                || [shape.lowest, shape.step].iter().all(|it| it.abs() <= MAX_MAGNITUDE))
             && u64::from(shape.rows) * row_bits / 8 + 16 == bytes.len() as u64;
         if is_sound { Ok(Self::new(bytes, shape)) } else { Err(crate::Error::corrupt(name)) }
+    }
+
+    pub fn is_quantised(&self) -> bool {
+        self.shape.float_bits <= MAX_QUANTISED_BITS
     }
 
     #[inline]
@@ -119,7 +123,8 @@ impl Rows {
         let code = (bits & ((1 << float_bits) - 1)) as u32;
         match float_bits {
             ..=MAX_QUANTISED_BITS => lowest + step * code as f32,
-            _ => f32::from_bits(lowest.to_bits().wrapping_add(code)) + 0.0,
+            // A file may hold any bits here. `min` also takes the place of NaN.
+            _ => (f32::from_bits(lowest.to_bits().wrapping_add(code)) + 0.0).min(MAX_MAGNITUDE),
         }
     }
 
