@@ -14,13 +14,15 @@ const MAX_TAG_BYTES: usize = 3;
 
 /// `row` up to a `#` or `//` that follows a space or a separator, outside quotes.
 pub fn without_note(row: &str) -> &str {
+    let mut is_quoted = false;
     let is_note = |&at: &usize| {
         let (before, after) = row.split_at(at);
-        (after.starts_with('#') || after.starts_with("//"))
+        is_quoted ^= after.starts_with('"');
+        !is_quoted
+            && (after.starts_with('#') || after.starts_with("//"))
             && before.ends_with(|it: char| it.is_whitespace() || SEPARATORS.contains(&it))
-            && before.matches('"').count().is_multiple_of(2)
     };
-    let start = row.match_indices(['#', '/']).map(|(at, _)| at).find(is_note);
+    let start = row.match_indices(['#', '/', '"']).map(|(at, _)| at).find(is_note);
     start.map_or(row, |start| row[..start].trim_end())
 }
 

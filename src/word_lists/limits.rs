@@ -1,4 +1,4 @@
-//! How large a word list's file may be.
+//! How large a word list's file and its parts may be.
 
 use crate::learning::{MAX_PHRASE_BYTES, MAX_WORDS};
 use crate::{Error, ErrorKind, Result, memory};
@@ -12,6 +12,8 @@ pub const MAX_LINES: usize = 2 * MAX_WORDS;
 pub const MAX_ROW_BYTES: usize = 2048;
 /// Room for the longest phrase with every character escaped, and for its code.
 pub const MAX_PHRASE_ROW_BYTES: usize = 2 * MAX_PHRASE_BYTES + MAX_ROW_BYTES;
+/// A header, or whatever else tells the format, is among this many rows. Those above it are a title.
+pub const HEAD_ROWS: usize = 6;
 
 pub fn too_large() -> Error {
     let mebibytes = MAX_BYTES >> 20;

@@ -66,7 +66,7 @@ pub fn checked_word(text: &str) -> OrReason<String> {
 }
 
 /// Reads words with what a model knows, if there is one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Readings<'a>(pub Option<&'a Lexicon>);
 
 impl Readings<'_> {

@@ -52,6 +52,7 @@ pub struct Taken {
     pub report: ImportReport,
 }
 
+#[derive(Default)]
 pub struct Rows<'a> {
     pub readings: Readings<'a>,
     words: Vec<Row>,
@@ -65,16 +66,7 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(lexicon: Option<&'a Lexicon>) -> Self {
-        let readings = Readings(lexicon);
-        Self {
-            readings,
-            words: Vec::new(),
-            characters: 0,
-            records: Vec::new(),
-            phrases: Vec::new(),
-            phrase_bytes: 0,
-            skipped: Vec::new(),
-        }
+        Self { readings: Readings(lexicon), ..Self::default() }
     }
 
     /// Takes a row from its fields, of which the last two may be empty.
@@ -104,7 +96,7 @@ impl<'a> Rows<'a> {
     /// Takes a word that has its score already.
     pub fn take_entry(&mut self, line: usize, entry: Entry) -> Result<()> {
         match entry.check() {
-            Ok(()) => self.push(Row { line, weight: Weight::Number(entry.score), entry }),
+            Ok(()) => self.push(Row { line, weight: Weight::Scored, entry }),
             Err(_) => self.skip(line, "the word or its score is out of range"),
         }
     }
@@ -137,13 +129,18 @@ impl<'a> Rows<'a> {
     }
 
     /// Gives back those of the rows taken so far that are `unwanted`.
-    pub fn skip_taken(
+    fn skip_taken(
         &mut self,
         reason: &'static str,
         mut unwanted: impl FnMut(&Entry) -> bool,
     ) -> Result<()> {
         let mut rows = self.words.extract_if(.., |row| unwanted(&row.entry));
         rows.try_for_each(|row| memory::push(&mut self.skipped, Skipped { line: row.line, reason }))
+    }
+
+    /// The rows taken so far have turned out to be a title.
+    pub fn skip_title(&mut self) -> Result<()> {
+        self.skip_taken("the row is above the header", |_| true)
     }
 
     fn check_room(&self) -> Result<()> {

@@ -3,7 +3,7 @@
 
 use super::cells::{Columns, Fields, without_note};
 use super::jiajia::Annotated;
-use super::limits::MAX_ROW_BYTES;
+use super::limits::{HEAD_ROWS, MAX_ROW_BYTES};
 use super::options::Format;
 use super::rime;
 use super::rows::{LineReader, Rows};
@@ -12,9 +12,6 @@ use crate::Result;
 use crate::lexicon::is_han;
 use crate::text::{SEPARATORS, Splitter};
 use std::borrow::Cow;
-
-/// A header is looked for in this many rows. Those above it are a title.
-const HEADER_ROWS: usize = 6;
 
 #[derive(Default)]
 pub struct Reader {
@@ -57,11 +54,11 @@ impl Reader {
             return Ok(());
         }
         self.seen += 1;
-        let may_be_header = self.seen <= HEADER_ROWS || self.header.is_some();
+        let may_be_header = self.seen <= HEAD_ROWS || self.header.is_some();
         match (may_be_header.then(|| Columns::of_header(&cells)).flatten(), self.header) {
             (Some(columns), earlier) => {
                 if earlier.is_none() && (columns.has_several() || self.seen == 1) {
-                    rows.skip_taken("the row is above the header", |_| true)?;
+                    rows.skip_title()?;
                     // Spaces separate syllables too, so they don't tell columns apart.
                     self.header = separator.map(|separator| (separator, columns));
                 }

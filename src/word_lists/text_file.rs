@@ -1,6 +1,6 @@
 //! Hands the lines of a text file to the reader of its format.
 
-use super::limits::{MAX_BYTES, MAX_LINES, too_large};
+use super::limits::{HEAD_ROWS, MAX_BYTES, MAX_LINES, too_large};
 use super::options::Format;
 use super::rows::{LineReader, Rows};
 use super::{backup, gboard, phrase_files, quick_phrases, rime, rime_phrases, table};
@@ -8,8 +8,7 @@ use crate::text::Lines;
 use crate::{Result, memory};
 use std::path::Path;
 
-/// A file of phrases has one among its first few rows, which may follow long comments.
-const HEAD_ROWS: usize = 6;
+/// The first rows may follow long comments.
 const MAX_HEAD_BYTES: usize = 1 << 16;
 
 /// Without a `format`, the file's name, the comments at its top or its first rows tell it.
@@ -94,11 +93,13 @@ impl TextFile {
     fn take_comment(&mut self, comment: &str, rows: &mut Rows) -> Result<()> {
         let other = || rime::announced(comment).or_else(|| gboard::announced(comment));
         let announced = backup::announced(comment)?.or(self.format).or_else(other);
-        // What came before the announcement was a title.
+        // What came before the announcement was a title, or another list that was joined to this.
         if std::mem::replace(&mut self.format, announced) != announced
             && let Some(mut earlier) = self.reader.take()
+            && earlier.finish(rows)? == Format::Plain
+            && self.lines <= HEAD_ROWS
         {
-            earlier.finish(rows)?;
+            rows.skip_title()?;
         }
         Ok(())
     }

@@ -24,6 +24,8 @@ pub enum Weight {
     Number(f32),
     /// The share of a word's uses that have this reading.
     Share(f32),
+    /// The word comes with a score of Yinzi's own.
+    Scored,
 }
 
 impl Weight {
@@ -71,7 +73,7 @@ pub fn score(rows: &mut [Row], format: Format) -> Result<()> {
     };
     for row in rows {
         let offset = match (format, row.weight) {
-            (Format::Yinzi, _) => continue,
+            (_, Weight::Scored) => continue,
             (Format::Libime, Weight::Number(offset)) => offset,
             // These count the user's own commits.
             (Format::RimeUser, Weight::Number(commits)) => DAMPING * commits.max(0.5).log10(),

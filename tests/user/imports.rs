@@ -238,11 +238,32 @@ fn the_exports_of_other_keyboards_give_the_same_words() {
             assert_eq!((report.format, &skipped(&report)), (format, &skipped_lines));
         }
     }
-    let titled = [b"My words\n", &sample("gboard.txt")[..]].concat();
-    assert_eq!(read_named("list", titled).unwrap().0, EXPORTED);
+    for title in ["My words\n", "我的词库\n", "Words\n\n"] {
+        let titled = [title.as_bytes(), &sample("gboard.txt")].concat();
+        assert_eq!(read_named("list", titled).unwrap().0, EXPORTED);
+    }
     let headerless = read_named("custom_phrase.txt", "重山镇\tcsz\n").unwrap();
     assert_eq!(headerless.0, EXPORTED[..1]);
     assert_eq!(words_of("重山镇(chong|shan|zhen) 20\n"), EXPORTED[..1]);
+}
+
+#[test]
+fn what_stands_above_an_export_is_a_title_or_a_list_with_its_own_scores() {
+    let export = "# Yinzi user data, version 1\nadded\t梓涵\tzi han\t-3\n";
+    let (words, report) = read(format!("Backup\n{export}"));
+    assert_eq!((words, skipped(&report)), (vec!["梓涵 zi han -3".to_owned()], vec![1]));
+    let list = String::from_iter(
+        (0..9).map(numbered).map(|it| it.text.clone() + " " + &it.pinyin() + "\n"),
+    );
+    let (words, report) = read(list + export);
+    assert_eq!((&*words[0], report.taken), ("梓涵 zi han -3", 10));
+    assert!(words[1..].iter().all(|word| word.ends_with(" -4.6")), "{words:?}");
+}
+
+#[test]
+fn a_long_first_row_of_quoted_comment_marks_is_read_once() {
+    let (words, report) = read(format!("\"{}\n梓涵 zi han\n", " #".repeat(2 << 20)));
+    assert_eq!((words.len(), skipped(&report)), (1, vec![1]));
 }
 
 #[test]
