@@ -247,9 +247,9 @@ fn put(snapshot: &mut Snapshot, frame: Frame) -> Attempt<()> {
 
 /// Reads the text as well, to find its damage while the compiled words can still make it good.
 fn read_imported(database: &Database) -> Attempt<Option<Dictionary>> {
-    let mut pieces = None::<Pieces>;
+    let (mut pieces, size) = (None, database.size()?);
     database.imported(|frame| {
-        let pieces = pieces.get_or_insert_default();
+        let pieces = pieces.get_or_insert_with(|| Pieces::in_file_of(size));
         if frame.tag == Tag::Compiled { pieces.add(frame) } else { Ok(()) }
     })?;
     pieces.map(Pieces::finish).transpose()

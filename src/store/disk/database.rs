@@ -97,6 +97,12 @@ impl Database {
         self.value("PRAGMA user_version")
     }
 
+    /// In bytes.
+    pub fn size(&self) -> Attempt<u64> {
+        let number = |sql| self.value::<u32>(sql).map(u64::from);
+        Ok(number("PRAGMA page_count")? * number("PRAGMA page_size")?)
+    }
+
     pub fn check(&self) -> Attempt<()> {
         if is_sound(&self.0)? { Ok(()) } else { Err(Trouble::damaged()) }
     }

@@ -6,6 +6,8 @@ use crate::file::{Array, Container, Kind};
 use crate::learning::{Dictionary, Entry, parse_spellings};
 use crate::store::status::{Attempt, Trouble};
 use crate::{Error, ErrorKind, memory};
+use std::fs::File;
+use std::io::Read;
 
 /// A piece of the compiled dictionary begins with its offset and the dictionary's length.
 type Place = [u32; 2];
@@ -53,21 +55,34 @@ pub fn parse_words(lines: &[u8]) -> impl Iterator<Item = Entry> {
 }
 
 /// A compiled dictionary that is being put together.
-#[derive(Default)]
 pub struct Pieces {
     /// Not bytes, for their alignment.
     buffer: Vec<u64>,
     length: usize,
+    /// The size of the file that holds the pieces. No piece is believed that claims more.
+    max_length: u64,
 }
 
 impl Pieces {
+    pub fn in_file_of(max_length: u64) -> Self {
+        Self { buffer: Vec::new(), length: 0, max_length }
+    }
+
+    /// Reads a file that is all of a dictionary.
+    pub fn read_whole(file: &mut File) -> Attempt<Dictionary> {
+        let mut whole = Self::in_file_of(file.metadata()?.len());
+        whole.allocate(usize::try_from(whole.max_length).unwrap_or(usize::MAX))?;
+        file.read_exact(whole.bytes_mut())?;
+        whole.finish()
+    }
+
     /// Takes a [`Tag::Compiled`] frame. One that doesn't fit shows when the whole is checked.
     pub fn add(&mut self, frame: Frame) -> Attempt<()> {
         let Some((place, piece)) = frame.payload.split_at_checked(size_of::<Place>()) else {
             return Ok(());
         };
         let [offset, length] = bytemuck::pod_read_unaligned::<Place>(place).map(|it| it as usize);
-        if self.length == 0 {
+        if self.length == 0 && length as u64 <= self.max_length {
             self.allocate(length)?;
         }
         let room = self.bytes_mut().get_mut(offset..).and_then(|it| it.get_mut(..piece.len()));
@@ -75,7 +90,7 @@ impl Pieces {
         Ok(())
     }
 
-    pub fn allocate(&mut self, length: usize) -> Attempt<()> {
+    fn allocate(&mut self, length: usize) -> Attempt<()> {
         let items = length.div_ceil(size_of::<u64>());
         self.buffer = memory::with_capacity(items)?;
         self.buffer.resize(items, 0);
@@ -83,7 +98,7 @@ impl Pieces {
         Ok(())
     }
 
-    pub fn bytes_mut(&mut self) -> &mut [u8] {
+    fn bytes_mut(&mut self) -> &mut [u8] {
         &mut bytemuck::cast_slice_mut(&mut self.buffer)[..self.length]
     }
 

@@ -15,6 +15,7 @@ use crate::store::status::{Attempt, Damage, Health, Trouble};
 use std::path::{Path, PathBuf};
 
 /// Nothing here is a lock, a descriptor or a connection, so a forked child can carry on with it.
+#[derive(Default)]
 pub struct Mirror {
     path: PathBuf,
     /// What the file held when it was last read or written.
@@ -31,15 +32,7 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn new(path: PathBuf) -> Self {
-        Self {
-            path,
-            contents: None,
-            header: None,
-            preview: None,
-            has_sought_side_file: false,
-            is_fresh: false,
-            damage: Vec::new(),
-        }
+        Self { path, ..Self::default() }
     }
 
     pub fn snapshot(&self) -> Option<&Snapshot> {

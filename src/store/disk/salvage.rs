@@ -54,8 +54,8 @@ pub fn is_store(path: &Path) -> io::Result<bool> {
 
 /// All that is whole in the file's pages, whatever has become of SQLite's trees.
 pub fn scan(path: &Path) -> Attempt<(Snapshot, State)> {
-    let (mut records, mut lines, mut pieces) = (Vec::new(), Vec::new(), Pieces::default());
-    let mut state = State::default();
+    let (mut records, mut lines, mut state) = (Vec::new(), Vec::new(), State::default());
+    let mut pieces = Pieces::in_file_of(path.metadata()?.len());
     for page in pages(path)? {
         for frame in Frame::all_in(&page?) {
             match frame.tag {

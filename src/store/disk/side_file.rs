@@ -5,10 +5,9 @@ use super::database::{Access, Database};
 use super::imported::Pieces;
 use super::state::State;
 use super::{files, salvage};
-use crate::learning::{Dictionary, Edit, Snapshot};
+use crate::learning::{Edit, Snapshot};
 use crate::store::status::{Attempt, Damage, unless_damaged};
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub fn path(store: &Path, number: i64) -> PathBuf {
@@ -29,14 +28,8 @@ pub fn first(store: &Path) -> i64 {
 /// Adds the words of a side file to `snapshot`. Returns whether the file was there and whole.
 pub fn join(snapshot: &mut Snapshot, path: &Path) -> Attempt<bool> {
     let Ok(mut file) = File::open(path) else { return Ok(false) };
-    let mut read = || -> Attempt<Dictionary> {
-        let mut whole = Pieces::default();
-        whole.allocate(usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX))?;
-        file.read_exact(whole.bytes_mut())?;
-        whole.finish()
-    };
     let mut side = Snapshot::default();
-    side.imported = unless_damaged(read())?;
+    side.imported = unless_damaged(Pieces::read_whole(&mut file))?;
     salvage::join(snapshot, &side)?;
     Ok(side.imported.is_some())
 }
