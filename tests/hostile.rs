@@ -13,12 +13,15 @@ mod store;
 mod targets;
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 use targets::Models;
+use yinzi::internal::{Container, Kind, Lines, PackedModel};
+use yinzi::scorer::Scorer;
 use yinzi::train::{Corpus, Recipe, Training};
-use yinzi::{Model, Silent};
+use yinzi::{ErrorKind, Model, Silent};
 
 static TINY: LazyLock<Model> = LazyLock::new(|| {
     let folder = in_project("fuzz/model");
@@ -40,27 +43,28 @@ fn in_project(path: &str) -> PathBuf {
 #[test]
 fn the_fuzz_targets_read_their_seeds() {
     // A seed that is refused would leave its target fuzzing only the refusal.
+    let read = |path: &str| fs::read(in_project(path)).unwrap();
     for (target, seed) in [
         ("export", "fuzz/seeds/export/export.txt"),
-        ("scel", "fuzz/seeds/scel/words.scel"),
-        ("plain", "tests/fixtures/dictionaries/plain.txt"),
-        ("rime", "tests/fixtures/dictionaries/names.dict.yaml"),
-        ("rime-user", "tests/fixtures/dictionaries/rime.userdb.txt"),
-        ("libime", "tests/fixtures/dictionaries/libime.txt"),
-        ("libpinyin", "tests/fixtures/dictionaries/libpinyin.txt"),
-        ("rime-phrases", "tests/fixtures/dictionaries/rime-phrases.txt"),
-        ("sogou-phrases", "tests/fixtures/dictionaries/sogou-phrases.ini"),
-        ("fcitx5-phrases", "tests/fixtures/dictionaries/fcitx5-phrases.txt"),
-        ("fcitx5-quick", "tests/fixtures/dictionaries/quick-phrases.mb"),
         ("export", "fuzz/seeds/export/phrases.txt"),
-        ("qq", "tests/fixtures/dictionaries/qq.txt"),
-        ("jiajia", "tests/fixtures/dictionaries/jiajia.txt"),
-        ("gboard", "tests/fixtures/dictionaries/gboard.txt"),
+        ("scel", "fuzz/seeds/scel/words.scel"),
         ("zip", "fuzz/seeds/zip/gboard.zip"),
         ("reranker", "tests/fixtures/reranker/tiny.yinzi"),
         ("store", "tests/fixtures/user-store-1/user.db"),
     ] {
-        targets::run(target, &fs::read(in_project(seed)).unwrap(), &MODELS).unwrap();
+        targets::run(target, &read(seed), &MODELS).unwrap();
+    }
+    for (target, seeds) in [
+        ("lists", "plain.txt libime.txt libpinyin.txt qq.txt jiajia.txt gboard.txt"),
+        ("rime", "names.dict.yaml rime.userdb.txt"),
+        ("phrases", "rime-phrases.txt sogou-phrases.ini fcitx5-phrases.txt quick-phrases.mb"),
+    ] {
+        assert_eq!(seeds.split(' ').count(), targets::formats(target).len());
+        for (seed, digit) in seeds.split(' ').zip(b'0'..) {
+            let input =
+                [vec![digit], read(&format!("tests/fixtures/dictionaries/{seed}"))].concat();
+            targets::run(target, &input, &MODELS).unwrap();
+        }
     }
     targets::run("model", TINY.file().bytes(), &MODELS).unwrap();
 }
@@ -73,6 +77,34 @@ fn the_tiny_model_has_every_table() {
     assert!(tables.symbols.is_some() && tables.components.is_some());
 }
 
+#[test]
+fn a_model_with_unquantised_scores_is_refused() {
+    let mut parts = TINY.parts().clone();
+    parts.words = Some(PackedModel::pack(&parts.words.unwrap().unpack().unwrap(), None).unwrap());
+    assert_eq!(Model::assemble(&parts).err().unwrap().kind(), ErrorKind::Corrupt);
+}
+
+#[test]
+fn a_scorer_gives_a_number_whatever_bits_its_scores_have() {
+    /// Where a shape has its lowest score.
+    const LOWEST: Range<usize> = 12..16;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scorer");
+    let arpa = "\\data\\\nngram 1=2\n\\1-grams:\n-1\t我们\n-1\t</s>\n\\end\\\n";
+    Scorer::from_arpa(Lines::new(arpa.as_bytes(), &path, None).unwrap())
+        .unwrap()
+        .save(&path)
+        .unwrap();
+    let file = Container::open(&path, Kind::Scorer).unwrap();
+    let shape = file.array::<u8>("ngrams.1.shape").unwrap();
+    let start = file.bytes().element_offset(&shape[0]).unwrap();
+    for score in [f32::NAN, f32::INFINITY, f32::MAX] {
+        let mut bytes = file.bytes().to_vec();
+        bytes[start..][LOWEST].copy_from_slice(&score.to_le_bytes());
+        targets::run("scorer", &bytes, &MODELS).unwrap();
+    }
+}
+
 /// The stored inputs of a target: its seeds, and those that once failed.
 fn inputs_of(target: &str) -> impl Iterator<Item = PathBuf> {
     let folders = ["fuzz/seeds", "fuzz/regressions"].map(|it| in_project(it).join(target));
@@ -82,8 +114,8 @@ fn inputs_of(target: &str) -> impl Iterator<Item = PathBuf> {
 #[test]
 fn sessions_pass_their_checks_under_both_models() {
     for file in inputs_of("session") {
-        for target in ["session", "session-default"] {
-            targets::run(target, &fs::read(&file).unwrap(), &MODELS).unwrap();
+        for model in [&TINY, &DEFAULT] {
+            targets::play(&fs::read(&file).unwrap(), model);
         }
     }
 }
@@ -116,6 +148,7 @@ mod under_a_memory_cap {
     use std::io::Write;
     use std::path::Path;
     use std::process::{Command, Output};
+    use yinzi::user::{Entry, UserStore};
 
     const CAP_KIB: usize = 400 << 10;
     const ARPA: &str = "score --model input 你好";
@@ -216,6 +249,25 @@ mod under_a_memory_cap {
             };
             assert!((16..400).step_by(16).position(fits).is_some_and(|failures| failures > 0));
         }
+    }
+
+    #[test]
+    fn a_length_in_a_store_reserves_no_memory() {
+        const COMPILED_FRAME: &[u8] = b"\xF5Y\x04";
+        /// The length of the imported words follows the frame's head and this piece's offset.
+        const LENGTH_AT: usize = 9;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("user.db");
+        let words = ('一'..).take(2500).map(|it| Entry::parse(&format!("{it}"), Some("yi"), None));
+        UserStore::open(&path).unwrap().add(words.map(Result::unwrap).collect()).unwrap();
+        let mut bytes = std::fs::read(&path).unwrap();
+        let frame = bytes.windows(3).position(|it| it == COMPILED_FRAME).unwrap();
+        bytes[frame + LENGTH_AT..][..4].fill(0xFF);
+        std::fs::write(&path, super::checksums::seal_frames(&bytes)).unwrap();
+        let output = run_capped("user export --store user.db output", folder.path(), CAP_KIB);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let export = std::fs::read_to_string(folder.path().join("output")).unwrap();
+        assert_eq!(export.matches("added").count(), 2500);
     }
 
     #[test]

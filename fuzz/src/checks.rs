@@ -46,7 +46,10 @@ pub fn check_against_fresh(edited: &mut Composer, mut fresh: Composer) {
         return;
     }
     for name in COMPOSER_OPTIONS.split(' ') {
-        fresh.set_option(name, &edited.option(name).unwrap()).unwrap();
+        let value = edited.option(name).unwrap();
+        if fresh.option(name).unwrap() != value {
+            fresh.set_option(name, &value).unwrap();
+        }
     }
     fresh.set_context(edited.context());
     fresh.type_keys(edited.keys()).unwrap();
@@ -59,7 +62,10 @@ pub fn check_against_fresh(edited: &mut Composer, mut fresh: Composer) {
         (composer.preedit().text().to_string(), composer.syllables().to_vec(), candidates)
     };
     assert_eq!(shown(edited), shown(&mut fresh), "editing (left) and typing afresh differ");
-    let probability = edited.probability(0).expect("any keys have a candidate");
+    check_probability(edited.probability(0).expect("any keys have a candidate"));
+}
+
+pub fn check_probability(probability: f64) {
     assert!((0.0..1.001).contains(&probability), "a probability of {probability}");
 }
 

@@ -1,8 +1,13 @@
 //! Lets a run go on after a panic, so that one build finds many faults.
 
+use rustix::time::{ClockId, clock_gettime};
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::time::Duration;
+
+/// An input that takes more CPU time has failed. Time on the clock says little on a busy machine.
+const SLOW: Duration = Duration::from_secs(2);
 
 thread_local! {
     /// The place and the message of the present input's first failure.
@@ -27,7 +32,13 @@ pub fn listen() {
 /// Returns whether `run` went without a failure, even a caught panic. `folder` keeps the shortest input
 /// for each line that has failed, and beside it the message.
 pub fn passes(input: &[u8], folder: &Path, run: impl FnOnce()) -> bool {
+    let cpu_time = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).expect("a time");
+    let start = cpu_time();
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+    let took = cpu_time() - start;
+    if took > SLOW {
+        note("slow".to_owned(), format!("it took {took:?} of CPU time"));
+    }
     let on_another_thread = || outcome.err().map(|_| ("thread".to_owned(), String::new()));
     let Some((name, message)) = FAILURE.take().or_else(on_another_thread) else { return true };
     let path = folder.join(&name);

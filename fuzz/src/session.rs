@@ -3,7 +3,7 @@
 //! As for `yinzi press`, a character is its own key and `{BackSpace}` names another. Braces also
 //! hold `{option=value}`, or one of the host's calls, such as `{select 2}`.
 
-use crate::checks::{check_against_fresh, check_export, check_view};
+use crate::checks::{check_against_fresh, check_export, check_probability, check_view};
 use std::sync::{Arc, LazyLock};
 use yinzi::composer::LocalTime;
 use yinzi::session::{Field, Key, Session};
@@ -117,7 +117,10 @@ impl Host {
                 };
                 session.set_field(self.field);
             }
-            "probability" => _ = session.composer().character_probabilities(number)?,
+            "probability" => {
+                let probabilities = session.composer().character_probabilities(number)?;
+                probabilities.into_iter().for_each(check_probability);
+            }
             "convert" => _ = session.composer().convert_line(argument)?,
             "clock" => {
                 self.now.unix_seconds = argument.parse().unwrap_or(0);
