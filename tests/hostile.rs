@@ -265,9 +265,9 @@ mod under_a_memory_cap {
         bytes[frame + LENGTH_AT..][..4].fill(0xFF);
         std::fs::write(&path, super::checksums::seal_frames(&bytes)).unwrap();
         let output = run_capped("user export --store user.db output", folder.path(), CAP_KIB);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let export = std::fs::read_to_string(folder.path().join("output")).unwrap();
-        assert_eq!(export.matches("added").count(), 2500);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(message.contains("was damaged"), "{message}");
+        assert_eq!(UserStore::open(&path).unwrap().snapshot().counts().added, 2500);
     }
 
     #[test]
