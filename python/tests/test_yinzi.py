@@ -10,7 +10,7 @@ import re
 import sys
 import unittest
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import Any
@@ -107,6 +107,21 @@ class Typing(unittest.TestCase):
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(work, range(4)))
         self.assertEqual(composer.keys, "ni" * 80)
+
+    def test_closing_waits_for_a_call_that_is_under_way(self) -> None:
+        composer = Composer()
+        with ThreadPoolExecutor(1) as pool:
+            closings: list[Future[None]] = []
+
+            def close_meanwhile() -> None:
+                closings.append(pool.submit(composer.close))
+                wait(closings, timeout=0.05)
+
+            composer.set_clock(close_meanwhile)
+            composer.type("rq")
+            self.assertEqual(len(composer.candidates()), 5)
+        self.assertEqual([closing.result() for closing in closings], [None])
+        self.assertRaises(ValueError, composer.type, "a")
 
 
 class Sessions(unittest.TestCase):

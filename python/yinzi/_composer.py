@@ -9,17 +9,7 @@ from itertools import count, islice
 
 from ._clock import Clock, as_callback
 from ._model import Model
-from ._native import (
-    LockedHandle,
-    expect,
-    given_text,
-    make,
-    number,
-    option_text,
-    size,
-    structure,
-    values,
-)
+from ._native import LockedHandle, expect, given_text, make, number, size, structure, values
 from ._reranker import Reranker
 from ._user import Dictionary, User
 
@@ -86,13 +76,6 @@ class Composer(LockedHandle):
 
     def _characters_before(self, offset: int) -> int:
         return len(self.preedit.encode()[:offset].decode())
-
-    def set_option(self, name: str, value: str | int | bool) -> None:
-        """True and False stand for "on" and "off"."""
-        self._call("set_option", name, option_text(value))
-
-    def option(self, name: str) -> str:
-        return self._text("option", name)
 
     @property
     def context(self) -> str:
@@ -228,7 +211,7 @@ class Composer(LockedHandle):
         return self._text("commit")
 
     def commit_raw(self) -> str:
-        """The selected text and the rest as typed. It teaches nothing."""
+        """The selected text and the rest as typed. It teaches only English words."""
         return self._text("commit_raw")
 
     def set_user(self, user: User | None) -> None:

@@ -88,11 +88,24 @@ class Handle:
 
 
 class LockedHandle(Handle):
-    """A handle that C lets one thread use at a time, and that lends strings until it changes."""
+    """A composer or a session: one thread uses it at a time, and it lends strings for a while."""
 
     # Its functions are named yinzi_PREFIX_NAME.
     _prefix: str
     _lock: "threading.RLock"
+
+    def close(self) -> None:
+        # Not while another thread is copying what the handle lent.
+        with self._lock:
+            super().close()
+
+    def set_option(self, name: str, value: str | int | bool) -> None:
+        """True and False stand for "on" and "off". A session takes its composer's options too."""
+        text = ("on" if value else "off") if isinstance(value, bool) else str(value)
+        self._call("set_option", name, text)
+
+    def option(self, name: str) -> str:
+        return self._text("option", name)
 
     def _call(self, name: str, *arguments: object) -> None:
         with self._lock:
@@ -139,11 +152,6 @@ def expect(value: object, kind: type[Handle]) -> object:
     if value is not None and not isinstance(value, kind):
         raise TypeError(f"expected a {kind.__name__}, not {type(value).__name__}")
     return value
-
-
-def option_text(value: str | int | bool) -> str:
-    """True and False stand for "on" and "off"."""
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def number(kind: Any, value: int) -> object:

@@ -8,18 +8,7 @@ from typing import Any
 
 from ._composer import Composer, SegmentKind
 from ._model import Model
-from ._native import (
-    Borrowed,
-    LockedHandle,
-    call,
-    expect,
-    make,
-    number,
-    option_text,
-    size,
-    structure,
-    values,
-)
+from ._native import Borrowed, LockedHandle, call, expect, make, number, size, structure, values
 from ._reranker import Reranker
 from ._user import User
 
@@ -147,11 +136,6 @@ class Session(LockedHandle):
         for name, value in options.items():
             self.set_option(name, value)
 
-    def close(self) -> None:
-        # Not while another thread is copying what the session lent.
-        with self._lock:
-            super().close()
-
     @property
     def composer(self) -> Composer:
         """The session's composer, for the user store and dictionaries."""
@@ -160,13 +144,6 @@ class Session(LockedHandle):
             composer._lock = self._lock
             composer._pointer = Borrowed(self._pointer, self._ask(c_void_p, "composer"))
         return composer
-
-    def set_option(self, name: str, value: str | int | bool) -> None:
-        """Sets an option of the session, or of its composer."""
-        self._call("set_option", name, option_text(value))
-
-    def option(self, name: str) -> str:
-        return self._text("option", name)
 
     def set_context(self, text: str) -> None:
         """Gives the field's text before the cursor. It is ignored while there is input."""
@@ -197,19 +174,30 @@ class Session(LockedHandle):
         """What to insert and what to draw. Text to commit is in one view only."""
         with self._lock:
             lent = _View.from_address(self._ask(c_void_p, "view"))
-            commit, preedit, _, cursor, _, _, _, _, *page_and_switches, _, _, keys = values(lent)
             segments = _rows(_Segment, lent.segments, lent.segment_count)
             choices = _rows(_Choice, lent.candidates, lent.candidate_count)
-            syllables = _strings(lent.syllables, lent.syllable_count)
-        rest: list[Any] = [*page_and_switches, syllables, keys]
-        return View(
-            commit,
-            preedit,
-            cursor,
-            [ViewSegment(start, end, SegmentKind(kind)) for _, _, start, end, kind in segments],
-            [Choice(label, text, hint, CandidateKind(kind)) for label, text, hint, kind in choices],
-            *rest,
-        )
+            return View(
+                commit=lent.commit.decode(),
+                preedit=lent.preedit.decode(),
+                cursor=lent.cursor_characters,
+                segments=[
+                    ViewSegment(start, end, SegmentKind(kind))
+                    for _, _, start, end, kind in segments
+                ],
+                candidates=[
+                    Choice(label, text, comment, CandidateKind(kind))
+                    for label, text, comment, kind in choices
+                ],
+                highlight=lent.highlight,
+                page=lent.page,
+                has_next_page=lent.has_next_page,
+                is_predicting=lent.is_predicting,
+                is_english=lent.is_english,
+                is_full_width=lent.is_full_width,
+                has_latin_punctuation=lent.has_latin_punctuation,
+                syllables=_strings(lent.syllables, lent.syllable_count),
+                syllable_keys=lent.syllable_keys.decode(),
+            )
 
     def select(self, place: int) -> None:
         """Picks a candidate by its index in `View.candidates`, as a click does."""
