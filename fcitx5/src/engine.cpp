@@ -10,6 +10,7 @@
 #include <fcitx/userinterfacemanager.h>
 
 #include <filesystem>
+#include <set>
 
 #include "attempt.h"
 
@@ -143,9 +144,11 @@ void Engine::open_dictionaries() {
   dictionaries_.clear();
   fs::path folder = user_folder() / "dictionaries";
   if (!model_ || !fs::is_directory(folder)) return;
-  for (const auto &file : fs::directory_iterator(folder))
-    if (file.is_regular_file())
-      attempt([&] { dictionaries_.emplace_back(file.path().string(), nullptr, &*model_); });
+  // By name, so that the same ones are attached each time if there are too many.
+  for (const fs::path &file : std::set<fs::path>(fs::directory_iterator(folder), {}))
+    attempt([&] {
+      if (fs::is_regular_file(file)) dictionaries_.emplace_back(file.string(), nullptr, &*model_);
+    });
 }
 
 std::optional<yinzi::Session> Engine::new_session() {
