@@ -1,12 +1,11 @@
 //! Answers lines of input on all cores, in order.
 
 use crate::Result;
-use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use crate::encoding::standard_input;
+use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Mutex, PoisonError};
 use yinzi::Encoding;
-use yinzi::internal::Lines;
 
 /// Whatever has arrived is answered at once, up to this much: a file in large batches, and a
 /// program that waits for each answer line by line.
@@ -111,9 +110,7 @@ fn read_in_background(
 ) -> (Receiver<String>, std::thread::JoinHandle<Result>) {
     let (sender, receiver) = sync_channel(BATCH_LINES);
     let reader = std::thread::spawn(move || {
-        // Someone who names the encoding of a file still types in that of the terminal.
-        let encoding = encoding.filter(|_| !io::stdin().is_terminal());
-        let mut lines = Lines::new(io::stdin(), Path::new("standard input"), encoding)?;
+        let mut lines = standard_input(encoding)?;
         while let Some(line) = lines.next_line()? {
             if sender.send(line.to_owned()).is_err() {
                 break;

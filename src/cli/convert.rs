@@ -56,11 +56,18 @@ pub fn run(args: Args) -> crate::Result {
             out.push_str(&to_json(&pinyin, &composer.conversions(&pinyin, top, true)?).to_string());
         } else {
             let candidates = composer.conversions(&pinyin, top, false)?.candidates;
-            out.push_str(&Vec::from_iter(candidates.into_iter().map(|it| it.text)).join("\t"));
+            out.push_str(
+                &Vec::from_iter(candidates.iter().map(|it| in_one_cell(&it.text))).join("\t"),
+            );
         }
         Ok(())
     };
     answer_lines(&args.lines, engine.encoding, || engine.composer(), answer)
+}
+
+/// A custom phrase may have line breaks and tabs, which would shift every later answer.
+fn in_one_cell(text: &str) -> String {
+    text.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t")
 }
 
 fn to_json(input: &str, Conversions { keys, candidates }: &Conversions) -> Value {

@@ -12,7 +12,7 @@ pub struct EngineArgs {
     /// A model file [default: the built-in model]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// Set an option: sentences, layout, layout_file, fuzzy, typos, script, features or private
+    /// Set a typing option, such as layout, fuzzy, script, sentences, english or emoji
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, String)>,
     /// A user store to draw on

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use yinzi::internal::{Dense, Parts, Run, Sink, SparseFeature, split_written};
 use yinzi::{Composer, Model, Reranker};
 
-/// Describe a model, list its features, or explain a conversion
+/// Describes a model, lists its features, or explains a conversion.
 #[derive(clap::Args)]
 pub struct Args {
     /// The model [default: the built-in one]

@@ -1,11 +1,10 @@
 //! `yinzi press`.
 
+use crate::encoding::standard_input;
 use crate::sessions::{SessionArgs, parse_key};
 use crate::text_field::TextField;
 use std::io::{self, Write};
-use std::path::Path;
 use xkeysym::key;
-use yinzi::internal::Lines;
 use yinzi::session::Key;
 
 /// Replays key presses, and prints the text that they add to a text field.
@@ -40,7 +39,7 @@ pub fn run(args: Args) -> crate::Result {
         Ok(writeln!(io::stdout(), "{line}")?)
     };
     if args.sequences.is_empty() {
-        let mut lines = Lines::new(io::stdin(), Path::new("standard input"), None)?;
+        let mut lines = standard_input(sessions.engine.encoding)?;
         while let Some(line) = lines.next_line()? {
             replay(line)?;
         }

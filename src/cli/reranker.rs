@@ -11,7 +11,7 @@ use yinzi::{Error, Reranker};
 
 static ADAPTER: &[u8] = include_bytes!("../../model/reranker/adapter.safetensors");
 
-/// Get the optional second pass, which makes conversion more accurate
+/// Gets the optional second pass, which makes conversion more accurate.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -20,7 +20,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Download bert-base-chinese (412 MB) from Hugging Face, and make a reranker file of it
+    /// Downloads bert-base-chinese (412 MB) from Hugging Face, and makes a reranker file of it
     ///
     /// The download stays in Hugging Face's cache, under HF_HOME. Set HF_ENDPOINT to use a mirror.
     Fetch(Fetch),
