@@ -175,6 +175,7 @@ typedef struct {
 typedef struct {
   /**
    * Its full, corrected pinyin, with spaces between the syllables, lent until the next change.
+   * A text that has no reading, such as an emoji or a date, has its keys here.
    */
   const char *pinyin;
   /**
@@ -846,14 +847,18 @@ void yinzi_composer_free(YinziComposer *composer);
 /**
  * Sets an option. The input stays, and is converted again. The first value is the default:
  *
- *   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
- *   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou, t9, zhuyin
- *   layout_file  the path of a custom double-pinyin layout
- *   fuzzy        none, or pairs such as z-zh,l-n,in-ing
- *   typos        on, off
- *   script       simplified, traditional, taiwan, hongkong
- *   private      off, on: learn nothing and keep no context. Turning it off drops the input
- *   features     all, dense, words: for measuring what each part of the model adds
+ *   sentences     auto, or 1 to 100: how many conversions of the whole input lead the list
+ *   layout        full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou, t9, zhuyin
+ *   layout_file   the path of a custom double-pinyin layout
+ *   fuzzy         none, or pairs such as z-zh,l-n,in-ing
+ *   typos         on, off
+ *   script        simplified, traditional, taiwan, hongkong
+ *   latin_spaces  off, on: put a space between Chinese and a Latin word
+ *   private       off, on: learn nothing and keep no context. Turning it off drops the input
+ *   features      all, dense, words: for measuring what each part of the model adds
+ *
+ * These are on or off, and each offers a kind of candidate: english, emoji, dates, numbers,
+ * components and phrases.
  *
  * An unknown name or value gets a message that lists the valid ones. One thread at a time.
  */
@@ -878,7 +883,7 @@ YinziStatus yinzi_composer_set_context(YinziComposer *composer, const char *prec
 YinziStatus yinzi_composer_append_context(YinziComposer *composer, const char *text);
 
 /**
- * The context, in Simplified characters, lent until the next change. One thread at a time.
+ * The context, as it was given or shown, lent until the next change. One thread at a time.
  */
 YinziStatus yinzi_composer_context(YinziComposer *composer, const char **out);
 
@@ -1073,7 +1078,7 @@ YinziStatus yinzi_composer_is_all_selected(YinziComposer *composer, bool *out);
 YinziStatus yinzi_composer_commit(YinziComposer *composer, const char **out);
 
 /**
- * Like yinzi_composer_commit(), but leaves the rest as typed, and teaches nothing.
+ * Like yinzi_composer_commit(), but leaves the rest as typed, and teaches only English words.
  * The text is lent until the next commit or reset. One thread at a time.
  */
 YinziStatus yinzi_composer_commit_raw(YinziComposer *composer, const char **out);
@@ -1440,7 +1445,7 @@ YinziStatus yinzi_user_import(const YinziUser *user,
                               YinziImportReport **report);
 
 /**
- * Maps a saved dictionary, or compiles in memory any list that yinzi_user_import() reads, with the
+ * Opens a saved dictionary, or compiles in memory any list that yinzi_user_import() reads, with the
  * same `model`, `options` and `report`. Nothing is written.
  *
  * Free the result with yinzi_dictionary_free(). Any thread.

@@ -69,10 +69,16 @@ pub mod session;
 #[cfg(feature = "train")]
 pub mod train;
 
+// A module for the web has no C host, and would export all of it.
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 mod capi;
 
 #[doc(hidden)]
 pub mod internal;
+
+#[cfg(test)]
+#[path = "../tests/common/seeded.rs"]
+mod seeded;
 
 pub use composer::Composer;
 pub use crf::Model;

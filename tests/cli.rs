@@ -1,38 +1,14 @@
 //! `yinzi convert`, `eval` and `try`, run as a user runs them.
 #![cfg(all(feature = "cli", feature = "builtin-model"))]
 
+mod common;
+
+use common::command::{YINZI, complaint, printed, run, spawn};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::Command;
 use std::thread;
 use std::time::Duration;
-
-const YINZI: &str = env!("CARGO_BIN_EXE_yinzi");
-
-fn spawn(arguments: &[&str]) -> Child {
-    let mut command = Command::new(YINZI);
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.spawn().unwrap()
-}
-
-fn run(arguments: &[&str], input: impl Into<Vec<u8>>) -> Output {
-    let (mut child, input) = (spawn(arguments), input.into());
-    let mut stdin = child.stdin.take().unwrap();
-    thread::spawn(move || stdin.write_all(&input));
-    child.wait_with_output().unwrap()
-}
-
-fn printed(arguments: &[&str], input: impl Into<Vec<u8>>) -> String {
-    let output = run(arguments, input);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn complaint(arguments: &[&str]) -> String {
-    let output = run(arguments, "");
-    assert!(!output.status.success());
-    String::from_utf8(output.stderr).unwrap()
-}
 
 fn json(arguments: &[&str]) -> Value {
     serde_json::from_str(&printed(arguments, "")).unwrap()

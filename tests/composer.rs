@@ -1,6 +1,9 @@
 //! Typing with the built-in model.
 #![cfg(feature = "builtin-model")]
 
+mod common;
+
+use common::texts;
 use fastrand::Rng;
 use yinzi::Syllable;
 use yinzi::composer::{MAX_KEYS, SegmentKind};
@@ -12,12 +15,8 @@ fn typed(keys: &str) -> Composer {
     composer
 }
 
-fn page(composer: &mut Composer, size: usize) -> Vec<String> {
-    (0..size).map_while(|index| Some(composer.candidate(index)?.text().to_string())).collect()
-}
-
 fn position(composer: &mut Composer, text: &str) -> usize {
-    page(composer, 200).iter().position(|found| found == text).unwrap()
+    texts(composer, 200).iter().position(|found| found == text).unwrap()
 }
 
 #[test]
@@ -45,7 +44,7 @@ fn quality_cases() {
                 _ => composer.set_option(name, value).unwrap(),
             }
         }
-        let found = page(&mut composer, rank.parse().unwrap());
+        let found = texts(&mut composer, rank.parse().unwrap());
         let passes = found.iter().any(|found| found == text.trim_start_matches('!'))
             != text.starts_with('!');
         if passes == kind.starts_with("known:") {
@@ -64,7 +63,7 @@ fn every_character_can_be_typed_under_each_reading() {
         composer.clear();
         composer.type_keys(syllable.as_str()).unwrap();
         let offered: std::collections::HashSet<_> =
-            page(&mut composer, usize::MAX).into_iter().collect();
+            texts(&mut composer, usize::MAX).into_iter().collect();
         for entry in lexicon.trie().words(node..node + 1) {
             let character = String::from_iter(lexicon.text(entry));
             assert!(offered.contains(&character), "{character} {syllable}");
@@ -137,7 +136,7 @@ fn a_correction_tells_its_pinyin() {
 fn sentences_are_distinct_and_their_posteriors_fit_in_one() {
     let mut composer = typed("tashuodeshishenme");
     composer.set_option("sentences", "20").unwrap();
-    let texts = page(&mut composer, 20);
+    let texts = texts(&mut composer, 20);
     assert_eq!(std::collections::HashSet::<&String>::from_iter(&texts).len(), 20);
     assert!((0..20).all(|index| composer.candidate(index).unwrap().keys().end == 17));
     let total: f64 = (0..20).map(|index| composer.probability(index).unwrap()).sum();
@@ -168,7 +167,7 @@ fn private_mode_keeps_no_context() {
 #[test]
 fn errors_change_nothing_and_list_what_is_valid() {
     let mut composer = typed("nihao");
-    let before = page(&mut composer, 9);
+    let before = texts(&mut composer, 9);
     assert_eq!(
         composer.type_keys(&"a".repeat(MAX_KEYS)).unwrap_err().kind(),
         ErrorKind::LimitExceeded
@@ -180,7 +179,7 @@ fn errors_change_nothing_and_list_what_is_valid() {
     {
         assert!(composer.set_option(name, value).unwrap_err().to_string().contains(valid));
     }
-    assert_eq!(page(&mut composer, 9), before);
+    assert_eq!(texts(&mut composer, 9), before);
 }
 
 fn random_keys(rng: &mut Rng) -> String {
@@ -224,7 +223,7 @@ fn edits_give_the_candidates_of_typing_afresh() {
             fresh.set_context(&String::from_iter(
                 selections.iter().map(|selection| &selection.0[..]),
             ));
-            assert_eq!(page(&mut composer, 12), page(&mut fresh, 12), "seed {seed}");
+            assert_eq!(texts(&mut composer, 12), texts(&mut fresh, 12), "seed {seed}");
         }
     }
 }
@@ -248,5 +247,24 @@ fn no_keys_are_a_dead_end_and_none_are_lost() {
                 >= keys.chars().filter(is_kept).count(),
             "{keys}"
         );
+    }
+}
+
+#[test]
+fn converting_a_line_leaves_punctuation_as_it_was() {
+    let mut composer = typed("");
+    composer.set_context("3");
+    composer.convert_line("ni, hao").unwrap();
+    assert_eq!(composer.punctuate('.'), None);
+}
+
+#[test]
+fn a_text_with_no_reading_has_its_keys_for_pinyin() {
+    for (keys, text, pinyin) in
+        [("v12", "十二", "v12"), ("KTVla", "KTV", "KTV"), ("kubern", "Kubernetes", "kubern")]
+    {
+        let composer = &mut typed(keys);
+        let index = position(composer, text);
+        assert_eq!(composer.details(index).unwrap().pinyin.as_str(), pinyin);
     }
 }

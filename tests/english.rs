@@ -1,6 +1,9 @@
 //! English among Chinese: what is offered, what is learned, and what is never kept.
 #![cfg(feature = "builtin-model")]
 
+mod common;
+
+use common::page;
 use yinzi::user::UserStore;
 use yinzi::{Composer, Model};
 
@@ -8,12 +11,6 @@ fn composer(store: Option<&UserStore>) -> Composer {
     let mut composer = Composer::new(&Model::builtin().unwrap());
     composer.set_user(store);
     composer
-}
-
-fn page(composer: &mut Composer, keys: &str, size: usize) -> Vec<String> {
-    composer.reset();
-    composer.type_keys(keys).unwrap();
-    (0..size).map_while(|index| Some(composer.candidate(index)?.text().to_string())).collect()
 }
 
 fn pick(composer: &mut Composer, keys: &str, text: &str) {

@@ -1,10 +1,10 @@
 //! The keypad and zhuyin, in the composer, the session and the command.
 #![cfg(all(feature = "cli", feature = "builtin-model"))]
 
+mod common;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
-use std::io::Write;
-use std::process::{Command, Stdio};
 use yinzi::session::{Key, Session};
 use yinzi::user::UserStore;
 use yinzi::{Composer, Model};
@@ -45,13 +45,7 @@ fn digits(letters: &str) -> String {
 }
 
 fn yinzi(arguments: &[&str], input: &str) -> Vec<String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_yinzi"));
-    let command = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success());
-    String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
+    common::command::printed(arguments, input).lines().map(str::to_owned).collect()
 }
 
 /// Checks the line that `command` prints for each input.
@@ -299,6 +293,7 @@ fn press_prints_a_phrase_of_several_lines_on_one() {
     let path = folder.path().join("user.db");
     let store = path.to_str().unwrap();
     yinzi(&["user", "--store", store, "phrase", "add", "qm", "此致\n敬礼"], "");
+    assert_eq!(yinzi(&["convert", "--user", store, "qm"], ""), ["此致\\n敬礼"]);
     let printed = yinzi(&["press", "--user", store, "qm{space}", "xiexie{space}"], "");
     assert_eq!(printed, ["此致{Return}敬礼", "谢谢"]);
 }
@@ -342,5 +337,12 @@ fn eval_types_on_both_keyboards() {
             ["eval", "--json", path.to_str().unwrap()].into_iter().chain(flags.split(' '));
         let report: Value = yinzi(&Vec::from_iter(arguments), "")[0].parse().unwrap();
         assert_eq!(report["errors"][0]["keys"], keys, "{flags}");
+    }
+}
+
+#[test]
+fn a_tone_after_a_symbol_that_has_no_reading_is_no_text() {
+    for (keys, text) in [(",3", ","), ("su3,4", "你,"), (",3su3", ",你")] {
+        assert_eq!(first(&mut composer("zhuyin", keys)), text);
     }
 }

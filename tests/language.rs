@@ -1,6 +1,9 @@
 //! What the built-in model knows beside words: names, tones, Traditional forms and what comes next.
 #![cfg(all(feature = "builtin-model", feature = "traditional"))]
 
+mod common;
+
+use common::page;
 use yinzi::composer::CandidateKind;
 use yinzi::user::{Import, ImportOptions, UserStore};
 use yinzi::{Composer, ErrorKind, Model, ToneStyle};
@@ -10,12 +13,6 @@ fn composer(script: &str, store: Option<&UserStore>) -> Composer {
     composer.set_option("script", script).unwrap();
     composer.set_user(store);
     composer
-}
-
-fn page(composer: &mut Composer, keys: &str, size: usize) -> Vec<String> {
-    composer.reset();
-    composer.type_keys(keys).unwrap();
-    (0..size).map_while(|index| Some(composer.candidate(index)?.text().to_string())).collect()
 }
 
 fn best(composer: &mut Composer, keys: &str) -> String {

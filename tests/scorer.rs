@@ -1,5 +1,7 @@
 //! The sentence scorer, through its public API.
 
+mod common;
+
 use proptest::prelude::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -504,11 +506,7 @@ fn a_corpus_file_can_spill_be_cancelled_or_be_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(2000)
-    })]
+    #![proptest_config(common::seeded::seeded(2000))]
 
     #[test]
     fn a_garbled_arpa_file_is_refused_or_gives_numbers(

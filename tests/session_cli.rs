@@ -1,19 +1,15 @@
 //! `yinzi press` and `yinzi serve`, run as a user runs them.
 #![cfg(all(feature = "cli", feature = "builtin-model"))]
 
+mod common;
+
+use common::command::{printed, run, spawn};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
-
-fn yinzi(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_yinzi"));
-    command.args(arguments);
-    command
-}
 
 fn press(arguments: &[&str]) -> Result<String, String> {
-    let output = yinzi(&["press"]).args(arguments).output().unwrap();
+    let output = run(&[&["press"], arguments].concat(), "");
     let text = |bytes| String::from_utf8(bytes).unwrap();
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
 }
@@ -56,8 +52,14 @@ fn press_takes_options_and_names_a_bad_key() {
 }
 
 #[test]
+fn press_reads_standard_input_in_the_encoding_that_is_named() {
+    let in_gbk = encoding_rs::GBK.encode("他说nihao{space}\n").0;
+    assert_eq!(printed(&["press", "--encoding", "gbk"], in_gbk), "他说你好\n");
+}
+
+#[test]
 fn serve_answers_each_line_and_outlasts_bad_ones() {
-    let mut child = yinzi(&["serve"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = spawn(&["serve"]);
     let mut input = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut send = |line: &[u8]| -> Value {

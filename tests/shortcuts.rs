@@ -1,6 +1,8 @@
 //! Symbols, dates, numbers and components, by key presses, with tables from a few rows.
 #![cfg(all(feature = "builtin-model", feature = "train", feature = "traditional"))]
 
+mod common;
+
 use fastrand::Rng;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -63,8 +65,7 @@ impl Typist {
     fn list(&mut self, keys: &str, count: usize) -> Vec<String> {
         self.0.reset();
         assert_eq!(self.press(keys), "", "{keys}");
-        let composer = self.0.composer();
-        (0..count).map_while(|at| Some(composer.candidate(at)?.text().to_string())).collect()
+        common::texts(self.0.composer(), count)
     }
 
     fn first(&mut self, keys: &str) -> String {
@@ -426,6 +427,20 @@ fn the_default_model_has_the_tables() {
     for (keys, text) in [("umumumu", "森"), ("ubaogaitoumu", "宋"), ("zhe`ji", "喆")] {
         assert_eq!(typist.first(keys), text);
     }
+}
+
+#[test]
+fn after_one_syllable_a_symbol_comes_before_its_word_only_at_the_end_of_a_page() {
+    let composer = &mut yinzi::Composer::new(&Model::builtin().unwrap());
+    let mut early = Vec::new();
+    for keys in ["shi", "yi", "hu", "ji", "yu"] {
+        common::page(composer, keys, 0);
+        early.extend((0..20).filter(|&place| {
+            let candidate = composer.candidate(place).unwrap();
+            candidate.kind() == CandidateKind::Symbol && candidate.comment().is_some()
+        }));
+    }
+    assert!(early.contains(&9) && early.iter().all(|place| place % 5 == 4), "{early:?}");
 }
 
 /// Presses random pieces of shortcuts, and reads all that a host could.

@@ -1,10 +1,7 @@
 //! The keys as typed. If they are no clean pinyin, they may be a name or an English word.
 
-use super::{Candidate, Query, Source};
+use super::{Candidate, Query, Source, UNSCORED_PENALTY};
 use crate::spelling::find_addresses;
-
-/// They have no score of their own, and get that of the candidate before them, less this.
-const PENALTY: f32 = 1.0;
 
 #[derive(Default)]
 pub(super) struct AsTyped {
@@ -24,7 +21,8 @@ impl Source for AsTyped {
         let is_unclean = |best: &Candidate| best.steps().any(|step| lattice.is_irregular(step));
         let is_wanted = listed.first().is_none_or(is_unclean);
         if is_wanted {
-            draft.set_keys(query, listed.last().map_or(0.0, |last| last.score() - PENALTY));
+            draft
+                .set_keys(query, listed.last().map_or(0.0, |last| last.score() - UNSCORED_PENALTY));
         }
         is_wanted
     }

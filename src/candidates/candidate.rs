@@ -1,12 +1,9 @@
 //! One entry of the candidate list.
 
-use super::{Query, Text};
-use crate::decoder::{Arc, Glyph, Lattice, Step, is_separator};
+use super::{Query, Text, UNSCORED_PENALTY, past_separators};
+use crate::decoder::{Arc, Glyph, Lattice, Step};
 use crate::lexicon::{Lexicon, WordKey};
 use std::ops::Range;
-
-/// A text that is not in the lattice gets the score of the candidate before it, less this.
-const UNSCORED_PENALTY: f32 = 1.0;
 
 /// Where a candidate comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,7 +74,8 @@ pub(crate) enum Origin {
 
 /// How a candidate reads the keys.
 pub struct Details {
-    /// Its full, corrected pinyin, with spaces between syllables.
+    /// Its full, corrected pinyin, with spaces between syllables. A text that has no reading, such
+    /// as an emoji or a date, has its keys here.
     pub pinyin: Text,
     /// Whether it corrects a typing mistake.
     pub is_correction: bool,
@@ -191,17 +189,16 @@ impl Candidate {
         let (keys, last) = (lattice.keys(), self.steps().next_back());
         let read = last.map_or(0, |step| lattice.keys_of(step).end);
         let end = match kind {
-            CandidateKind::Word => {
-                read + keys[read..].iter().take_while(|&&key| is_separator(key)).count()
-            }
+            CandidateKind::Word => past_separators(keys, read),
             _ => keys.len(),
         };
         let mut text = std::mem::take(&mut self.text);
         text.rewrite(|text| {
             self.steps().for_each(|step| lattice.push_text(lexicon, step, text));
-            // After letters left as typed, a separator splits no syllables, so it is text too.
-            if last.is_none_or(|step| lattice.is_literal(step)) {
-                text.extend(keys[read..end].iter().map(|&key| char::from(key)));
+            // After letters left as typed, a separator splits no syllables, so it is text too. On
+            // the keypad and in zhuyin it stands for a split or a tone, which never is.
+            if last.is_none_or(|step| lattice.is_literal(step) && !lattice.spells_with_digits) {
+                text.extend(query.typed[read..end].iter().map(|&key| char::from(key)));
             }
         });
         self.comment.clear();
@@ -228,13 +225,16 @@ impl Candidate {
             let typed = lattice.keys().iter().zip(0..);
             words.extend(typed.map(|(&key, at)| vec![Glyph::unread(key.into(), at..at + 1)]));
         }
-        if words.is_empty() {
-            let keys =
-                |at| if at == 0 { 0..self.keys.len() } else { self.keys.len()..self.keys.len() };
-            let text = self.text.chars().enumerate();
-            words.push(text.map(|(at, character)| Glyph::unread(character, keys(at))).collect());
+        if !words.is_empty() {
+            return self.details_of(words);
         }
-        self.details_of(words)
+        // The text is no reading of the keys, so its first character stands for them all.
+        let count = self.keys.len();
+        let glyph =
+            |(at, character)| Glyph::unread(character, if at == 0 { 0 } else { count }..count);
+        let details = self.details_of(vec![self.text.chars().enumerate().map(glyph).collect()]);
+        let keys = String::from_utf8_lossy(&lattice.keys()[..count]);
+        Details { pinyin: keys.trim_end_matches([' ', '\'']).to_owned().into(), ..details }
     }
 
     fn details_of(&self, mut words: Vec<Vec<Glyph>>) -> Details {

@@ -1,8 +1,9 @@
 //! Matching keys against the names of components.
 
-use crate::decoder::is_separator;
+use super::past_separators;
 use crate::lexicon::{CharacterId, Components};
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Syllable, pack_keys};
+use rustc_hash::FxHashMap;
 
 /// A set of offsets in the keys, a bit for each.
 pub(super) type Ends = u64;
@@ -17,6 +18,8 @@ pub(super) struct NameKeys<'a> {
     count: usize,
     /// For each offset and each syllable, where the keys that spell it end.
     ends: Vec<[Ends; Syllable::COUNT]>,
+    /// What [`part`](Self::part) gave for its arguments. Many characters share a component.
+    known_parts: FxHashMap<(CharacterId, Ends, u32), Ends>,
 }
 
 impl<'a> NameKeys<'a> {
@@ -26,7 +29,7 @@ impl<'a> NameKeys<'a> {
         let mut ends = vec![[0; Syllable::COUNT]; keys.len()];
         for (start, ends) in ends.iter_mut().enumerate() {
             for end in start + 1..=keys.len().min(start + MAX_SYLLABLE_KEYS) {
-                let next = end + keys[end..].iter().take_while(|&&key| is_separator(key)).count();
+                let next = past_separators(keys, end);
                 for spelling in speller.meanings(pack_keys(&keys[start..end])) {
                     let bit = match (spelling.deviation, spelling.extent) {
                         (Deviation::None | Deviation::Fuzzy, Extent::Whole) => 1 << next,
@@ -37,7 +40,7 @@ impl<'a> NameKeys<'a> {
                 }
             }
         }
-        Self { table, count: keys.len(), ends }
+        Self { table, count: keys.len(), ends, known_parts: FxHashMap::default() }
     }
 
     /// The end of all the keys.
@@ -86,13 +89,12 @@ impl<'a> NameKeys<'a> {
 
     /// Where the names of all the components of `id` end, from each of `starts`. A component may be
     /// given by its own components, down to `depth` more levels.
-    pub fn split(&self, id: CharacterId, starts: Ends, depth: u32) -> Ends {
+    pub fn split(&mut self, id: CharacterId, starts: Ends, depth: u32) -> Ends {
         let mut all = 0;
         for split in self.table.splits(id) {
             let mut ends = starts;
             for part in split {
-                let by_parts = if depth > 0 { self.split(part, ends, depth - 1) } else { 0 };
-                ends = self.component(part, ends) | by_parts;
+                ends = self.part(part, ends, depth);
                 if ends == 0 || ends == UNFINISHED {
                     break;
                 }
@@ -100,5 +102,16 @@ impl<'a> NameKeys<'a> {
             all |= ends;
         }
         all
+    }
+
+    /// Like [`component`](Self::component), where `id` may also be given by its own components.
+    fn part(&mut self, id: CharacterId, starts: Ends, depth: u32) -> Ends {
+        if let Some(&ends) = self.known_parts.get(&(id, starts, depth)) {
+            return ends;
+        }
+        let by_parts = if depth > 0 { self.split(id, starts, depth - 1) } else { 0 };
+        let ends = self.component(id, starts) | by_parts;
+        self.known_parts.insert((id, starts, depth), ends);
+        ends
     }
 }

@@ -26,14 +26,16 @@ impl Composed {
     fn start(&mut self, query: &Query, table: &Components) {
         let keys = after_prefix(b'u', query.typed, query.scorer.speller);
         let Some(keys) = keys.filter(|keys| (1..=MAX_KEYS).contains(&keys.len())) else { return };
-        let keys = NameKeys::new(table, query.scorer.speller, keys);
+        let mut keys = NameKeys::new(table, query.scorer.speller, keys);
         if !keys.are_pinyin() {
             return;
         }
         let (mut whole, mut unfinished) = (Vec::new(), Vec::new());
-        for id in table.ids().filter(|&id| table.readings(id).next().is_some()) {
+        for id in table.ids() {
             let ends = keys.split(id, 1, DEPTH);
-            if ends & keys.whole() != 0 {
+            if ends == 0 || table.readings(id).next().is_none() {
+                continue;
+            } else if ends & keys.whole() != 0 {
                 whole.push(id);
             } else if ends & UNFINISHED != 0 && unfinished.len() < MAX_UNFINISHED {
                 unfinished.push(id);

@@ -1,6 +1,6 @@
 //! English beside the conversions: usual capitals, the word that the keys spell, and completions.
 
-use super::{Candidate, CandidateKind, END_OF_FIRST_PAGE, PAGE, Query, Source};
+use super::{Candidate, CandidateKind, END_OF_FIRST_PAGE, PAGE, Query, Source, UNSCORED_PENALTY};
 use crate::decoder::{Letters, PathScorer, Ranked, Trie};
 use crate::lexicon::Capitals;
 use crate::spelling::Syllable;
@@ -17,8 +17,6 @@ const COMMON_PAIR: f32 = -3.6;
 const COMPLETIONS: usize = 2;
 /// The most places in the tries that are opened in search of completions.
 const MAX_COMPLETION_STEPS: usize = 64;
-/// These candidates have no score of their own, and get that of the one before them, less this.
-const PENALTY: f32 = 1.0;
 
 #[derive(Default)]
 pub(super) struct English {
@@ -58,7 +56,7 @@ impl Source for English {
 
     fn propose_last(&mut self, query: &mut Query, draft: &mut Candidate) -> bool {
         let Some((_, text)) = self.waiting.pop() else { return false };
-        draft.set_keys(query, self.score - PENALTY);
+        draft.set_keys(query, self.score - UNSCORED_PENALTY);
         (draft.text, draft.kind) = (text.into(), CandidateKind::English);
         true
     }

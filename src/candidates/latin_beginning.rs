@@ -1,8 +1,7 @@
 //! The letters and digits that the best conversion begins with, so that the user can select them
 //! and choose among the words after.
 
-use super::{Candidate, CandidateKind, Query, Source};
-use crate::decoder::is_separator;
+use super::{Candidate, CandidateKind, Query, Source, past_separators};
 
 #[derive(Default)]
 pub(super) struct LatinBeginning {
@@ -26,8 +25,7 @@ impl Source for LatinBeginning {
         let steps = best.steps().take(count);
         let text = String::from_iter(steps.flat_map(|it| lattice.text(query.scorer.lexicon(), it)));
         let end = lattice.keys_of(best.arcs[count - 1].step).end;
-        let gap = lattice.keys()[end..].iter().take_while(|&&key| is_separator(key)).count();
-        draft.set_text(query, CandidateKind::Word, &text, end + gap);
+        draft.set_text(query, CandidateKind::Word, &text, past_separators(lattice.keys(), end));
         true
     }
 }

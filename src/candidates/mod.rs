@@ -36,7 +36,7 @@ pub(crate) use prediction::predict;
 pub(crate) use sentences::SentenceCount;
 pub use text::Text;
 
-use crate::decoder::{PathScorer, Rescored, Search};
+use crate::decoder::{PathScorer, Rescored, Search, is_separator};
 use crate::lexicon::Components;
 use crate::script::{Forms, Script};
 use crate::spelling::Speller;
@@ -45,6 +45,8 @@ use std::ops::Range;
 /// The usual size of a page. Sources that add to the words share out each page's places with them.
 const PAGE: usize = 5;
 const END_OF_FIRST_PAGE: usize = PAGE - 1;
+/// A text that the search did not score gets the score of the candidate before it, less this.
+const UNSCORED_PENALTY: f32 = 1.0;
 
 /// The options that shape the list.
 #[derive(Clone, Copy)]
@@ -119,6 +121,12 @@ fn after_prefix<'a>(letter: u8, keys: &'a [u8], speller: &Speller) -> Option<&'a
         Some(layout) if layout.has_digits() => None,
         Some(_) => keys.strip_prefix(&[letter.to_ascii_uppercase()]),
     }
+}
+
+/// The offset after any separators that begin at `offset`. A candidate consumes those too.
+#[inline]
+fn past_separators(keys: &[u8], offset: usize) -> usize {
+    offset + keys[offset..].iter().take_while(|&&key| is_separator(key)).count()
 }
 
 /// One kind of candidate.
@@ -218,7 +226,7 @@ impl Candidates {
             let (listed, [draft, ..]) = self.items.split_at_mut(self.count) else { return };
             let phrases = listed.iter().take_while(|it| it.is_bare_phrase()).count();
             let is_proposed = sources.iter_mut().any(|source| {
-                let first = if source.counts_phrases() { 0 } else { phrases };
+                let first = if phrases == 0 || source.counts_phrases() { 0 } else { phrases };
                 source.propose(query, &listed[first..], draft)
             });
             if !is_proposed && !sources.iter_mut().any(|it| it.propose_last(query, draft)) {

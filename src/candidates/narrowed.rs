@@ -6,8 +6,8 @@ use super::candidate::Origin;
 use super::in_script::InScript;
 use super::narrowing::{Fit, homophones_with};
 use super::sentences::Sentences;
-use super::{Candidate, CandidateKind, Filter, PAGE, Query, Source};
-use crate::decoder::{Glyph, is_separator};
+use super::{Candidate, CandidateKind, Filter, PAGE, Query, Source, past_separators};
+use crate::decoder::Glyph;
 use crate::spelling::Syllable;
 use std::ops::Range;
 
@@ -120,8 +120,7 @@ impl Narrowed {
             (Draft::First(..), Some(only)) => only.glyph.keys.end,
             _ => keys.len(),
         };
-        let end = read + keys[read..].iter().take_while(|&&key| is_separator(key)).count();
-        draft.set_text(query, CandidateKind::Composed, &text, end);
+        draft.set_text(query, CandidateKind::Composed, &text, past_separators(keys, read));
         let words = characters.chunk_by(|a, b| a.word == b.word);
         draft.set_words(words.map(|it| it.iter().map(|it| it.glyph.clone()).collect()).collect());
         match next {

@@ -53,9 +53,9 @@ fn forms_of(number: &str) -> Vec<String> {
     }
     let (plain, financial) = (Numerals::PLAIN, Numerals::FINANCIAL);
     let digits = unsigned.trim_end_matches('.');
-    let mut forms = Vec::from_iter([Numerals::YEARS, plain, financial].map(|it| it.digits(digits)));
+    let mut forms =
+        Vec::from_iter([&Numerals::YEARS, &plain, &financial].map(|it| it.digits(digits)));
     if let Some(value) = whole.parse().ok().filter(|_| whole.len() <= Numerals::MAX_DIGITS) {
-        let (plain, financial) = (Numerals::PLAIN, Numerals::FINANCIAL);
         let read = [plain.decimal(value, fraction), financial.decimal(value, fraction)];
         let amounts = [financial, plain].into_iter().flat_map(|it| it.amount(value, fraction));
         forms.push(spoken(&read[0]));

@@ -95,7 +95,6 @@ pub(super) fn traditional(character: char) -> char {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     /// Reads a number as a person would: a digit times its unit, and groups times theirs.
     fn value_of(numerals: &Numerals, text: &str) -> u64 {
@@ -134,12 +133,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 4096,
-            rng_seed: RngSeed::Fixed(14),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded::seeded(4096))]
 
         #[test]
         fn a_number_is_read_back_and_has_its_zeros(number in numbers()) {

@@ -13,7 +13,8 @@ const ON_FIRST_PAGE: usize = 2;
 const ON_LATER_PAGE: usize = 4;
 /// The same for the second page and later ones, after one syllable or an abbreviation.
 const ON_CROWDED_PAGES: [usize; 2] = [3, 1];
-/// A symbol waits for its word until this place.
+/// A symbol waits for its word until this place. After one syllable or an abbreviation, where it
+/// would displace commoner words, it then takes only a page's last place.
 const LAST_WAIT: usize = 2 * PAGE - 3;
 /// Homophones within this of the commonest, in log10 units, go before any symbol.
 const RIVAL_MARGIN: f32 = 2.0;
@@ -194,12 +195,13 @@ impl Source for Symbols {
             count_rivals(query, &self.offers.reading)
         });
         let (place, page) = (listed.len(), listed.len() / PAGE);
+        let is_crowded = self.offers.reading.syllables.len() < 2;
         let has_room = match page {
             0 => {
                 let symbols = listed.iter().filter(|it| it.kind == CandidateKind::Symbol);
                 place >= rivals && symbols.count() < ON_FIRST_PAGE
             }
-            _ if self.offers.reading.syllables.len() > 1 => place % PAGE >= PAGE - ON_LATER_PAGE,
+            _ if !is_crowded => place % PAGE >= PAGE - ON_LATER_PAGE,
             _ => place % PAGE >= PAGE - ON_CROWDED_PAGES[usize::from(page > 1)],
         };
         // Every key press reads the first page, and most need no look-up for it.
@@ -211,10 +213,11 @@ impl Source for Symbols {
         if page > 0 || may_have_picks {
             self.add_unlisted(query, table);
         }
+        let may_lead_word = place >= LAST_WAIT && (!is_crowded || place % PAGE == PAGE - 1);
         let offer = self.offers.take(|offer| match offer.is_word_listed {
             _ if offer.picked.is_some() && (offer.is_word_listed || place + 1 >= PAGE) => true,
             true => has_room && (offer.is_named || page > 0),
-            false => has_room && offer.is_named && place >= LAST_WAIT,
+            false => has_room && offer.is_named && may_lead_word,
         });
         offer.is_some_and(|offer| offer.write(query, draft))
     }

@@ -46,6 +46,7 @@ pub(super) fn candidate_kind(kind: CandidateKind) -> YinziCandidateKind {
 #[repr(C)]
 pub struct YinziCandidateInfo {
     /// Its full, corrected pinyin, with spaces between the syllables, lent until the next change.
+    /// A text that has no reading, such as an emoji or a date, has its keys here.
     pub pinyin: Lent,
     /// The model's score, in log10 units. It compares only candidates for the same keys.
     pub score: f64,
@@ -187,7 +188,7 @@ pub extern "C" fn yinzi_composer_commit(
     })
 }
 
-/// Like yinzi_composer_commit(), but leaves the rest as typed, and teaches nothing.
+/// Like yinzi_composer_commit(), but leaves the rest as typed, and teaches only English words.
 /// The text is lent until the next commit or reset. One thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_composer_commit_raw(

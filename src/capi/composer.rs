@@ -118,14 +118,18 @@ pub extern "C" fn yinzi_composer_free(composer: Option<Box<YinziComposer>>) {
 
 /// Sets an option. The input stays, and is converted again. The first value is the default:
 ///
-///   sentences    auto, or 1 to 100: how many conversions of the whole input lead the list
-///   layout       full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou, t9, zhuyin
-///   layout_file  the path of a custom double-pinyin layout
-///   fuzzy        none, or pairs such as z-zh,l-n,in-ing
-///   typos        on, off
-///   script       simplified, traditional, taiwan, hongkong
-///   private      off, on: learn nothing and keep no context. Turning it off drops the input
-///   features     all, dense, words: for measuring what each part of the model adds
+///   sentences     auto, or 1 to 100: how many conversions of the whole input lead the list
+///   layout        full, xiaohe, ziranma, microsoft, abc, ziguang, jiajia, sogou, t9, zhuyin
+///   layout_file   the path of a custom double-pinyin layout
+///   fuzzy         none, or pairs such as z-zh,l-n,in-ing
+///   typos         on, off
+///   script        simplified, traditional, taiwan, hongkong
+///   latin_spaces  off, on: put a space between Chinese and a Latin word
+///   private       off, on: learn nothing and keep no context. Turning it off drops the input
+///   features      all, dense, words: for measuring what each part of the model adds
+///
+/// These are on or off, and each offers a kind of candidate: english, emoji, dates, numbers,
+/// components and phrases.
 ///
 /// An unknown name or value gets a message that lists the valid ones. One thread at a time.
 #[unsafe(no_mangle)]
@@ -177,7 +181,7 @@ pub extern "C" fn yinzi_composer_append_context(
     })
 }
 
-/// The context, in Simplified characters, lent until the next change. One thread at a time.
+/// The context, as it was given or shown, lent until the next change. One thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_composer_context(
     composer: Option<&mut YinziComposer>,

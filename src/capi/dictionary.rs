@@ -68,7 +68,7 @@ pub extern "C" fn yinzi_user_import(
     })
 }
 
-/// Maps a saved dictionary, or compiles in memory any list that yinzi_user_import() reads, with the
+/// Opens a saved dictionary, or compiles in memory any list that yinzi_user_import() reads, with the
 /// same `model`, `options` and `report`. Nothing is written.
 ///
 /// Free the result with yinzi_dictionary_free(). Any thread.

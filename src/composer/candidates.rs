@@ -18,7 +18,7 @@ impl Composer {
             let typed = &self.keys.as_bytes()[offset..self.converted_end()];
             let (narrowings, clock) = (&self.narrowings[..], self.clock.as_ref());
             let (scorer, search) = (self.setting.scorer(), &mut self.search);
-            let rescored = self.second_pass.as_ref().and_then(|pass| pass.scores());
+            let rescored = self.second_pass.scores();
             let query = &mut Query {
                 scorer,
                 search,

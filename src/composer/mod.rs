@@ -6,6 +6,7 @@ mod editing;
 mod english;
 mod keyboard;
 mod latin;
+mod latin_spaces;
 mod learning;
 pub(crate) mod options;
 mod phrases;
@@ -28,7 +29,7 @@ use crate::candidates::{Candidates, predict};
 use crate::crf::Model;
 use crate::decoder::{Context, Marginals, PathScorer, Search};
 use crate::lexicon::{GivenTone, WordKey};
-use crate::rerank::SecondPass;
+use crate::rerank::{Reranker, SecondPass};
 use crate::spelling::Punctuator;
 use learning::Learning;
 use options::Options;
@@ -65,7 +66,7 @@ pub struct Composer {
     narrowings: Vec<std::ops::Range<usize>>,
     clock: Option<Clock>,
     search: Search,
-    second_pass: Option<SecondPass>,
+    second_pass: SecondPass,
     candidates: Candidates,
     marginals: Marginals,
     /// Whether `marginals` are those of the present lattice.
@@ -88,7 +89,7 @@ struct Setting {
     /// The tones of the keys, while a line that has some is converted.
     tones: Vec<Option<GivenTone>>,
     input: keyboard::SearchInput,
-    is_reranked: bool,
+    reranker: Option<Reranker>,
 }
 
 /// How much has to be worked out again. Each level includes those before it.
@@ -103,11 +104,11 @@ enum Stale {
 
 impl Setting {
     fn scorer(&self) -> PathScorer<'_> {
-        let Self { model, options, context, learning, tones, input, is_reranked } = self;
+        let Self { model, options, context, learning, tones, input, reranker } = self;
         let mut scorer =
             PathScorer::new(model.parts(), &options.speller, context, options.features);
         scorer.beam = options.list.sentences.widen(scorer.beam);
-        if *is_reranked {
+        if reranker.is_some() {
             scorer.beam = SecondPass::widen(scorer.beam);
         }
         scorer.tones = tones;
@@ -121,7 +122,7 @@ impl Setting {
 impl Composer {
     /// A composer with the default options.
     pub fn new(model: &Model) -> Self {
-        let (options, context, learning, tones, is_reranked) = Default::default();
+        let (options, context, learning, tones, input) = Default::default();
         Self {
             setting: Setting {
                 model: model.clone(),
@@ -129,8 +130,8 @@ impl Composer {
                 context,
                 learning,
                 tones,
-                input: Default::default(),
-                is_reranked,
+                input,
+                reranker: None,
             },
             context_text: String::new(),
             follows_digit: false,
@@ -141,7 +142,7 @@ impl Composer {
             narrowings: Vec::new(),
             clock: None,
             search: Search::default(),
-            second_pass: None,
+            second_pass: SecondPass::default(),
             candidates: Candidates::default(),
             marginals: Marginals::default(),
             has_marginals: false,
@@ -298,12 +299,12 @@ impl Composer {
             let selected = self.selections.iter().flat_map(Selection::characters);
             let before = String::from_iter(self.simplified_context().chars().chain(selected));
             self.setting.context = Context::new(self.setting.model.lexicon(), &before);
-            self.second_pass.iter_mut().for_each(|pass| pass.set_context(&before));
+            self.second_pass.set_context(before);
         }
         if self.stale >= Stale::Lattice {
             self.setting.learning.renew_view(&self.setting.model, self.setting.options.list.script);
             self.search.reset();
-            self.second_pass.iter_mut().for_each(SecondPass::reset);
+            self.second_pass.reset();
             self.predictions = None;
         }
         let keys = self.selected_keys()..self.converted_end();
@@ -311,8 +312,8 @@ impl Composer {
             self.renew_input(keys.clone());
             self.hide_narrowings(keys);
             self.search.update(&self.setting.scorer(), &self.setting.input.keys);
-            if let Some(pass) = &mut self.second_pass {
-                pass.update(&self.setting.scorer(), self.search.lattice());
+            if let Some(reranker) = &self.setting.reranker {
+                self.second_pass.update(reranker, &self.setting.scorer(), self.search.lattice());
             }
             self.candidates.restart();
             self.has_marginals = false;

@@ -138,8 +138,7 @@ impl Composer {
     }
 
     fn typed_glyph(&self, at: usize) -> Glyph {
-        let character = char::from(self.keys.as_bytes()[at]);
-        Glyph { character, syllable: None, keys: at..at + 1, is_corrected: false }
+        Glyph::unread(self.keys.as_bytes()[at].into(), at..at + 1)
     }
 
     fn selection(&mut self, index: usize) -> Result<Selection> {
@@ -215,7 +214,7 @@ impl Composer {
             );
         });
         if self.setting.options.list.latin_spaces {
-            let spaced = super::english::spaced(&self.context_text, &self.committed);
+            let spaced = super::latin_spaces::spaced(&self.context_text, &self.committed);
             self.committed = String::from_iter(spaced.map(|(character, _)| character)).into();
         }
         self.extend_context(&self.committed.clone());

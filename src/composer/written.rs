@@ -71,7 +71,7 @@ impl Conversion {
     }
 
     fn add_latin_spaces(&mut self) {
-        let spaced = Vec::from_iter(super::english::spaced("", &self.text));
+        let spaced = Vec::from_iter(super::latin_spaces::spaced("", &self.text));
         self.text = spaced.iter().map(|(character, _)| character).collect();
         if let Some(Analysis { character_probabilities: all, .. }) = &mut self.analysis {
             let mut own = take(all).into_iter();
@@ -123,7 +123,7 @@ impl Composer {
                 format!("more than {MAX_KEYS} keys of pinyin with no punctuation between");
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        let (count, context) = (count.max(1), self.context_text.clone());
+        let (count, context) = (count.max(1), (self.context_text.clone(), self.follows_digit));
         let input = (take(&mut self.keys), take(&mut self.cursor), take(&mut self.selections));
         let syllables = take(&mut self.syllables);
         if !input.2.is_empty() {
@@ -152,7 +152,7 @@ impl Composer {
             })
             .collect();
         (self.keys, self.cursor, self.selections) = input;
-        (self.context_text, self.syllables) = (context, syllables);
+        ((self.context_text, self.follows_digit), self.syllables) = (context, syllables);
         self.setting.options.list.numbers = writes_numbers;
         self.setting.tones.clear();
         self.invalidate(Stale::Context);

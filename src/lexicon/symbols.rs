@@ -6,6 +6,7 @@ use crate::file::{Array, Container, ContainerWriter};
 
 /// An index row is a hash, and below it the offset of a line in this many bits.
 const OFFSET_BITS: u32 = 28;
+const HASH_BITS: u32 = u64::BITS - OFFSET_BITS;
 
 /// A word and its symbols, which are best first and separated by spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +93,7 @@ impl Symbols {
     }
 
     fn find<'a>(&'a self, index: &'a [u64], key: WordKey) -> impl Iterator<Item = Naming<'a>> {
-        let rest = &index[index.partition_point(|row| row >> OFFSET_BITS < hash(key))..];
+        let rest = &index[rows_before(index, hash(key))..];
         let rows = rest.iter().take_while(move |&row| row >> OFFSET_BITS == hash(key));
         rows.filter_map(|row| self.line((row % (1 << OFFSET_BITS)) as usize))
     }
@@ -107,4 +108,46 @@ impl Symbols {
 
 fn hash(key: WordKey) -> u64 {
     key.bits() >> OFFSET_BITS
+}
+
+/// How many rows of `index` have a hash below `hash`.
+///
+/// Most key presses ask, and a binary search would miss the cache at nearly every step. Hashes are
+/// spread evenly, so interpolation comes within a few rows.
+fn rows_before(index: &[u64], hash: u64) -> usize {
+    const CORRECTIONS: usize = 2;
+    const REACH: usize = 8;
+    let rows_from = |other: u64| {
+        (((i128::from(hash) - i128::from(other)) * index.len() as i128) >> HASH_BITS) as isize
+    };
+    let mut guess = rows_from(0).unsigned_abs();
+    for _ in 0..CORRECTIONS {
+        let Some(row) = index.get(guess) else { break };
+        guess = guess.saturating_add_signed(rows_from(row >> OFFSET_BITS)).min(index.len());
+    }
+    let is_before = |row: &&u64| *row >> OFFSET_BITS < hash;
+    let near = guess.saturating_sub(REACH)..index.len().min(guess + REACH);
+    let count = near.start + index[near.clone()].iter().filter(is_before).count();
+    let is_bracketed =
+        (count > near.start || count == 0) && (count < near.end || count == index.len());
+    if is_bracketed { count } else { index.partition_point(|row| is_before(&row)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn interpolation_agrees_with_counting_however_the_hashes_are_spread() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (length, skew) in [(0, 0), (1, 0), (20, 0), (3000, 0), (3000, 1), (3000, 30)] {
+            let mut index = Vec::from_iter((0..length).map(|_| random.u64(..) >> skew));
+            index.sort_unstable();
+            let others = (0..200).map(|_| random.u64(..)).chain([0, u64::MAX]);
+            for hash in index.iter().step_by(7).copied().chain(others).map(|it| it >> OFFSET_BITS) {
+                let expected = index.iter().filter(|&row| row >> OFFSET_BITS < hash).count();
+                assert_eq!(rows_before(&index, hash), expected);
+            }
+        }
+    }
 }

@@ -42,8 +42,9 @@ struct Answer {
     used_at: usize,
 }
 
+/// [`reset`](Self::reset) it before giving it another reranker.
+#[derive(Default)]
 pub(crate) struct SecondPass {
-    reranker: Reranker,
     /// The text before the keys.
     context: String,
     /// The keys that all below is for.
@@ -62,11 +63,6 @@ fn glyphs_of(scorer: &PathScorer, lattice: &Lattice, path: &[Arc]) -> Vec<Glyph>
 }
 
 impl SecondPass {
-    pub fn new(reranker: Reranker) -> Self {
-        let (context, keys, answers, verdicts, scores, stretches) = Default::default();
-        Self { reranker, context, keys, answers, verdicts, scores, stretches }
-    }
-
     pub fn widen(beam: Beam) -> Beam {
         let (states, shortlist, margin) = RIVAL_BEAM;
         Beam {
@@ -77,8 +73,8 @@ impl SecondPass {
         }
     }
 
-    pub fn set_context(&mut self, text: &str) {
-        Context::tail(text).clone_into(&mut self.context);
+    pub fn set_context(&mut self, text: String) {
+        self.context = text;
     }
 
     /// Forgets the lattice. Needed whenever the search is reset.
@@ -100,7 +96,7 @@ impl SecondPass {
     }
 
     /// Rescores the lattice, after its keys have changed.
-    pub fn update(&mut self, scorer: &PathScorer, lattice: &Lattice) {
+    pub fn update(&mut self, reranker: &Reranker, scorer: &PathScorer, lattice: &Lattice) {
         let same = self.keys.iter().zip(lattice.keys()).take_while(|(a, b)| a == b).count();
         lattice.keys().clone_into(&mut self.keys);
         self.answers.retain(|it| it.window.keys.end <= same && it.used_at + KEPT_KEYS > same);
@@ -110,14 +106,14 @@ impl SecondPass {
         let finished = self.best_path(scorer, lattice, End::Column(lattice.finished_keys(&best)));
         let mut verdicts = Vec::new();
         for (window, decided) in windows(&glyphs_of(scorer, lattice, &finished)) {
-            let all = self.answer(scorer, lattice, window).iter();
+            let all = self.answer(reranker, scorer, lattice, window).iter();
             verdicts.extend(all.filter(|it| decided.contains(&it.anchor())).cloned());
         }
         let is_taught = |arc: &Arc| {
             lattice.is_lifted(scorer, arc) || lattice.is_habit(scorer, arc, best.len() == 1)
         };
         let taught = Vec::from_iter(best.iter().copied().filter(is_taught));
-        self.keep(&glyphs_of(scorer, lattice, &taught), &mut verdicts);
+        keep(reranker, &glyphs_of(scorer, lattice, &taught), &mut verdicts);
 
         let agreed = self.verdicts.iter().zip(&verdicts).take_while(|(a, b)| a == b).count();
         let changed = [&self.verdicts, &verdicts].map(|all| all.get(agreed).map(Verdict::anchor));
@@ -126,14 +122,19 @@ impl SecondPass {
         let mut scores = std::mem::take(&mut self.scores);
         match self.verdicts.is_empty() {
             true => scores.clear(),
-            false => scores.update(lattice, kept, self.bonuses(scorer, lattice)),
+            false => scores.update(lattice, kept, self.bonuses(reranker, scorer, lattice)),
         }
         self.scores = scores;
     }
 
     /// What the second pass adds to the score of each word.
-    pub fn bonuses(&self, scorer: &PathScorer, lattice: &Lattice) -> impl FnMut(Step) -> f32 {
-        let (vocabulary, mut glyphs) = (&self.reranker.0.vocabulary, Vec::new());
+    pub fn bonuses(
+        &self,
+        reranker: &Reranker,
+        scorer: &PathScorer,
+        lattice: &Lattice,
+    ) -> impl FnMut(Step) -> f32 {
+        let (vocabulary, mut glyphs) = (&reranker.0.vocabulary, Vec::new());
         move |step| {
             glyphs.clear();
             lattice.push_glyphs(scorer.lexicon(), step, &mut glyphs);
@@ -142,8 +143,14 @@ impl SecondPass {
     }
 
     /// Computes the posteriors after both passes.
-    pub fn marginals(&self, scorer: &PathScorer, lattice: &mut Lattice, marginals: &mut Marginals) {
-        let sharpness = self.scores().map_or(1.0, |_| self.reranker.0.mixing.sharpness);
+    pub fn marginals(
+        &self,
+        reranker: &Reranker,
+        scorer: &PathScorer,
+        lattice: &mut Lattice,
+        marginals: &mut Marginals,
+    ) {
+        let sharpness = self.scores().map_or(1.0, |_| reranker.0.mixing.sharpness);
         self.scores.marginals(scorer, lattice, sharpness, marginals);
     }
 
@@ -154,15 +161,23 @@ impl SecondPass {
         path
     }
 
-    fn answer(&mut self, scorer: &PathScorer, lattice: &Lattice, window: Window) -> &[Verdict] {
+    fn answer(
+        &mut self,
+        reranker: &Reranker,
+        scorer: &PathScorer,
+        lattice: &Lattice,
+        window: Window,
+    ) -> &[Verdict] {
         let at = self.answers.iter().position(|answer| answer.window == window);
         let at = at.unwrap_or_else(|| {
             let rivals = self.rivals(scorer, lattice, &window.keys);
-            let parts = &self.reranker.0;
+            let parts = &reranker.0;
             let verdicts = match &rivals[..] {
-                [best, next, ..] if best.score - next.score <= parts.mixing.gate => {
-                    judge(parts, window.lead.as_deref().unwrap_or(&self.context), &rivals)
-                }
+                [best, next, ..] if best.score - next.score <= parts.mixing.gate => judge(
+                    parts,
+                    window.lead.as_deref().unwrap_or(Context::tail(&self.context)),
+                    &rivals,
+                ),
                 _ => Vec::new(),
             };
             self.answers.push(Answer { window, verdicts, used_at: 0 });
@@ -193,27 +208,27 @@ impl SecondPass {
         }
         rivals
     }
+}
 
-    /// Replaces the verdicts on what the user `taught`, so that no conversion without it can win.
-    fn keep(&self, taught: &[Glyph], verdicts: &mut Vec<Verdict>) {
-        let is_before = |glyph: &Glyph, verdict: &Verdict| glyph.keys.end <= verdict.anchor();
-        verdicts.retain(|verdict| {
-            let glyph = taught.get(taught.partition_point(|glyph| is_before(glyph, verdict)));
-            glyph.is_none_or(|glyph| !glyph.keys.contains(&verdict.anchor()))
-        });
-        if verdicts.is_empty() {
-            return;
-        }
-        // Dropping a taught character costs all that it could gain elsewhere.
-        let keep = |glyph: &Glyph| {
-            let is_near = |it: &&Verdict| it.anchor().abs_diff(glyph.keys.start) <= NEAR_KEYS;
-            let penalty = verdicts.iter().filter(is_near).map(Verdict::spread).sum();
-            Verdict::keeping(&self.reranker.0.vocabulary, glyph, penalty)
-        };
-        let kept = Vec::from_iter(taught.iter().filter(|glyph| !glyph.keys.is_empty()).map(keep));
-        verdicts.extend(kept);
-        verdicts.sort_by_key(Verdict::anchor);
+/// Replaces the verdicts on what the user `taught`, so that no conversion without it can win.
+fn keep(reranker: &Reranker, taught: &[Glyph], verdicts: &mut Vec<Verdict>) {
+    let is_before = |glyph: &Glyph, verdict: &Verdict| glyph.keys.end <= verdict.anchor();
+    verdicts.retain(|verdict| {
+        let glyph = taught.get(taught.partition_point(|glyph| is_before(glyph, verdict)));
+        glyph.is_none_or(|glyph| !glyph.keys.contains(&verdict.anchor()))
+    });
+    if verdicts.is_empty() {
+        return;
     }
+    // Dropping a taught character costs all that it could gain elsewhere.
+    let keep = |glyph: &Glyph| {
+        let is_near = |it: &&Verdict| it.anchor().abs_diff(glyph.keys.start) <= NEAR_KEYS;
+        let penalty = verdicts.iter().filter(is_near).map(Verdict::spread).sum();
+        Verdict::keeping(&reranker.0.vocabulary, glyph, penalty)
+    };
+    let kept = Vec::from_iter(taught.iter().filter(|glyph| !glyph.keys.is_empty()).map(keep));
+    verdicts.extend(kept);
+    verdicts.sort_by_key(Verdict::anchor);
 }
 
 /// The windows over a conversion, each with the keys that it decides. All but the last stay the

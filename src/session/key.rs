@@ -214,11 +214,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded::seeded(256))]
 
         #[test]
         fn a_character_is_its_own_name(name in r"[\pL\pN\pP\pS]") {

@@ -3,7 +3,6 @@
 
 use crate::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use std::io::{Read, Write};
 use yinzi::user::{Dictionary, Format, Import, ImportOptions, ImportReport};
 use yinzi::{ErrorKind, Result};
@@ -408,11 +407,7 @@ fn endless_input_is_refused_compressed_or_not() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(common::seeded::seeded(256))]
 
     #[test]
     fn no_row_goes_unaccounted(rows in prop::collection::vec("[子涵]{0,2}[ \t,](zi|han| |'|-1|7|%){0,4}a?", 1..9)) {

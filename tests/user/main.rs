@@ -3,6 +3,8 @@
 
 #[cfg(all(feature = "cli", feature = "builtin-model"))]
 mod cli;
+#[path = "../common/mod.rs"]
+mod common;
 mod concurrency;
 mod damage;
 mod english_words;

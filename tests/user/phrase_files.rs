@@ -2,7 +2,6 @@
 
 use crate::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use yinzi::user::{Format, Import, ImportOptions, MAX_PHRASE_BYTES, MAX_PHRASES, PhraseKind};
 use yinzi::{ErrorKind, Result};
 
@@ -140,11 +139,7 @@ fn a_dictionary_takes_no_phrases() {
 const TEXT: &str = "[a地 \t\n\r\\\\\"#$;=,n\u{FEFF}\u{3000}]{1,12}";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(common::seeded::seeded(256))]
 
     #[test]
     fn an_export_keeps_any_phrase(rows in prop::collection::vec(("[ab#\"]{1,2}", TEXT, 0..4u32), 1..9)) {

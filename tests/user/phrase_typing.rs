@@ -1,5 +1,6 @@
 //! Typing custom phrases and pinning candidates, with the built-in model.
 
+use crate::common::texts;
 use crate::*;
 use yinzi::composer::{CandidateKind, LocalTime};
 use yinzi::session::{Field, Session};
@@ -20,11 +21,6 @@ fn composer(store: &UserStore) -> Composer {
     composer
 }
 
-fn texts(composer: &mut Composer, count: usize) -> Vec<String> {
-    (0..count).map_while(|index| Some(composer.candidate(index)?.text().to_string())).collect()
-}
-
-/// Types `keys` afresh, and returns the first page.
 fn page(composer: &mut Composer, keys: &str) -> Vec<String> {
     composer.reset();
     composer.type_keys(keys).unwrap();

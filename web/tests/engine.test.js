@@ -208,3 +208,10 @@ test("any keys leave a sound view", () => {
     }
   }
 });
+
+test("the module does not export the C API", async () => {
+  const bytes = readFileSync(new URL("../dist/lib/yinzi.wasm", import.meta.url));
+  const names = WebAssembly.Module.exports(await WebAssembly.compile(bytes)).map((it) => it.name);
+  assert.ok(names.includes("answer"));
+  assert.ok(!names.some((name) => name.startsWith("yinzi_")));
+});
