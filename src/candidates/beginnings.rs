@@ -2,7 +2,8 @@
 
 use super::{Candidate, Query, Source};
 use crate::decoder::{
-    Edge, Lattice, PathScorer, Prefix, Ranked, Step, Trie, Word, indices, is_separator, origins,
+    Arc, Column, Edge, FirstWords, Lattice, PathScorer, Prefix, Ranked, Step, Trie, Word, indices,
+    is_separator, origins,
 };
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS};
 use std::collections::BinaryHeap;
@@ -23,6 +24,8 @@ const MAX_EXTERNALS_PER_NODE: usize = 1000;
 
 #[derive(Clone, Copy)]
 enum Item {
+    /// A column whose prefixes have not been listed.
+    Column(u16),
     /// A prefix whose words have not been listed.
     Prefix(u32),
     /// A prefix that is the whole input as one syllable. However rare that is, its first word leads.
@@ -43,6 +46,10 @@ pub(super) struct Beginnings {
     leftovers: Vec<f32>,
     /// For each position, whether a syllable of the best conversion ends there.
     is_boundary: Vec<bool>,
+    /// The first key that is no separator.
+    first: usize,
+    /// Whether the best conversion begins with a correction, or with letters left as typed.
+    best_is_irregular: bool,
 }
 
 impl Source for Beginnings {
@@ -68,67 +75,80 @@ impl Beginnings {
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
         self.is_boundary.clear();
         self.is_boundary.resize(reach + 1, false);
-        let mut best_is_irregular = false;
+        (self.first, self.best_is_irregular) = (first, false);
         for step in best.take_while(|&step| lattice.keys_of(step).start < reach) {
-            best_is_irregular |= lattice.is_irregular(step);
+            self.best_is_irregular |= lattice.is_irregular(step);
             let ends =
                 lattice.syllable_keys(step).chain([lattice.keys_of(step)]).map(|keys| keys.end);
             ends.filter(|&end| end <= reach).for_each(|end| self.is_boundary[end] = true);
         }
-        let ends_input = |end: usize| lattice.keys[end..].iter().all(|&key| is_separator(key));
-        let whole = (first + 1..=reach).filter(|&end| !is_separator(lattice.keys[end - 1]));
-        for column in whole.map(|end| &lattice.columns[end]).chain(&lattice.tail) {
-            let bonus = |prefix: u32| {
-                let prefix = &lattice.prefixes[prefix as usize];
-                let (end, spelling) = (usize::from(prefix.edge.end), prefix.edge.spelling);
-                if usize::from(prefix.start) != first
-                    || spelling.deviation == Deviation::SwapOut
-                    || prefix.ending == f32::NEG_INFINITY
-                {
-                    return None;
-                }
-                // A word is measured against the best conversion of the same keys.
-                let tail = lattice.tail.as_ref().filter(|_| ends_input(end));
-                let best = lattice.columns[end].best.max(tail.map_or(f32::MIN, |tail| tail.best));
-                let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(prefix.depth);
-                let leftover = LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
-                let is_aligned = self.is_boundary.get(end).is_none_or(|&is_boundary| is_boundary);
-                let is_corrected = prefix.has_typo && (tail.is_none() || !best_is_irregular);
-                Some(
-                    length + leftover - best
-                        + f32::from(!is_aligned || is_corrected) * UNLIKELY_SPLIT,
-                )
-            };
-            for prefix in column.prefixes.clone() {
-                let found = &lattice.prefixes[prefix as usize];
-                // Listing all that the keys might have been meant as would bury their own rare
-                // words. Of such readings, only those that the search kept are offered.
-                let is_speculative = found.edge.spelling.extent == Extent::Longer
-                    || found.trie == Trie::Names
-                    || (found.has_typo && !best_is_irregular);
-                if !is_speculative && let Some(bonus) = bonus(prefix) {
-                    // Digits spell several syllables, and a tone rules some words out.
-                    let is_lone = !lattice.spells_with_digits && found.is_plain_syllable();
-                    if is_lone && ends_input(found.edge.end.into()) {
-                        self.queue.push(Ranked(f32::MAX, (Item::LoneSyllable(prefix), bonus)));
-                    }
-                    let estimate = found.ending;
-                    self.queue.push(Ranked(estimate + bonus, (Item::Prefix(prefix), bonus)));
-                }
+        for end in (first + 1..=reach).filter(|&end| !is_separator(lattice.keys[end - 1])) {
+            let column = &lattice.columns[end];
+            if lattice.ends_input(end) {
+                self.list(lattice, column);
+                continue;
             }
-            // The search has already scored the words that the context favours.
-            for state in &lattice.states[indices(&column.states)] {
-                for arc in &lattice.arcs[indices(&state.arcs)] {
-                    let is_first = lattice.columns[0].states.contains(&arc.from);
-                    if is_first
-                        && !lattice.is_literal(arc.step)
-                        && let Some(bonus) = bonus(arc.step.prefix)
-                    {
-                        self.queue.push(Ranked(
-                            arc.score + bonus,
-                            (Item::Scored(arc.step, arc.score), bonus),
-                        ));
-                    }
+            // Most columns end inside a syllable, and the first page needs none of their words.
+            let FirstWords { ending, depth, .. } = column.first_words;
+            let most = (ending - column.best).max(0.0) + self.length_bonus(end, depth, false);
+            self.queue.push(Ranked(most, (Item::Column(end as u16), 0.0)));
+        }
+        lattice.tail.iter().for_each(|tail| self.list(lattice, tail));
+    }
+
+    /// What a word of `syllables` that ends after `end` keys gains or loses by where it ends.
+    fn length_bonus(&self, end: usize, syllables: u8, is_corrected: bool) -> f32 {
+        let length = KEY_BONUS * end as f32 + SYLLABLE_BONUS * f32::from(syllables);
+        let leftover = LEFTOVER_WEIGHT * self.leftovers.get(end).copied().unwrap_or(0.0);
+        let is_aligned = self.is_boundary.get(end).is_none_or(|&is_boundary| is_boundary);
+        length + leftover + f32::from(!is_aligned || is_corrected) * UNLIKELY_SPLIT
+    }
+
+    /// What a prefix adds to its words' scores to make their ranks, if they begin the input.
+    fn bonus(&self, lattice: &Lattice, prefix: &Prefix) -> Option<f32> {
+        if usize::from(prefix.start) != self.first
+            || prefix.edge.spelling.deviation == Deviation::SwapOut
+            || prefix.ending == f32::NEG_INFINITY
+        {
+            return None;
+        }
+        // A word is measured against the best conversion of the same keys.
+        let end = usize::from(prefix.edge.end);
+        let tail = lattice.tail.as_ref().filter(|_| lattice.ends_input(end));
+        let best = lattice.columns[end].best.max(tail.map_or(f32::MIN, |tail| tail.best));
+        let is_corrected = prefix.has_typo && (tail.is_none() || !self.best_is_irregular);
+        Some(self.length_bonus(end, prefix.depth, is_corrected) - best)
+    }
+
+    /// Queues the first words that end in `column`.
+    fn list(&mut self, lattice: &Lattice, column: &Column) {
+        if column.first_words.depth == 0 {
+            return;
+        }
+        for prefix in column.prefixes.clone() {
+            let found = &lattice.prefixes[prefix as usize];
+            // Listing all that the keys might have been meant as would bury their own rare
+            // words. Of such readings, only those that the search kept are offered.
+            let is_speculative = found.edge.spelling.extent == Extent::Longer
+                || found.trie == Trie::Names
+                || (found.has_typo && !self.best_is_irregular);
+            if !is_speculative && let Some(bonus) = self.bonus(lattice, found) {
+                // Digits spell several syllables, and a tone rules some words out.
+                let is_lone = !lattice.spells_with_digits && found.is_plain_syllable();
+                if is_lone && lattice.ends_input(found.edge.end.into()) {
+                    self.queue.push(Ranked(f32::MAX, (Item::LoneSyllable(prefix), bonus)));
+                }
+                self.queue.push(Ranked(found.ending + bonus, (Item::Prefix(prefix), bonus)));
+            }
+        }
+        // The search has already scored the words that the context favours.
+        for state in lattice.states_of(column) {
+            for &Arc { from, step, score, .. } in &lattice.arcs[indices(&state.arcs)] {
+                if lattice.columns[0].states.contains(&from)
+                    && let Some(prefix) = lattice.prefixes.get(step.prefix as usize)
+                    && let Some(bonus) = self.bonus(lattice, prefix)
+                {
+                    self.queue.push(Ranked(score + bonus, (Item::Scored(step, score), bonus)));
                 }
             }
         }
@@ -164,6 +184,7 @@ impl Beginnings {
         loop {
             let Ranked(rank, (item, bonus)) = self.queue.pop()?;
             match item {
+                Item::Column(end) => self.list(lattice, &lattice.columns[usize::from(end)]),
                 Item::Scored(step, score) => return Some((step, score)),
                 Item::LoneSyllable(prefix) => {
                     let entry = trie.words(lattice.prefixes[prefix as usize].nodes.clone()).start;
@@ -234,6 +255,11 @@ impl Prefix {
 }
 
 impl Lattice {
+    /// Whether only separators come after `end` keys.
+    fn ends_input(&self, end: usize) -> bool {
+        self.keys[end..].iter().all(|&key| is_separator(key))
+    }
+
     /// The last position where a word that starts at `first` can end.
     fn first_word_reach(&self, first: usize) -> usize {
         let mut reach = first;
@@ -241,8 +267,7 @@ impl Lattice {
             if end > reach + MAX_SYLLABLE_KEYS {
                 break;
             }
-            let prefixes = &self.prefixes[indices(&column.prefixes)];
-            if prefixes.iter().any(|prefix| usize::from(prefix.start) == first) {
+            if column.first_words.depth > 0 {
                 reach = end;
             }
         }

@@ -4,6 +4,7 @@
 
 mod dense;
 mod features;
+mod kernels;
 mod model;
 pub mod network;
 mod side_tables;

@@ -4,19 +4,17 @@
 //! The vectors of the last words and characters are summed, pass one hidden layer, and meet the
 //! next word's vector in a dot product. All in integers, so every machine gets the same scores.
 
+pub use super::kernels::{LAYER_UNIT, Row, WIDTH};
+
+use super::kernels::{self, Vector};
 use crate::file::{Array, Container, ContainerWriter, prefetch};
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 
-/// The length of every vector.
-pub const WIDTH: usize = 64;
 /// How many words and characters before a word count.
 pub const WINDOW_WORDS: usize = 2;
 /// See [`WINDOW_WORDS`].
 pub const WINDOW_CHARS: usize = 3;
-
-/// A vector as stored.
-pub type Row = [i8; WIDTH];
 
 /// The rank of a word or a character by frequency, from 1. The rarest share the last; 0 is
 /// nothing known.
@@ -134,7 +132,7 @@ impl Ranks {
 
 /// What a window leads one to expect: a vector to meet next words with.
 #[derive(Clone, Copy, Debug)]
-pub struct Expectation([i16; WIDTH]);
+pub struct Expectation(Vector);
 
 impl Default for Expectation {
     fn default() -> Self {
@@ -155,14 +153,6 @@ pub struct Network {
     pub layer: Array<[i16; WIDTH]>,
     /// What one unit of a dot product is worth.
     pub unit: f32,
-}
-
-/// The hidden layer's weight 1.
-pub const LAYER_UNIT: i32 = 1 << 10;
-
-#[inline(always)]
-fn dot(a: &[i16; WIDTH], b: &[i16; WIDTH]) -> i32 {
-    a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
 }
 
 impl Network {
@@ -201,15 +191,6 @@ impl Network {
         if is_sound { Ok(Some(network)) } else { Err(Error::corrupt("the network")) }
     }
 
-    #[inline(always)]
-    fn sum<const COUNT: usize>(&self, rows: [usize; COUNT]) -> [i16; WIDTH] {
-        let mut sum = [0; WIDTH];
-        for row in rows.map(|row| &self.rows[row]) {
-            sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += i16::from(value));
-        }
-        sum
-    }
-
     /// Starts loading the vectors of a window.
     #[inline]
     pub fn prefetch_window(&self, window: &Window) {
@@ -225,17 +206,14 @@ impl Network {
     /// The expectation after a window.
     #[inline]
     pub fn expect(&self, window: &Window) -> Expectation {
-        let mut vector = self.sum(self.tables.inputs(window));
-        let active = vector.map(|value| value.max(0));
-        for (value, weights) in vector.iter_mut().zip(self.layer.iter()) {
-            *value = value.wrapping_add((dot(&active, weights) / LAYER_UNIT) as i16);
-        }
-        Expectation(vector)
+        let rows = self.tables.inputs(window).map(|row| &self.rows[row]);
+        Expectation(kernels::hidden(rows, &self.layer))
     }
 
     /// log10 of how much likelier a word is after the window than anywhere.
     #[inline]
     pub fn score(&self, expectation: &Expectation, shape: &Shape) -> f32 {
-        self.unit * dot(&expectation.0, &self.sum(self.tables.outputs(shape))) as f32
+        let rows = self.tables.outputs(shape).map(|row| &self.rows[row]);
+        self.unit * kernels::meet(&expectation.0, rows) as f32
     }
 }

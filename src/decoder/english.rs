@@ -181,7 +181,7 @@ impl EnglishSteps<'_> {
             let step = Step { word: Word::Latin(latin_words.len() as u32), prefix: NONE };
             let (keys, characters) = (first as u16..self.end as u16, offset..text.len() as u32);
             latin_words.push(LatinWord { keys, characters, origin });
-            self.hypotheses.push(Hypothesis { estimate, from, step });
+            self.hypotheses.push(Hypothesis::new(estimate, from, step));
         }
     }
 }

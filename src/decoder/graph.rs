@@ -1,6 +1,7 @@
 //! The syllable graph: every way that the latest keys can end a syllable.
 
 use crate::crf::{Dense, Sink};
+use crate::file::prefetch;
 use crate::spelling::{Deviation, Extent, MAX_SYLLABLE_KEYS, Speller, Spelling};
 use std::ops::Range;
 
@@ -69,24 +70,28 @@ pub(crate) fn edges_ending(speller: &Speller, keys: &[u8], mut visit: impl FnMut
     let run = keys.iter().rev().take(8).take_while(|&&key| !is_separator(key)).count();
     let latest = crate::spelling::pack_keys(&keys[end - run..]);
     let is_full = speller.rules().layout.is_none();
+    let packed = |length: usize| latest & ((1 << (8 * length)) - 1);
+    // All the look-ups come first, so that their waits for memory overlap.
+    let mut meanings = [&[][..]; MAX_SYLLABLE_KEYS];
+    for (length, found) in (1..=run).zip(&mut meanings) {
+        *found = speller.meanings(packed(length));
+        prefetch(found, 0);
+    }
     for length in (1..=run.min(MAX_SYLLABLE_KEYS)).rev() {
         let start = end - length;
         let is_joined = length < run && keys[start - 1].is_ascii_lowercase();
         let is_bare = is_full && is_joined && matches!(keys[start], b'a' | b'e' | b'o');
         let edge = |spelling| Edge { start: start as u16, end: end as u16, spelling, is_bare };
-        let packed = latest & ((1 << (8 * length)) - 1);
-        for &spelling in speller.meanings(packed) {
+        let packed = packed(length);
+        for &spelling in meanings[length - 1] {
             if spelling.deviation != Deviation::Erhua || start > 0 {
                 visit(edge(spelling));
             }
         }
         if speller.rules().corrects_slips() {
             let mut exactly = |packed: u64, deviation| {
-                let meanings = speller.meanings(packed).iter();
-                for spelling in meanings.take_while(|found| found.deviation == Deviation::None) {
-                    if spelling.extent == Extent::Whole && !spelling.syllables.first.is_letter() {
-                        visit(Edge { is_bare: false, ..edge(Spelling { deviation, ..*spelling }) });
-                    }
+                for spelling in speller.exact_meanings(packed) {
+                    visit(Edge { is_bare: false, ..edge(Spelling { deviation, ..*spelling }) });
                 }
             };
             // In `nhiao`, `nhi` is ni with the h of hao inside it, and `ao` takes that h back.

@@ -1,6 +1,7 @@
 //! What the language models say of a word after a state, and a cache of it. While a syllable is
 //! typed, each of its keys proposes the same words after the same states.
 
+use super::lattice::Memory;
 use crate::crf::network::Window;
 use crate::lexicon::Entry;
 use crate::ngram::History;
@@ -18,6 +19,14 @@ pub(super) struct Language {
     pub words: History,
     pub characters: History,
     pub window: Window,
+}
+
+impl Language {
+    /// Before the word.
+    #[inline]
+    pub fn before(&Memory { words, characters, window, .. }: &Memory) -> Self {
+        Self { by_words: 0.0, by_characters: 0.0, fit: 0.0, words, characters, window }
+    }
 }
 
 /// A state's number among all that its lattice has ever had, so that no slot can go stale.
@@ -42,9 +51,15 @@ impl LanguageCache {
     }
 
     #[inline]
-    pub(super) fn has(&self, state: Serial, entry: Entry) -> bool {
+    pub(super) fn get(&self, state: Serial, entry: Entry) -> Option<Language> {
         let (key, slot) = self.locate(state, entry);
-        slot.get().is_some_and(|known| known.0 == key)
+        slot.get().filter(|known| known.0 == key).map(|known| known.1)
+    }
+
+    #[inline]
+    pub(super) fn set(&self, state: Serial, entry: Entry, language: Language) {
+        let (key, slot) = self.locate(state, entry);
+        slot.set(Some((key, language)));
     }
 
     #[inline]
@@ -54,14 +69,10 @@ impl LanguageCache {
         entry: Entry,
         compute: impl FnOnce() -> Language,
     ) -> Language {
-        let (key, slot) = self.locate(state, entry);
-        slot.get().filter(|known| known.0 == key).map_or_else(
-            || {
-                let language = compute();
-                slot.set(Some((key, language)));
-                language
-            },
-            |known| known.1,
-        )
+        self.get(state, entry).unwrap_or_else(|| {
+            let language = compute();
+            self.set(state, entry, language);
+            language
+        })
     }
 }

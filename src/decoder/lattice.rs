@@ -201,12 +201,22 @@ pub(crate) struct Column {
     pub best: f32,
     /// The best estimate of a word that is under way here.
     pub going_on: f32,
+    pub first_words: FirstWords,
     pub has_swap_out: bool,
     /// Whether the keys so far are whole syllables, spelled as they should be.
     pub is_exact: bool,
     /// For each length, the best spelling score of a syllable that ends here.
     pub spelling: [f32; crate::spelling::MAX_SYLLABLE_KEYS],
     pub lengths: Lengths,
+}
+
+/// Bounds on the prefixes of a column that begin the input.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FirstWords {
+    /// The best estimate of a word that ends here.
+    pub ending: f32,
+    /// The most syllables; 0 if there is no such prefix.
+    pub depth: u8,
 }
 
 /// One character of a conversion.
@@ -303,6 +313,12 @@ impl Lattice {
         self.columns.last().is_some_and(|column| column.is_exact)
     }
 
+    /// The states of a column, best first.
+    #[inline]
+    pub(crate) fn states_of(&self, column: &Column) -> &[State] {
+        &self.states[indices(&column.states)]
+    }
+
     /// The arcs of the best path to `state`, last first.
     pub(crate) fn best_arcs_to(&self, state: u32) -> impl Iterator<Item = Arc> {
         let into = |state: u32| self.arcs[indices(&self.states[state as usize].arcs)].first();
@@ -351,7 +367,10 @@ impl Lattice {
     /// Appends the text that a step adds.
     #[inline]
     pub fn push_text(&self, lexicon: &Lexicon, step: Step, text: &mut String) {
-        self.text(lexicon, step).for_each(|character| text.push(character));
+        match step.word {
+            Word::Entry(entry) => text.extend(lexicon.text(entry)),
+            _ => text.extend(self.text(lexicon, step)),
+        }
     }
 
     /// A literal's key, and the separators before it: they split no syllables, so they are text.

@@ -1,11 +1,13 @@
 //! The search: a word lattice that grows key by key, its best paths and its posteriors.
 
+mod batch;
 mod context;
 mod english;
 mod example;
 mod graph;
 mod language;
 mod lattice;
+mod margins;
 mod paths;
 mod posterior;
 mod prefetch;
@@ -25,7 +27,7 @@ pub use example::Example;
 pub(crate) use graph::Edge;
 pub use graph::is_separator;
 pub use lattice::{Arc, Glyph, Lattice, Step};
-pub(crate) use lattice::{Marks, Prefix, Trie, Word, indices};
+pub(crate) use lattice::{Column, FirstWords, Marks, Prefix, Trie, Word, indices};
 pub use paths::Paths;
 pub(crate) use paths::Ranked;
 pub use posterior::Marginals;

@@ -5,6 +5,7 @@ use super::graph::Edge;
 use super::lattice::{Lattice, NONE, Prefix, Trie, indices};
 use crate::lexicon::{MAX_WORD_CHARS, NameNode, Names, ROOT};
 use crate::spelling::{Deviation, Extent};
+use std::ops::Range;
 
 /// Words for the beginning of the input are all offered, so more of their readings are kept.
 const FIRST_WORD_READINGS: usize = 128;
@@ -60,21 +61,25 @@ pub(crate) struct Walker {
     found: Vec<Prefix>,
     /// Each found prefix's estimate and index.
     ranked: Vec<(f32, u32)>,
+    /// The children that the prefix at hand has along its edge.
+    children: Vec<Range<u32>>,
     threshold: f32,
+    margin: f32,
 }
 
 impl Walker {
     /// Moves the prefixes and the tries' roots along `edges`, which come with their scores, and
-    /// appends the most likely results to the lattice, best first.
+    /// appends the most likely results to the lattice, best first. They are within `margin` of
+    /// the best word, and of a `best` score that is known already.
     pub fn walk(
         &mut self,
         scorer: &PathScorer,
         lattice: &mut Lattice,
         edges: &[(Edge, f32)],
-        best: f32,
+        (best, margin): (f32, f32),
     ) {
         self.found.clear();
-        self.threshold = best - scorer.beam.reading_margin;
+        (self.threshold, self.margin) = (best - margin, margin);
         for &(edge, cost) in edges {
             let column = &lattice.columns[usize::from(edge.start)];
             let deviation = edge.spelling.deviation;
@@ -118,7 +123,6 @@ impl Walker {
         let column = &lattice.columns[usize::from(prefix.start)];
         let marks = lattice.states[column.states.start as usize].memory.marks;
         let base = column.best + prefix.cost + scorer.first_initial_score(marks, prefix.initials);
-        let margin = scorer.beam.reading_margin;
         let syllables = prefix.edge.spelling.syllables;
         let threshold_applies = !prefix.is_exact();
         if threshold_applies && base < self.threshold {
@@ -126,17 +130,24 @@ impl Walker {
         }
         if prefix.trie == Trie::Model {
             let trie = scorer.lexicon().trie();
-            for node in prefix.nodes.clone() {
-                if threshold_applies
-                    && base + language * trie.best(node..node + 1).1 < self.threshold
-                {
-                    continue;
-                }
-                let nodes = trie.children(node, syllables);
+            let least = if threshold_applies { self.threshold } else { f32::NEG_INFINITY };
+            let parents =
+                prefix.nodes.clone().filter(|&it| base + language * trie.best_below(it) >= least);
+            // An initial has many nodes. With a pass for each step, their waits overlap.
+            self.children.clear();
+            for node in parents {
+                trie.prefetch_children(node, syllables);
+                self.children.push(node..node + 1);
+            }
+            for nodes in &mut self.children {
+                *nodes = trie.children(nodes.start, syllables);
+            }
+            for index in 0..self.children.len() {
+                let nodes = self.children[index].clone();
                 if !nodes.is_empty() {
                     let (here, below) = trie.best(nodes.clone());
                     let (ending, going_on) = (base + language * here, base + language * below);
-                    self.offer(Prefix { nodes, ending, going_on, ..prefix }, margin);
+                    self.offer(Prefix { nodes, ending, going_on, ..prefix });
                 }
             }
         } else if prefix.trie == Trie::Names {
@@ -152,7 +163,7 @@ impl Walker {
                     let (ending, going_on) = (base + language * here, base + language * below);
                     let mut child = Prefix { nodes: id..id + 1, ending, going_on, ..prefix };
                     child.edge.spelling.syllables = syllable.into();
-                    self.offer(child, margin);
+                    self.offer(child);
                 }
             }
         } else if let Some(source) = scorer.other_trie(prefix.trie) {
@@ -160,17 +171,17 @@ impl Walker {
                 let (ending, going_on) = (base + language * best, base + language * best);
                 let mut child = Prefix { nodes: node..node + 1, ending, going_on, ..prefix };
                 child.edge.spelling.syllables = syllable.into();
-                self.offer(child, margin);
+                self.offer(child);
             });
         }
     }
 
     #[inline]
-    fn offer(&mut self, prefix: Prefix, margin: f32) {
+    fn offer(&mut self, prefix: Prefix) {
         if prefix.estimate() >= self.threshold || prefix.is_exact() {
             // Other tries don't tell whether their best word ends here.
             if prefix.trie == Trie::Model {
-                self.threshold = self.threshold.max(prefix.ending - margin);
+                self.threshold = self.threshold.max(prefix.ending - self.margin);
             }
             self.found.push(prefix);
         }

@@ -265,7 +265,7 @@ impl<'a> PathScorer<'a> {
 
     /// What the network makes of a word after a state.
     #[inline]
-    fn fit(&self, lattice: &Lattice, state: u32, shape: &Shape) -> f32 {
+    pub(super) fn fit(&self, lattice: &Lattice, state: u32, shape: &Shape) -> f32 {
         let Some(network) = self.network else { return 0.0 };
         let expect = || network.expect(&lattice.states[state as usize].memory.window);
         network.score(lattice.expectations[state as usize].get_or_init(expect), shape)

@@ -1,11 +1,14 @@
 //! The beam search: each key adds one column to the lattice.
 
+use super::batch::Batch;
 use super::english::EnglishSteps;
 use super::graph::{Edge, edges_ending, is_separator};
 use super::language::Serial;
 use super::lattice::{
-    Arc, Column, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word, indices,
+    Arc, Column, FirstWords, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word,
+    indices,
 };
+use super::margins::Margins;
 use super::prefixes::Walker;
 use super::shortlist::{Hypothesis, Shortlist, origins};
 use super::{Example, PathScorer};
@@ -17,18 +20,16 @@ use std::ops::Range;
 /// With more hypotheses than this, finding a state by hash beats comparing with each.
 const LINEAR_MERGE_LIMIT: usize = 64;
 
-/// No word follows an unfinished syllable, so of a longer input than this many keys only the
-/// words that are nearly the best matter: those within this share of the beam's margin.
-const TAIL_KEYS: usize = 8;
-const TAIL_MARGIN: f32 = 0.65;
-
 /// A lattice, and the buffers that extending it needs.
 #[derive(Default)]
 pub struct Search {
     pub(crate) lattice: Lattice,
     edges: Vec<(Edge, f32)>,
+    /// The unfinished syllables that end at the same key, for the tail.
+    open_edges: Vec<(Edge, f32)>,
     walker: Walker,
     shortlist: Shortlist,
+    batch: Batch,
     /// The states of the column being built, with their identities, and the arcs into them.
     states: Vec<State>,
     identities: Vec<u64>,
@@ -81,47 +82,80 @@ impl Search {
             self.lattice.keys.push(key);
             let column = match is_separator(key) {
                 true => self.lattice.columns[at].clone(),
-                false => self.build_column(scorer, at + 1, false),
+                false => {
+                    self.find_edges(scorer, at + 1);
+                    self.build_column(scorer, at + 1, false)
+                }
             };
             self.lattice.columns.push(column);
         }
         if let Some(last) = keys.iter().rposition(|&key| !is_separator(key)) {
+            if last < same {
+                self.find_edges(scorer, last + 1);
+            }
             self.lattice.tail = Some(self.build_column(scorer, last + 1, true));
         }
         self.lattice.soundness = self.lattice.judge_soundness(scorer);
     }
 
-    /// Builds the column after `end` keys: from whole syllables, or from unfinished ones.
-    fn build_column(&mut self, scorer: &PathScorer, end: usize, is_tail: bool) -> Column {
+    /// Lists the edges that end after `end` keys, with their scores.
+    fn find_edges(&mut self, scorer: &PathScorer, end: usize) {
         self.edges.clear();
-        let mut rival = if is_tail { self.lattice.columns[end].best } else { f32::NEG_INFINITY };
+        self.open_edges.clear();
         edges_ending(scorer.speller, &self.lattice.keys[..end], |edge| {
-            if !edge.respects(scorer.fixed) {
-                return;
-            }
-            let mut sum = scorer.sum();
-            edge.features(&mut sum);
-            if edge.is_open() == is_tail {
-                self.edges.push((edge, sum.total));
-            } else if edge.spelling.extent == Extent::Unfinished && !is_tail {
-                // In the middle of a syllable, other readings must keep up with finishing it.
-                let trie = scorer.lexicon().trie();
-                let word = trie.best(trie.children(ROOT, edge.spelling.syllables)).0;
-                let before = self.lattice.columns[usize::from(edge.start)].best;
-                rival = rival.max(before + sum.total + scorer.weights.language() * word);
+            if edge.respects(scorer.fixed) {
+                let mut sum = scorer.sum();
+                edge.features(&mut sum);
+                let edges = if edge.is_open() { &mut self.open_edges } else { &mut self.edges };
+                edges.push((edge, sum.total));
             }
         });
+    }
+
+    /// In the middle of a syllable, other readings must keep up with finishing it.
+    fn best_unfinished(&self, scorer: &PathScorer) -> f32 {
+        let trie = scorer.lexicon().trie();
+        let edges = self.open_edges.iter().filter(|it| it.0.spelling.extent == Extent::Unfinished);
+        edges.fold(f32::NEG_INFINITY, |best, (edge, cost)| {
+            let word = trie.best(trie.children(ROOT, edge.spelling.syllables)).0;
+            let before = self.lattice.columns[usize::from(edge.start)].best;
+            best.max(before + cost + scorer.weights.language() * word)
+        })
+    }
+
+    /// Builds the column after `end` keys from the edges just found: the whole syllables, or the
+    /// unfinished ones.
+    fn build_column(&mut self, scorer: &PathScorer, end: usize, is_tail: bool) -> Column {
+        let rival = if is_tail {
+            std::mem::swap(&mut self.edges, &mut self.open_edges);
+            self.lattice.columns[end].best
+        } else {
+            self.best_unfinished(scorer)
+        };
         // The likeliest go first, so that the threshold rises early.
         let columns = &self.lattice.columns;
         let estimate = |(edge, cost): &(Edge, f32)| columns[usize::from(edge.start)].best + cost;
         self.edges.sort_unstable_by(|a, b| estimate(b).total_cmp(&estimate(a)));
 
+        let margins = Margins::new(scorer, end, is_tail || self.is_inside_syllable());
         let first_prefix = self.lattice.prefixes.len() as u32;
-        self.walker.walk(scorer, &mut self.lattice, &self.edges, rival);
+        self.walker.walk(scorer, &mut self.lattice, &self.edges, (rival, margins.readings));
+        if is_tail {
+            scorer.prefetch_continuations(self.lattice.states_of(&self.lattice.columns[end]));
+        }
         let prefixes = first_prefix..self.lattice.prefixes.len() as u32;
-        let margin =
-            scorer.beam.margin * if is_tail && end > TAIL_KEYS { TAIL_MARGIN } else { 1.0 };
-        self.shortlist.fill(scorer, &mut self.lattice, prefixes.clone(), (rival, margin));
+        self.shortlist.fill(
+            scorer,
+            &mut self.lattice,
+            prefixes.clone(),
+            (rival, margins.shortlist),
+        );
+        self.batch.narrow(
+            scorer,
+            &self.lattice,
+            &mut self.shortlist.hypotheses,
+            (rival, margins.batch),
+        );
         let letters = if is_tail { 0..0 } else { self.lattice.walk_letters(scorer, end - 1) };
         let Shortlist { ref mut hypotheses, threshold, .. } = self.shortlist;
         let mut english =
@@ -147,11 +181,10 @@ impl Search {
         if let Some(target) = scorer.target.filter(|_| scorer.forces_target) {
             self.add_target(scorer, target, end);
         }
-        scorer.prefetch_steps(&self.lattice, &self.shortlist.hypotheses);
         self.score_shortlist(scorer);
         let first_state = self.lattice.states.len() as u32;
         self.keep_best_states(scorer, exact.is_some());
-        scorer.prefetch_states(&self.lattice.states[first_state as usize..]);
+        scorer.prefetch_contexts(&self.lattice.states[first_state as usize..]);
 
         let mut column = Column { letters, is_exact, ..self.column(first_state, prefixes) };
         for &(edge, cost) in &self.edges {
@@ -165,16 +198,33 @@ impl Search {
         column
     }
 
+    /// Whether no syllable ends here as it should, for a user who has not been abbreviating.
+    fn is_inside_syllable(&self) -> bool {
+        let Some((likeliest, _)) = self.edges.first() else { return false };
+        let before = self.lattice.states_of(&self.lattice.columns[usize::from(likeliest.start)]);
+        before.first().is_some_and(|best| best.memory.marks.initials == 0)
+            && !self.edges.iter().any(|(edge, _)| edge.is_spelled_out() && !edge.is_bare)
+    }
+
     fn column(&mut self, first_state: u32, prefixes: Range<u32>) -> Column {
         let Lattice { states, expectations, lookaheads, .. } = &mut self.lattice;
         expectations.resize_with(states.len(), Default::default);
         lookaheads.resize_with(states.len(), Default::default);
         let states = &self.lattice.states[first_state as usize..];
+        let first_key = self.lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
+        let mut first_words = FirstWords { ending: f32::NEG_INFINITY, depth: 0 };
+        let mut going_on = f32::NEG_INFINITY;
+        for prefix in &self.lattice.prefixes[indices(&prefixes)] {
+            going_on = going_on.max(prefix.going_on);
+            if usize::from(prefix.start) == first_key {
+                first_words.ending = first_words.ending.max(prefix.ending);
+                first_words.depth = first_words.depth.max(prefix.depth);
+            }
+        }
         Column {
             states: first_state..self.lattice.states.len() as u32,
-            going_on: self.lattice.prefixes[indices(&prefixes)]
-                .iter()
-                .fold(f32::NEG_INFINITY, |best, prefix| best.max(prefix.going_on)),
+            going_on,
+            first_words,
             prefixes,
             letters: 0..0,
             is_exact: false,
@@ -198,7 +248,7 @@ impl Search {
                 _ => std::mem::take(&mut may_start) || !self.lattice.keys[at].is_ascii_lowercase(),
             };
             if goes_on {
-                self.shortlist.hypotheses.push(Hypothesis { estimate: 0.0, from, step });
+                self.shortlist.hypotheses.push(Hypothesis::new(0.0, from, step));
             }
         }
     }
@@ -223,7 +273,7 @@ impl Search {
             if usize::from(lattice.states[from as usize].memory.on_target) == spelled
                 && !self.shortlist.hypotheses.iter().any(is_known)
             {
-                self.shortlist.hypotheses.push(Hypothesis { estimate: 0.0, from, step });
+                self.shortlist.hypotheses.push(Hypothesis::new(0.0, from, step));
             }
         };
         if target.labels[last] == Label::NONE {
@@ -254,7 +304,7 @@ impl Search {
         }
     }
 
-    /// The second pass: gives each hypothesis all its features, and merges equal states.
+    /// The last pass: gives each hypothesis all its features, and merges equal states.
     fn score_shortlist(&mut self, scorer: &PathScorer) {
         self.states.clear();
         self.identities.clear();

@@ -3,12 +3,18 @@
 
 use super::PathScorer;
 use super::lattice::{External, Last, Lattice, Prefix, State, Step, Trie, Word, indices};
+use crate::crf::Dense;
 use crate::lexicon::{Entry, FIRST_ENTRY, Label, NAME_DOT, Names, WordKey, spoken_chars};
 use crate::spelling::Deviation;
 use std::ops::Range;
 
-/// How far, in log10 units, context is assumed to raise a word above its frequency at most.
-const CONTEXT_GAIN: f32 = 3.0;
+/// The n-gram is asked only about words that a gain of this much, in log10 units, would bring
+/// within the margin: those typed exactly, and the others.
+const EXACT_GAIN: f32 = 1.5;
+const OTHER_GAIN: f32 = 1.0;
+/// The share of a word's gain in the n-gram that the network is expected to give it too.
+pub(super) const NETWORK_AGREEMENT: f32 = 0.3;
+
 /// How many homophones are taken from one node of a trie outside the model.
 const EXTERNALS_PER_NODE: usize = 16;
 
@@ -22,6 +28,15 @@ pub(crate) struct Hypothesis {
     pub estimate: f32,
     pub from: u32,
     pub step: Step,
+    /// How much likelier the word n-gram finds the word here than anywhere, in log10 units.
+    pub gain: f32,
+}
+
+impl Hypothesis {
+    #[inline]
+    pub fn new(estimate: f32, from: u32, step: Step) -> Self {
+        Self { estimate, from, step, gain: 0.0 }
+    }
 }
 
 #[derive(Default)]
@@ -33,8 +48,6 @@ pub(crate) struct Shortlist {
     margin: f32,
     /// The entries that the n-gram has seen after the state at hand.
     seen: Vec<Entry>,
-    /// The aliases of the prefix at hand: entry, main entry, frequency and weighted reading.
-    aliases: Vec<(Entry, Entry, f32, f32)>,
 }
 
 impl Shortlist {
@@ -51,7 +64,7 @@ impl Shortlist {
         self.limit = scorer.beam.shortlist as usize;
         self.margin = margin;
         (self.best, self.threshold) = (best, best - self.margin);
-        let gain = scorer.weights.language() * CONTEXT_GAIN;
+        let gain = scorer.weights.language() * EXACT_GAIN;
         let prefixes = prefixes.take(scorer.beam.readings as usize);
         for index in prefixes.clone() {
             let prefix = &lattice.prefixes[index as usize];
@@ -71,8 +84,8 @@ impl Shortlist {
                 self.add_externals(scorer, lattice, index, NAMES_PER_NODE);
             }
         }
-        self.trim();
-        self.hypotheses.sort_unstable_by(|a, b| b.estimate.total_cmp(&a.estimate));
+        let kept = self.hypotheses.partition_point(|it| it.estimate >= self.threshold);
+        self.hypotheses.truncate(kept);
     }
 
     /// Adds a hypothesis however bad it is, unless it is there.
@@ -136,96 +149,85 @@ impl Shortlist {
         for (number, step, score) in claims {
             lattice.externals[number].score = lattice.externals[number].score.max(score);
             let starts = origins(scorer, lattice, &lattice.prefixes[step.prefix as usize]);
-            self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis {
-                estimate: 0.0,
-                from,
-                step,
-            }));
+            self.hypotheses.extend(starts.map(|(from, ..)| Hypothesis::new(0.0, from, step)));
         }
     }
 
     #[inline]
-    fn offer(
-        &mut self,
-        scorer: &PathScorer,
-        lattice: &Lattice,
-        estimate: f32,
-        from: u32,
-        word: Word,
-        prefix: u32,
-    ) {
-        let step = Step { word, prefix };
-        let estimate = estimate + scorer.tone_score(lattice, step);
-        if estimate > self.threshold {
-            self.best = self.best.max(estimate);
-            self.threshold = self.threshold.max(estimate - self.margin);
-            self.hypotheses.push(Hypothesis { estimate, from, step });
-            if self.hypotheses.len() >= self.limit + self.limit.div_ceil(2) {
-                self.trim();
-            }
+    fn offer(&mut self, scorer: &PathScorer, lattice: &Lattice, mut new: Hypothesis) {
+        new.estimate += scorer.tone_score(lattice, new.step);
+        if new.estimate <= self.threshold {
+            return;
         }
-    }
-
-    fn trim(&mut self) {
-        if self.hypotheses.len() > self.limit {
-            let by_estimate = |a: &Hypothesis, b: &Hypothesis| b.estimate.total_cmp(&a.estimate);
-            let (_, first_out, _) = self.hypotheses.select_nth_unstable_by(self.limit, by_estimate);
+        if let Word::Entry(entry) = new.step.word {
+            scorer.prefetch_entry(entry);
+        }
+        self.best = self.best.max(new.estimate);
+        self.threshold = self.threshold.max(new.estimate - self.margin);
+        let mut place = self.hypotheses.len();
+        self.hypotheses.push(new);
+        while place > 0 && self.hypotheses[place - 1].estimate < new.estimate {
+            self.hypotheses[place] = self.hypotheses[place - 1];
+            place -= 1;
+        }
+        self.hypotheses[place] = new;
+        if let Some(first_out) = self.hypotheses.get(self.limit) {
             self.threshold = self.threshold.max(first_out.estimate);
             self.hypotheses.truncate(self.limit);
         }
-        let threshold = self.threshold;
-        self.hypotheses.retain(|hypothesis| hypothesis.estimate >= threshold);
     }
 
     fn add_entries(&mut self, scorer: &PathScorer, lattice: &Lattice, index: u32) {
         let lexicon = scorer.lexicon();
         let (trie, language) = (lexicon.trie(), scorer.weights.language());
         let prefix = &lattice.prefixes[index as usize];
+        let most = if prefix.cost == 0.0 { EXACT_GAIN } else { OTHER_GAIN };
+        if prefix.ending + language * most < self.threshold {
+            return;
+        }
         let entries = trie.words(prefix.nodes.clone());
         let best = trie.best(prefix.nodes.clone()).0;
-        let mut aliases = std::mem::take(&mut self.aliases);
-        aliases.clear();
-        for &[entry, main] in lexicon.aliases(entries.clone()) {
-            let (score, reading) = (trie.score(entry), scorer.reading_score(entry));
-            if prefix.ending + language * (score - best + CONTEXT_GAIN) > self.threshold {
-                aliases.push((entry, main, score, reading));
-            }
-        }
+        let aliases = lexicon.common_aliases(entries.clone());
+        let context = scorer.weights[Dense::WordNgram]
+            + scorer.weights[Dense::CharacterNgram]
+            + NETWORK_AGREEMENT * scorer.weights[Dense::Network];
         for (from, state, base) in origins(scorer, lattice, prefix) {
-            if base + language * (best + CONTEXT_GAIN).min(0.0) < self.threshold {
+            if base + language * (best + most).min(0.0) < self.threshold {
                 continue;
             }
+            let hypothesis = |entry, estimate, gain| Hypothesis {
+                estimate,
+                from,
+                step: Step { word: Word::Entry(entry), prefix: index },
+                gain,
+            };
+            let scored = |entry, log_prob: f32| {
+                let frequency = lexicon.frequency(entry);
+                let anywhere = base + language * frequency + scorer.reading_score(entry);
+                hypothesis(entry, anywhere + context * (log_prob - frequency), log_prob - frequency)
+            };
             self.seen.clear();
-            let mut unseen = base;
+            let mut backoff = 0.0;
             if let Some(words) = &scorer.parts.words {
                 let look = || words.lookahead(&state.memory.words);
                 let lookahead = lattice.lookaheads[from as usize].get_or_init(look);
-                unseen += language * lookahead.backoff;
+                backoff = lookahead.backoff;
                 let tokens = entries.start + FIRST_ENTRY..entries.end + FIRST_ENTRY;
+                let at_best = base + (language - context) * best;
                 words.seen_after(lookahead, tokens, |token, log_prob| {
-                    let (entry, estimate) = (token - FIRST_ENTRY, base + language * log_prob);
-                    self.seen.push(entry);
-                    if estimate > self.threshold {
-                        let reading = scorer.reading_score(entry);
-                        self.offer(
-                            scorer,
-                            lattice,
-                            estimate + reading,
-                            from,
-                            Word::Entry(entry),
-                            index,
-                        );
+                    self.seen.push(token - FIRST_ENTRY);
+                    if at_best + context * log_prob > self.threshold {
+                        self.offer(scorer, lattice, scored(token - FIRST_ENTRY, log_prob));
                     }
                 });
-                for &(entry, main, score, reading) in &aliases {
-                    let hope = (language * (score + CONTEXT_GAIN)).min(reading);
-                    if base + hope > self.threshold {
+                for &[entry, main] in aliases {
+                    if base + language * (trie.score(entry) + OTHER_GAIN) > self.threshold {
                         let log_prob = words.advance(&state.memory.words, main + FIRST_ENTRY).0;
-                        let estimate = base + language * log_prob + reading;
-                        self.offer(scorer, lattice, estimate, from, Word::Entry(entry), index);
+                        self.offer(scorer, lattice, scored(entry, log_prob));
                     }
                 }
             }
+            let unseen = base + context * backoff;
             if unseen + language * best < self.threshold {
                 continue;
             }
@@ -239,14 +241,14 @@ impl Shortlist {
                         break;
                     }
                     let is_done = scorer.parts.words.is_some()
-                        && (lexicon.is_alias(entry) || self.seen.binary_search(&entry).is_ok());
+                        && (lexicon.is_common_alias(entry)
+                            || self.seen.binary_search(&entry).is_ok());
                     if !is_done {
-                        self.offer(scorer, lattice, estimate, from, Word::Entry(entry), index);
+                        self.offer(scorer, lattice, hypothesis(entry, estimate, backoff));
                     }
                 }
             }
         }
-        self.aliases = aliases;
     }
 
     fn add_externals(
@@ -264,7 +266,8 @@ impl Shortlist {
             for (from, state, base) in origins(scorer, lattice, prefix) {
                 let score = scorer.external_score(&state.memory, external.key, external.score);
                 let estimate = base + scorer.weights.language() * score + origin;
-                self.offer(scorer, lattice, estimate, from, Word::External(number), index);
+                let step = Step { word: Word::External(number), prefix: index };
+                self.offer(scorer, lattice, Hypothesis::new(estimate, from, step));
             }
         }
     }

@@ -53,11 +53,7 @@ impl Lattice {
             let (from, _, base) =
                 origins(scorer, self, prefix).find(|it| it.1.memory.marks.is_plain())?;
             let estimate = base + scorer.weights.language() * trie.score(entry);
-            Some(Hypothesis {
-                estimate,
-                from,
-                step: Step { word: Word::Entry(entry), prefix: index },
-            })
+            Some(Hypothesis::new(estimate, from, Step { word: Word::Entry(entry), prefix: index }))
         });
         prefixes.max_by(|a, b| a.estimate.total_cmp(&b.estimate))
     }

@@ -16,6 +16,8 @@ pub const FIRST_ENTRY: u32 = 5;
 
 const SHARE_STEP: f32 = -0.05;
 const IS_ALIAS: u8 = 0x80;
+/// A common alias has a higher log10 P(word, reading) than this.
+const COMMON_SCORE: f32 = -5.5;
 
 /// One word under one reading. Entries are numbered as the trie numbers its words.
 pub type Entry = u32;
@@ -44,6 +46,8 @@ pub struct Lexicon {
     shares: Array<u8>,
     /// Each alias and its main entry, sorted.
     aliases: Array<[Entry; 2]>,
+    /// Those of them that are [common](Self::common_aliases).
+    common_aliases: Array<[Entry; 2]>,
 }
 
 impl Lexicon {
@@ -77,7 +81,22 @@ impl Lexicon {
             }
             shares.push(share);
         }
-        Ok(Self { trie, labels, text: text.into(), shares: shares.into(), aliases: aliases.into() })
+        Ok(Self::new(trie, labels, text.into(), shares.into(), aliases.into()))
+    }
+
+    fn new(
+        trie: SyllableTrie,
+        labels: Labels,
+        text: Array<Label>,
+        shares: Array<u8>,
+        aliases: Array<[Entry; 2]>,
+    ) -> Self {
+        // A file has not been validated yet.
+        let is_common = |&[entry, _]: &[Entry; 2]| {
+            (entry as usize) < trie.word_count() && trie.score(entry) > COMMON_SCORE
+        };
+        let common_aliases = Vec::from_iter(aliases.iter().copied().filter(is_common)).into();
+        Self { trie, labels, text, shares, aliases, common_aliases }
     }
 
     /// Adds the lexicon to a file.
@@ -91,13 +110,13 @@ impl Lexicon {
 
     /// Uses a lexicon in place. Call [`validate`](Self::validate) unless the file is trusted.
     pub fn read(file: &Container) -> Result<Self> {
-        Ok(Self {
-            trie: SyllableTrie::read(file)?,
-            labels: Labels::read(file)?,
-            text: file.array("entries.labels")?,
-            shares: file.array("entries.shares")?,
-            aliases: file.array("entries.aliases")?,
-        })
+        Ok(Self::new(
+            SyllableTrie::read(file)?,
+            Labels::read(file)?,
+            file.array("entries.labels")?,
+            file.array("entries.shares")?,
+            file.array("entries.aliases")?,
+        ))
     }
 
     /// Checks that every index is in bounds.
@@ -173,10 +192,18 @@ impl Lexicon {
         self.shares[entry as usize] & IS_ALIAS != 0
     }
 
-    /// The aliases among `entries`, each with its main entry.
+    /// Whether the entry is among the [`common_aliases`](Self::common_aliases).
     #[inline]
-    pub fn aliases(&self, entries: std::ops::Range<Entry>) -> &[[Entry; 2]] {
-        let rest = &self.aliases[self.aliases.partition_point(|pair| pair[0] < entries.start)..];
+    pub fn is_common_alias(&self, entry: Entry) -> bool {
+        self.is_alias(entry) && self.trie.score(entry) > COMMON_SCORE
+    }
+
+    /// The aliases among `entries` that are worth a look-up in the n-gram before they are
+    /// shortlisted, each with its main entry. Most aliases are readings that hardly anyone uses.
+    #[inline]
+    pub fn common_aliases(&self, entries: std::ops::Range<Entry>) -> &[[Entry; 2]] {
+        let all = &self.common_aliases;
+        let rest = &all[all.partition_point(|pair| pair[0] < entries.start)..];
         &rest[..rest.iter().take_while(|pair| pair[0] < entries.end).count()]
     }
 

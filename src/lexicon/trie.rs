@@ -4,7 +4,7 @@
 //! children (all that an abbreviation can mean), and the words of one length.
 
 use super::{MAX_WORD_CHARS, ROOT};
-use crate::file::{Array, Container, ContainerWriter};
+use crate::file::{Array, Container, ContainerWriter, prefetch};
 use crate::spelling::{Syllable, SyllableRange};
 use crate::{Error, ErrorKind, Result};
 use bytemuck::{Pod, Zeroable};
@@ -83,6 +83,13 @@ fn index_root(syllables: &[Syllable], nodes: &[Node]) -> Array<u16> {
         count as u16
     });
     Vec::from_iter(before).into()
+}
+
+/// About how many of a node's `children` come before `syllable`. They are spread so evenly that
+/// walking from there reads less memory than a binary search.
+#[inline]
+fn guess_place(children: usize, syllable: Syllable) -> usize {
+    children * syllable.id() / Syllable::COUNT
 }
 
 impl SyllableTrie {
@@ -234,9 +241,21 @@ impl SyllableTrie {
         }
         let all = self.children_of(node);
         let syllables = &self.syllables[all.start as usize..all.end as usize];
-        let skipped = syllables.partition_point(|&syllable| syllable < range.first);
+        let mut skipped = guess_place(syllables.len(), range.first);
+        skipped -= syllables[..skipped].iter().rev().take_while(|&&it| it >= range.first).count();
+        skipped += syllables[skipped..].iter().take_while(|&&it| it < range.first).count();
         let count = syllables[skipped..].iter().take_while(|&&found| found <= range.last).count();
+        prefetch(&self.nodes, all.start as usize + skipped);
         all.start + skipped as u32..all.start + (skipped + count) as u32
+    }
+
+    /// Starts loading about where the [`children`](Self::children) are.
+    #[inline]
+    pub fn prefetch_children(&self, node: u32, range: SyllableRange) {
+        let all = self.children_of(node);
+        let guess = all.start as usize + guess_place(all.len(), range.first);
+        prefetch(&self.syllables, guess);
+        prefetch(&self.nodes, guess);
     }
 
     /// The child of `node` for `syllable`.
@@ -270,6 +289,12 @@ impl SyllableTrie {
             (here.min(node.words.best()), below.min(node.children.best()))
         });
         (decode(here), decode(below))
+    }
+
+    /// The best score of the words that go on from `node`.
+    #[inline]
+    pub fn best_below(&self, node: u32) -> f32 {
+        decode(self.nodes[node as usize].children.best())
     }
 
     /// The score of `word`.

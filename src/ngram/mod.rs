@@ -29,7 +29,7 @@ pub use blend::Renumbered;
 pub use count::Counter;
 pub use estimate::Smoothing;
 pub use mix::mix;
-pub use packed::{History, Lookahead, PackedModel};
+pub use packed::{History, Lane, Lookahead, PackedModel};
 pub use prune::prune;
 pub(crate) use vocabulary::VocabularyBuilder;
 pub use vocabulary::{MARKERS, MAX_WORD_BYTES, Vocabulary};

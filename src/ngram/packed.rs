@@ -9,6 +9,7 @@ use super::search::{LANES, Search, find_all};
 use super::{BackoffModel, END, Level, MAX_ORDER, Token};
 use crate::file::{Container, ContainerWriter};
 use crate::{Error, Result, memory};
+use std::mem::swap;
 use std::ops::Range;
 
 const NO_CONTEXT: u32 = u32::MAX;
@@ -60,6 +61,35 @@ pub struct Lookahead {
     contexts: [Continuations; MAX_ORDER - 1],
     /// What a token that continues none of the contexts adds to its unigram log probability.
     pub backoff: f32,
+}
+
+/// A token after a history, which [`PackedModel::advance_each`] scores and moves past.
+#[derive(Clone, Copy)]
+pub struct Lane {
+    /// Before the token, and then after it.
+    pub history: History,
+    token: Token,
+    /// Of the token.
+    pub log_prob: f32,
+}
+
+impl Lane {
+    /// A token that has yet to be scored.
+    #[inline]
+    pub fn new(history: History, token: Token) -> Self {
+        Self { history, token, log_prob: 0.0 }
+    }
+}
+
+/// The search for the longest n-gram that ends with a token, one length after another.
+#[derive(Clone, Copy, Default)]
+struct Match {
+    token: Token,
+    log_prob: f32,
+    /// The context that the n-gram so far makes. Before it is lengthened, the caller swaps this for
+    /// the context of the same length before the token.
+    context: u32,
+    may_lengthen: bool,
 }
 
 /// An immutable n-gram model.
@@ -205,11 +235,11 @@ impl PackedModel {
     #[inline(always)]
     fn continuations(&self, depth: usize, context: u32) -> Continuations {
         match &self.levels[depth..] {
-            [level, next, ..] if context != NO_CONTEXT => Continuations {
-                start: level.contexts.integer(context),
-                end: level.contexts.integer(context + 1).min(next.ngrams.len()),
-                backoff: level.contexts.float(context),
-            },
+            [level, next, ..] if context != NO_CONTEXT => {
+                let (start, backoff) = level.contexts.both(context);
+                let end = level.contexts.integer(context + 1).min(next.ngrams.len());
+                Continuations { start, end, backoff }
+            }
             _ => Continuations::default(),
         }
     }
@@ -261,34 +291,61 @@ impl PackedModel {
     /// Like [`advance`](Self::advance) over each of `tokens` in turn, but faster, because all the
     /// n-grams of one length are sought at once. `log_probs` is as long as `tokens`.
     pub fn advance_all(&self, history: &mut History, tokens: &[Token], log_probs: &mut [f32]) {
+        let mut matches = [Match::default(); LANES];
         for (tokens, log_probs) in tokens.chunks(LANES).zip(log_probs.chunks_mut(LANES)) {
-            // Item `i` is the context of the length at hand that ends before token `i`.
-            let mut contexts = [NO_CONTEXT; LANES + 1];
-            for (lane, &token) in tokens.iter().enumerate() {
-                log_probs[lane] = self.unigram(token);
-                contexts[lane + 1] = self.levels[0].is_context.rank(token).unwrap_or(NO_CONTEXT);
+            let matches = &mut matches[..tokens.len()];
+            matches.iter_mut().zip(tokens).for_each(|(it, &token)| *it = self.match_alone(token));
+            for (depth, before) in history.contexts[..self.order() - 1].iter_mut().enumerate() {
+                matches.iter_mut().for_each(|it| swap(&mut it.context, before));
+                self.lengthen::<LANES>(depth, matches);
             }
-            let mut may_match = [true; LANES];
-            let (mut searches, mut backoffs) = ([Search::default(); LANES], [0.0; LANES]);
-            for (depth, level) in self.levels[1..].iter().enumerate() {
-                contexts[0] =
-                    std::mem::replace(&mut history.contexts[depth], contexts[tokens.len()]);
-                for (lane, &token) in tokens.iter().enumerate() {
-                    let Continuations { start, end, backoff } =
-                        self.continuations(depth, contexts[lane]);
-                    searches[lane] =
-                        Search::new(start..if may_match[lane] { end } else { start }, token);
-                    backoffs[lane] = backoff;
-                }
-                let rows = find_all(&mut searches[..tokens.len()], |row| level.ngrams.integer(row));
-                for (lane, row) in rows.enumerate() {
-                    let backed_off = log_probs[lane] + backoffs[lane];
-                    log_probs[lane] = row.map_or(backed_off, |row| level.ngrams.float(row));
-                    contexts[lane + 1] =
-                        row.and_then(|row| level.is_context.rank(row)).unwrap_or(NO_CONTEXT);
-                    may_match[lane] = row.is_some() || !self.has_suffixes;
-                }
+            log_probs.iter_mut().zip(matches).for_each(|(log_prob, it)| *log_prob = it.log_prob);
+        }
+    }
+
+    /// Like [`advance`](Self::advance) for each lane, but faster, because they are sought at once.
+    pub fn advance_each(&self, lanes: &mut [Lane]) {
+        /// A column of the lattice seldom has more new words.
+        const AT_ONCE: usize = 12;
+        let mut matches = [Match::default(); AT_ONCE];
+        for lanes in lanes.chunks_mut(AT_ONCE) {
+            let matches = &mut matches[..lanes.len()];
+            for (it, lane) in matches.iter_mut().zip(&*lanes) {
+                self.prefetch_contexts(&lane.history);
+                *it = self.match_alone(lane.token);
             }
+            for depth in 0..self.order() - 1 {
+                for (it, lane) in matches.iter_mut().zip(&mut *lanes) {
+                    swap(&mut it.context, &mut lane.history.contexts[depth]);
+                }
+                self.lengthen::<AT_ONCE>(depth, matches);
+            }
+            lanes.iter_mut().zip(matches).for_each(|(lane, it)| lane.log_prob = it.log_prob);
+        }
+    }
+
+    #[inline]
+    fn match_alone(&self, token: Token) -> Match {
+        let context = self.after(token).contexts[0];
+        Match { token, log_prob: self.unigram(token), context, may_lengthen: true }
+    }
+
+    /// Seeks each token among the continuations of its context, which has `depth + 1` tokens.
+    /// There are at most `MOST` of them.
+    #[inline]
+    fn lengthen<const MOST: usize>(&self, depth: usize, matches: &mut [Match]) {
+        let level = &self.levels[depth + 1];
+        let mut searches = [Search::default(); MOST];
+        for (it, search) in matches.iter_mut().zip(&mut searches) {
+            let Continuations { start, end, backoff } = self.continuations(depth, it.context);
+            *search = Search::new(start..if it.may_lengthen { end } else { start }, it.token);
+            it.log_prob += backoff;
+        }
+        let rows = find_all(&mut searches[..matches.len()], |row| level.ngrams.integer(row));
+        for (it, row) in matches.iter_mut().zip(rows) {
+            it.log_prob = row.map_or(it.log_prob, |row| level.ngrams.float(row));
+            it.context = row.and_then(|row| level.is_context.rank(row)).unwrap_or(NO_CONTEXT);
+            it.may_lengthen = row.is_some() || !self.has_suffixes;
         }
     }
 
@@ -346,22 +403,20 @@ impl PackedModel {
         let [first, rest @ ..] = &lookahead.contexts;
         let start = bigrams.ngrams.lower_bound(first.start, first.end, tokens.start);
         // Each longer level is searched once, then walked in step with the bigrams.
-        let mut rows = [None; MAX_ORDER - 2];
+        let mut cursors = [None; MAX_ORDER - 2];
         for row in start..first.end {
-            let token = bigrams.ngrams.integer(row);
+            let (token, mut log_prob) = bigrams.ngrams.both(row);
             if !tokens.contains(&token) {
                 break;
             }
-            let mut log_prob = bigrams.ngrams.float(row);
-            for ((level, context), row) in longer.iter().zip(rest).zip(&mut rows) {
-                let ngrams = &level.ngrams;
-                let row = row
-                    .get_or_insert_with(|| ngrams.lower_bound(context.start, context.end, token));
-                if *row < context.end && ngrams.integer(*row) == token {
-                    log_prob = ngrams.float(*row);
-                    *row += 1;
-                } else {
-                    log_prob += context.backoff;
+            for ((level, context), cursor) in longer.iter().zip(rest).zip(&mut cursors) {
+                let at = |row| (row, (row < context.end).then(|| level.ngrams.both(row)));
+                let first = || at(level.ngrams.lower_bound(context.start, context.end, token));
+                match *cursor.get_or_insert_with(first) {
+                    (row, Some((next, longer))) if next == token => {
+                        (log_prob, *cursor) = (longer, Some(at(row + 1)));
+                    }
+                    _ => log_prob += context.backoff,
                 }
             }
             visit(token, log_prob);

@@ -6,8 +6,6 @@ use bytemuck::{Pod, Zeroable};
 
 /// The most bits that one unaligned 64-bit read is sure to hold.
 const MAX_FIELD_BITS: u32 = 32;
-/// So few rows lie in the cache lines that a search has already touched.
-const NEAR_ROWS: u32 = 24;
 /// A float of more bits than this is exact.
 pub(super) const MAX_QUANTISED_BITS: u32 = 16;
 /// Quantised values below this are stored as this.
@@ -35,6 +33,7 @@ pub(super) struct Rows {
     shape: Shape,
     row_bits: usize,
     integer_mask: u64,
+    float_mask: u32,
 }
 
 impl Rows {
@@ -71,7 +70,9 @@ impl Rows {
 
     fn new(bytes: Array<u8>, shape: Shape) -> Self {
         let row_bits = (shape.integer_bits + shape.float_bits) as usize;
-        Self { bytes, shape, row_bits, integer_mask: (1 << shape.integer_bits) - 1 }
+        let (integer_mask, float_mask) =
+            ((1 << shape.integer_bits) - 1, u32::MAX >> (32 - shape.float_bits));
+        Self { bytes, shape, row_bits, integer_mask, float_mask }
     }
 
     pub fn write(&self, writer: &mut ContainerWriter, name: &str) {
@@ -118,34 +119,40 @@ impl Rows {
 
     #[inline(always)]
     pub fn float(&self, row: u32) -> f32 {
-        let Shape { integer_bits, float_bits, lowest, step, .. } = self.shape;
-        let bits = self.bits_from(row as usize * self.row_bits + integer_bits as usize);
-        let code = (bits & ((1 << float_bits) - 1)) as u32;
-        match float_bits {
-            ..=MAX_QUANTISED_BITS => lowest + step * code as f32,
-            // A file may hold any bits here. `min` also takes the place of NaN.
-            _ => (f32::from_bits(lowest.to_bits().wrapping_add(code)) + 0.0).min(MAX_MAGNITUDE),
-        }
+        self.both(row).1
     }
 
-    /// The first row of `start..end`, which is sorted, whose integer is at least `target`.
+    /// The integer and the float, in one read unless the float is exact.
+    #[inline(always)]
+    pub fn both(&self, row: u32) -> (u32, f32) {
+        let Shape { integer_bits, float_bits, lowest, step, .. } = self.shape;
+        let start = row as usize * self.row_bits;
+        let bits = self.bits_from(start);
+        let float = if float_bits <= MAX_QUANTISED_BITS {
+            lowest + step * ((bits >> integer_bits) as u32 & self.float_mask) as f32
+        } else {
+            let code = self.bits_from(start + integer_bits as usize) as u32 & self.float_mask;
+            // A file may hold any bits here. `min` also takes the place of NaN.
+            (f32::from_bits(lowest.to_bits().wrapping_add(code)) + 0.0).min(MAX_MAGNITUDE)
+        };
+        ((bits & self.integer_mask) as u32, float)
+    }
+
+    /// The first row of `start..end`, whose integers ascend, that holds at least `target`.
     #[inline(always)]
     pub fn lower_bound(&self, mut start: u32, end: u32, target: u32) -> u32 {
-        let mut length = end.saturating_sub(start);
-        if length == 0 {
-            return start;
+        // No integer comes twice, so at most `target` of them are smaller.
+        let mut length = end.saturating_sub(start).min(target);
+        let is_below = |row| u32::from(self.integer(row) < target);
+        // Three probes at once wait for memory half as often as a binary search.
+        while length > 3 {
+            let quarter = length / 4;
+            let probes = [1, 2, 3].map(|count| is_below(start + count * quarter));
+            start += quarter * probes.iter().sum::<u32>();
+            length -= 3 * quarter;
         }
-        while length > 1 {
-            let half = length / 2;
-            if length > NEAR_ROWS {
-                self.prefetch(start + half / 2);
-                self.prefetch(start + half + half / 2);
-            }
-            let is_below = self.integer(start + half) < target;
-            start = std::hint::select_unpredictable(is_below, start + half, start);
-            length -= half;
-        }
-        start + u32::from(self.integer(start) < target)
+        let last = [0, 1, 2].map(|at| is_below(start.wrapping_add(at)) & u32::from(at < length));
+        start + last.iter().sum::<u32>()
     }
 }
 

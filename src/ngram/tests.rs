@@ -270,3 +270,30 @@ fn a_packed_model_scores_a_run_of_tokens_exactly() {
         }
     }
 }
+
+#[test]
+fn tokens_that_are_sought_at_once_score_as_they_do_alone() {
+    let words = Vec::from_iter(3..40);
+    let tokens = corpus(12, 100, &words).concat();
+    for order in 1..=MAX_ORDER {
+        let text = corpus(13, 400, &words);
+        let model = prune(&estimate(&text, order, 40, Smoothing::KneserNey), 900, None).unwrap();
+        let packed = PackedModel::pack(&model, Some(8)).unwrap();
+        let (mut history, mut lanes, mut alone) = (History::EMPTY, Vec::new(), Vec::new());
+        for &token in &tokens {
+            lanes.push(Lane::new(history, token));
+            let (log_prob, next) = packed.advance(&history, token);
+            let mut seen = None;
+            let lookahead = packed.lookahead(&history);
+            packed.seen_after(&lookahead, token.saturating_sub(2)..token + 2, |found, log_prob| {
+                seen = seen.or((found == token).then_some(log_prob));
+            });
+            let expected = seen.unwrap_or(lookahead.backoff + packed.unigram(token));
+            assert!((log_prob - expected).abs() < 1e-4);
+            alone.push((log_prob, next));
+            history = next;
+        }
+        packed.advance_each(&mut lanes);
+        assert_eq!(Vec::from_iter(lanes.iter().map(|it| (it.log_prob, it.history))), alone);
+    }
+}

@@ -161,6 +161,8 @@ pub struct Speller {
     rules: SpellingRules,
     index: FxHashMap<u64, [u32; 2]>,
     spellings: Vec<Spelling>,
+    /// The few [exact](Self::exact_meanings) ones again, where they stay in the processor's cache.
+    exact: FxHashMap<u64, [u32; 2]>,
 }
 
 impl Speller {
@@ -169,16 +171,20 @@ impl Speller {
         let mut builder = Builder { rules: &rules, rows: Vec::with_capacity(1 << 14) };
         builder.add_all();
         let mut rows = builder.rows;
-        // The mildest way to each syllable is the only one that counts.
-        rows.sort_unstable_by_key(|(keys, way)| (*keys, way.syllables, way.extent, way.deviation));
-        rows.dedup_by_key(|(keys, way)| (*keys, way.syllables, way.extent));
-
-        let mut index = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
+        rows.sort_unstable_by_key(|row| row.0);
+        let count = rows.chunk_by(|a, b| a.0 == b.0).count();
+        let mut index = FxHashMap::with_capacity_and_hasher(count, Default::default());
         let mut spellings: Vec<Spelling> = Vec::with_capacity(rows.len());
-        for group in rows.chunk_by_mut(|a, b| a.0 == b.0) {
-            group.sort_unstable();
+        let (mut exact, mut ways) = (FxHashMap::default(), Vec::new());
+        for group in rows.chunk_by(|a, b| a.0 == b.0) {
+            ways.clear();
+            ways.extend(group.iter().map(|row| row.1));
+            // The mildest way to each syllable is the only one that counts.
+            ways.sort_unstable_by_key(|way| (way.syllables, way.extent, way.deviation));
+            ways.dedup_by_key(|way| (way.syllables, way.extent));
+            ways.sort_unstable();
             let start = spellings.len();
-            for (_, way) in group.iter() {
+            for way in &ways {
                 match spellings[start..].last_mut() {
                     Some(last) if last.is_continued_by(way) => {
                         last.syllables.last = way.syllables.last
@@ -187,8 +193,15 @@ impl Speller {
                 }
             }
             index.insert(group[0].0, [start as u32, spellings.len() as u32]);
+            let is_exact = |way: &&Spelling| {
+                (way.deviation, way.extent) == (Deviation::None, Extent::Whole)
+                    && !way.syllables.first.is_letter()
+            };
+            if let count @ 1.. = spellings[start..].iter().take_while(is_exact).count() {
+                exact.insert(group[0].0, [start as u32, (start + count) as u32]);
+            }
         }
-        Self { rules, index, spellings }
+        Self { rules, index, spellings, exact }
     }
 
     /// The rules that the table was built for.
@@ -199,9 +212,18 @@ impl Speller {
     /// The meanings of keys from [`pack_keys`], mildest deviation first.
     #[inline]
     pub fn meanings(&self, keys: u64) -> &[Spelling] {
-        self.index
-            .get(&keys)
-            .map_or(&[], |&[start, end]| &self.spellings[start as usize..end as usize])
+        self.slice(self.index.get(&keys))
+    }
+
+    /// Those of the [`meanings`](Self::meanings) that are whole syllables with no deviation.
+    #[inline]
+    pub fn exact_meanings(&self, keys: u64) -> &[Spelling] {
+        self.slice(self.exact.get(&keys))
+    }
+
+    #[inline]
+    fn slice(&self, found: Option<&[u32; 2]>) -> &[Spelling] {
+        found.map_or(&[], |&[start, end]| &self.spellings[start as usize..end as usize])
     }
 
     /// Whether `key` can be part of a syllable.
