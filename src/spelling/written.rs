@@ -338,11 +338,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded::seeded(256))]
 
         #[test]
         fn no_letter_is_lost(text in "[a-tA-T0-9 ',.ǎ好-]{0,30}") {
