@@ -65,6 +65,8 @@ pub(crate) struct Walker {
     children: Vec<Range<u32>>,
     threshold: f32,
     margin: f32,
+    /// How much of the beam's margin the column does without. The user's words keep it.
+    narrowing: f32,
 }
 
 impl Walker {
@@ -80,11 +82,12 @@ impl Walker {
     ) {
         self.found.clear();
         (self.threshold, self.margin) = (best - margin, margin);
+        self.narrowing = scorer.personal.map_or(0.0, |_| scorer.beam.reading_margin - margin);
         for &(edge, cost) in edges {
             let column = &lattice.columns[usize::from(edge.start)];
             let deviation = edge.spelling.deviation;
             let completes_swap = deviation == Deviation::SwapIn;
-            if cost != 0.0 && column.best.max(column.going_on) + cost < self.threshold {
+            if cost != 0.0 && column.best.max(column.going_on) + cost < self.lowest() {
                 continue;
             }
             if !completes_swap || column.has_swap_out {
@@ -98,12 +101,12 @@ impl Walker {
             let parents = column.prefixes.clone().zip(&lattice.prefixes[indices(&column.prefixes)]);
             for (index, parent) in parents {
                 // They come best first.
-                if cost != 0.0 && parent.estimate() + cost < self.threshold {
+                if cost != 0.0 && parent.estimate() + cost < self.lowest() {
                     break;
                 }
                 let is_exact = cost == 0.0 && parent.is_exact();
                 let can_follow = parent.going_on > f32::NEG_INFINITY
-                    && (parent.going_on + cost >= self.threshold || is_exact)
+                    && (parent.going_on + cost >= self.least(parent.trie) || is_exact)
                     && completes_swap == (parent.edge.spelling.deviation == Deviation::SwapOut)
                     && (completes_swap || !(parent.has_typo && deviation.is_typo()))
                     && usize::from(parent.depth) < MAX_WORD_CHARS;
@@ -116,6 +119,23 @@ impl Walker {
         self.keep_best(scorer, lattice);
     }
 
+    /// The lowest estimate that any prefix may have.
+    #[inline]
+    fn lowest(&self) -> f32 {
+        self.threshold - self.narrowing
+    }
+
+    /// The lowest that one in `trie` may have.
+    #[inline]
+    fn least(&self, trie: Trie) -> f32 {
+        if matches!(trie, Trie::Personal(_)) { self.lowest() } else { self.threshold }
+    }
+
+    #[inline]
+    fn keeps(&self, prefix: &Prefix) -> bool {
+        prefix.estimate() >= self.least(prefix.trie) || prefix.is_exact()
+    }
+
     /// Replaces the prefix's nodes by their children along its edge.
     #[inline]
     fn descend(&mut self, scorer: &PathScorer, lattice: &Lattice, prefix: Prefix) {
@@ -125,7 +145,7 @@ impl Walker {
         let base = column.best + prefix.cost + scorer.first_initial_score(marks, prefix.initials);
         let syllables = prefix.edge.spelling.syllables;
         let threshold_applies = !prefix.is_exact();
-        if threshold_applies && base < self.threshold {
+        if threshold_applies && base < self.least(prefix.trie) {
             return;
         }
         if prefix.trie == Trie::Model {
@@ -178,7 +198,7 @@ impl Walker {
 
     #[inline]
     fn offer(&mut self, prefix: Prefix) {
-        if prefix.estimate() >= self.threshold || prefix.is_exact() {
+        if self.keeps(&prefix) {
             // Other tries don't tell whether their best word ends here.
             if prefix.trie == Trie::Model {
                 self.threshold = self.threshold.max(prefix.ending - self.margin);
@@ -190,7 +210,7 @@ impl Walker {
     fn keep_best(&mut self, scorer: &PathScorer, lattice: &mut Lattice) {
         self.ranked.clear();
         for (index, prefix) in (0..).zip(&self.found) {
-            if prefix.estimate() >= self.threshold || prefix.is_exact() {
+            if self.keeps(prefix) {
                 self.ranked.push((prefix.estimate(), index));
             }
         }

@@ -230,7 +230,7 @@ impl Lattice {
     }
 
     /// Whether an arc's word is one that the user added, or scores better for what they taught.
-    pub(crate) fn is_lifted(&self, scorer: &PathScorer, arc: &Arc) -> bool {
+    pub(crate) fn is_favoured_by_user(&self, scorer: &PathScorer, arc: &Arc) -> bool {
         let Word::External(number) = arc.step.word else { return false };
         matches!(self.prefixes[arc.step.prefix as usize].trie, Trie::Personal(_))
             && self.externals[number as usize].entry.is_none_or(|entry| {

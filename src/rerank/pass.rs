@@ -110,7 +110,8 @@ impl SecondPass {
             verdicts.extend(all.filter(|it| decided.contains(&it.anchor())).cloned());
         }
         let is_taught = |arc: &Arc| {
-            lattice.is_lifted(scorer, arc) || lattice.is_habit(scorer, arc, best.len() == 1)
+            lattice.is_favoured_by_user(scorer, arc)
+                || lattice.is_habit(scorer, arc, best.len() == 1)
         };
         let taught = Vec::from_iter(best.iter().copied().filter(is_taught));
         keep(reranker, &glyphs_of(scorer, lattice, &taught), &mut verdicts);
