@@ -21,7 +21,7 @@ LICENCES = ["LICENSE-APACHE", "LICENSE-MIT", "model/LICENSE", "model/NOTICE.md"]
 CRATE_LICENCES = "scripts/crate_licences.py"
 # What building the library reads. The sdist has it under rust/.
 RUST_SOURCE = [
-    *["Cargo.lock", "Cargo.toml", "build.rs", "cbindgen.toml", "patches", "src"],
+    *["Cargo.lock", "Cargo.toml", "build.rs", "patches", "src"],
     *["model/default.yinzi", CRATE_LICENCES, *LICENCES],
 ]
 # Of the libraries that manylinux promises, those that Rust's standard library uses.

@@ -2,8 +2,33 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
-const GENERATED: &str = include_str!(concat!(env!("OUT_DIR"), "/yinzi.h"));
+static GENERATED: LazyLock<String> = LazyLock::new(|| {
+    let mut config = cbindgen::Config::from_file("cbindgen.toml").unwrap();
+    let macros = concat!(
+        "\n#define YINZI_VERSION \"",
+        env!("CARGO_PKG_VERSION"),
+        "\"",
+        "\n#define YINZI_VERSION_MAJOR ",
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        "\n#define YINZI_VERSION_MINOR ",
+        env!("CARGO_PKG_VERSION_MINOR"),
+        "\n#define YINZI_VERSION_PATCH ",
+        env!("CARGO_PKG_VERSION_PATCH"),
+        "\n",
+    );
+    config.after_includes = Some(macros.to_owned() + &config.after_includes.unwrap_or_default());
+    let builder = cbindgen::Builder::new().with_config(config).with_src("src/capi/mod.rs");
+    let mut header = Vec::new();
+    builder.generate().unwrap().write(&mut header);
+    // cbindgen puts a space after every type, also after those renamed to pointers.
+    String::from_utf8(header)
+        .unwrap()
+        .replace("char * ", "char *")
+        .replace("const * ", "const *")
+        .replace("void * ", "void *")
+});
 
 /// Each function's name, with the comment above it.
 fn declarations() -> Vec<(&'static str, &'static str)> {
@@ -19,7 +44,7 @@ fn declarations() -> Vec<(&'static str, &'static str)> {
 fn the_committed_header_is_fresh() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("include/yinzi.h");
     if std::env::var_os("YINZI_BLESS").is_some() {
-        std::fs::write(&path, GENERATED).unwrap();
+        std::fs::write(&path, &*GENERATED).unwrap();
     }
     let committed = std::fs::read_to_string(&path).unwrap();
     assert!(

@@ -1,26 +1,36 @@
-//! The `yinzi` command.
+//! The `yinzi` command. With `basic-cli` and not `cli`, it lacks the subcommands that build and
+//! evaluate models.
 
+#[cfg(feature = "cli")]
 mod accuracy;
+#[cfg(feature = "cli")]
 mod adapt;
 mod answer;
+#[cfg(feature = "cli")]
 mod base_model;
 mod convert;
 mod encoding;
 mod engine;
+#[cfg(feature = "cli")]
 mod eval;
 mod inspect;
 mod pinyin;
 mod press;
 mod progress;
+#[cfg(feature = "cli")]
 mod replay;
+#[cfg(feature = "cli")]
 mod reranker;
 mod score;
 mod serve;
 mod sessions;
+#[cfg(feature = "cli")]
 mod test_set;
 mod text_field;
+#[cfg(feature = "cli")]
 mod train;
 mod try_it;
+#[cfg(feature = "cli")]
 mod typing;
 mod user;
 
@@ -47,11 +57,15 @@ enum Command {
     Serve(serve::Args),
     Pinyin(pinyin::Args),
     Score(score::Args),
+    #[cfg(feature = "cli")]
     Eval(eval::Args),
+    #[cfg(feature = "cli")]
     Train(train::Args),
+    #[cfg(feature = "cli")]
     Adapt(adapt::Args),
     Inspect(inspect::Args),
     User(user::Args),
+    #[cfg(feature = "cli")]
     Reranker(reranker::Args),
 }
 
@@ -63,11 +77,15 @@ fn run(command: Command) -> Result {
         Command::Serve(args) => serve::run(args),
         Command::Pinyin(args) => pinyin::run(args),
         Command::Score(args) => score::run(args),
+        #[cfg(feature = "cli")]
         Command::Eval(args) => eval::run(args),
+        #[cfg(feature = "cli")]
         Command::Train(args) => train::run(args),
+        #[cfg(feature = "cli")]
         Command::Adapt(args) => adapt::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::User(args) => user::run(args),
+        #[cfg(feature = "cli")]
         Command::Reranker(args) => reranker::run(args),
     }
 }

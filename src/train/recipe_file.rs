@@ -4,7 +4,8 @@ use crate::text::Lines;
 use crate::{Error, ErrorKind, Result, memory};
 use serde::de::DeserializeOwned;
 use std::path::Path;
-use toml::{Table, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
 
 const MAX_RECIPE_BYTES: usize = 1 << 20;
 /// The most memory that a byte of TOML takes while it is parsed.
@@ -12,21 +13,20 @@ const PARSING_BYTES: usize = 256;
 
 pub(super) fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = read(path)?;
-    let mut own: Table = parse_text(&text, path)?;
-    let Some(name) = own.remove("extends") else { return parse_text(&text, path) };
+    let mut own = parse_table(&text, path)?;
+    let Some(name) = own.get_mut().remove("extends") else { return convert(own, &text, path) };
+    let name = name.get_ref();
     // Then the paths of both are beside one folder.
     let Some(name) = name.as_str().filter(|name| !name.contains(std::path::is_separator)) else {
         return Err(Error::invalid("extends names a recipe in the same folder").in_file(path));
     };
     let base_path = path.with_file_name(name);
     let base_text = read(&base_path)?;
-    // By itself first, so that its own faults get their lines.
-    parse_text::<T>(&base_text, &base_path)?;
-    let mut merged = parse_text(&base_text, &base_path)?;
-    merge(&mut merged, own);
-    merged.try_into().map_err(|error| {
-        Error::new(ErrorKind::Parse, error.to_string().trim_end().replace('\n', " ")).in_file(path)
-    })
+    let mut merged = parse_table(&base_text, &base_path)?;
+    // By itself first, so that any later fault is in the recipe that extends it.
+    convert::<T>(merged.clone(), &base_text, &base_path)?;
+    merge(merged.get_mut(), own.into_inner());
+    convert(merged, &text, path)
 }
 
 fn read(path: &Path) -> Result<String> {
@@ -40,21 +40,26 @@ fn read(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn parse_text<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+fn parse_table<'a>(text: &'a str, path: &Path) -> Result<Spanned<DeTable<'a>>> {
     memory::ensure(text.len() * PARSING_BYTES)?;
-    toml::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        Error::new(ErrorKind::Parse, error.message())
-            .at_line(path, before.matches('\n').count() + 1)
-    })
+    DeTable::parse(text).map_err(|error| locate(&error, text, path))
+}
+
+fn convert<T: DeserializeOwned>(table: Spanned<DeTable>, text: &str, path: &Path) -> Result<T> {
+    T::deserialize(Deserializer::from(table)).map_err(|error| locate(&error, text, path))
+}
+
+fn locate(error: &toml::de::Error, text: &str, path: &Path) -> Error {
+    let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+    Error::new(ErrorKind::Parse, error.message()).at_line(path, before.matches('\n').count() + 1)
 }
 
 /// Tables are merged key by key. Any other value replaces the base's.
-fn merge(base: &mut Table, own: Table) {
-    for (key, value) in own {
-        match (base.get_mut(&key), value) {
-            (Some(Value::Table(base)), Value::Table(own)) => merge(base, own),
-            (_, value) => _ = base.insert(key, value),
+fn merge<'a>(base: &mut DeTable<'a>, own: DeTable<'a>) {
+    for (key, mut value) in own {
+        match (base.get_mut(&key).map(Spanned::get_mut), value.get_mut()) {
+            (Some(DeValue::Table(base)), DeValue::Table(own)) => merge(base, std::mem::take(own)),
+            _ => _ = base.insert(key, value),
         }
     }
 }
@@ -62,6 +67,7 @@ fn merge(base: &mut Table, own: Table) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use toml::Table;
 
     #[test]
     fn a_recipe_changes_only_what_it_names() {
