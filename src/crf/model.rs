@@ -3,7 +3,7 @@
 use super::{SideTables, SparseTable, Weights};
 use crate::crf::network::Network;
 use crate::file::{Array, Container, ContainerWriter, Kind};
-use crate::lexicon::{English, Lexicon, Tones};
+use crate::lexicon::{Lexicon, Tones};
 use crate::ngram::PackedModel;
 use crate::spelling::ToneStyle;
 use crate::{Error, Result};
@@ -137,7 +137,7 @@ impl Model {
         let model = Self::trusted(file)?;
         let Parts { lexicon, words, characters, tables, weights, sparse, beam, .. } = model.parts();
         lexicon.validate()?;
-        tables.english.iter().try_for_each(English::validate)?;
+        tables.validate()?;
         let fits = |ngram: &Option<PackedModel>, size| {
             ngram.as_ref().is_none_or(|it| it.vocabulary_size() == size && it.is_quantised())
         };

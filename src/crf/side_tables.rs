@@ -41,6 +41,13 @@ impl SideTables {
         })
     }
 
+    /// Checks the tables that [`read`](Self::read) took on trust.
+    pub(super) fn validate(&self) -> Result<()> {
+        self.english.iter().try_for_each(English::validate)?;
+        let mut lists = self.names.iter().flat_map(Names::lists).chain(&self.taiwan_words);
+        lists.try_for_each(WordList::validate)
+    }
+
     pub(super) fn write(&self, writer: &mut ContainerWriter) -> Result<()> {
         self.english.iter().try_for_each(|english| english.write(writer))?;
         self.names.iter().try_for_each(|names| names.write(writer))?;

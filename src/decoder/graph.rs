@@ -43,10 +43,7 @@ impl Edge {
     /// Whether the keys are a whole syllable, spelled as it should be.
     #[inline]
     pub fn is_exact(&self) -> bool {
-        let Spelling { extent, deviation, syllables } = self.spelling;
-        (extent, deviation) == (Extent::Whole, Deviation::None)
-            && !self.is_bare
-            && !syllables.first.is_letter()
+        self.spelling.is_exact() && !self.is_bare
     }
 
     /// Whether the keys are a whole syllable, exactly or by one of the user's fuzzy pairs.

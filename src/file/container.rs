@@ -105,6 +105,11 @@ impl Section {
     fn name(&self) -> &str {
         str::from_utf8(&self.name).unwrap_or_default().trim_end_matches('\0')
     }
+
+    /// Quicker than comparing with [`name`](Self::name), which start-up would do thousands of times.
+    fn is_named(&self, name: &str) -> bool {
+        self.name.strip_prefix(name.as_bytes()).is_some_and(|rest| rest.iter().all(|&it| it == 0))
+    }
 }
 
 /// An opened file, whose sections are used in place.
@@ -202,13 +207,13 @@ impl Container {
 
     /// Whether there is a section of this name.
     pub fn has(&self, name: &str) -> bool {
-        self.sections().any(|(found, _)| found == name)
+        self.directory.iter().any(|section| section.is_named(name))
     }
 
     /// A section as an array.
     pub fn array<T: Pod>(&self, name: &str) -> Result<Array<T>> {
         let view = || {
-            let section = self.directory.iter().find(|section| section.name() == name)?;
+            let section = self.directory.iter().find(|section| section.is_named(name))?;
             let start = usize::try_from(section.offset).ok()?;
             self.bytes.view(start..start.checked_add(usize::try_from(section.length).ok()?)?)
         };

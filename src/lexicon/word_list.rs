@@ -49,9 +49,17 @@ impl WordList {
 
     /// Uses a list in place, after checking its structure.
     pub fn read(file: &Container) -> Result<Self> {
-        let list = Self { trie: SyllableTrie::read(file)?, characters: file.array("characters")? };
-        list.trie.validate(list.characters.len())?;
-        Ok(list)
+        let list = Self::unchecked(file)?;
+        list.validate().map(|()| list)
+    }
+
+    fn unchecked(file: &Container) -> Result<Self> {
+        Ok(Self { trie: SyllableTrie::read(file)?, characters: file.array("characters")? })
+    }
+
+    /// Checks that every index is in bounds.
+    pub fn validate(&self) -> Result<()> {
+        self.trie.validate(self.characters.len())
     }
 
     /// Adds the list as one section, beside other lists.
@@ -62,9 +70,10 @@ impl WordList {
         Ok(())
     }
 
-    /// Like [`read`](Self::read), for what [`write_nested`](Self::write_nested) added.
+    /// Uses what [`write_nested`](Self::write_nested) added in place. Call
+    /// [`validate`](Self::validate) unless the file is trusted.
     pub fn read_nested(file: &Container, name: &str) -> Result<Self> {
-        Self::read(&Container::unverified(file.array(name)?, Kind::Dictionary)?)
+        Self::unchecked(&Container::unverified(file.array(name)?, Kind::Dictionary)?)
     }
 
     /// The readings and scores.

@@ -41,26 +41,44 @@ pub(super) fn accent_pairs() -> Fuzzy {
     Fuzzy::parse(ACCENT_PAIRS).unwrap_or_default()
 }
 
-/// Visits what one slip of a finger makes of a syllable's `keys`.
-pub(super) fn finger_slips(keys: &[u8], can_drop: bool, mut visit: impl FnMut(&[u8], Deviation)) {
-    let mut wrong = Vec::with_capacity(keys.len() + 1);
-    let mut slip = |deviation, change: &dyn Fn(&mut Vec<u8>)| {
-        keys.clone_into(&mut wrong);
-        change(&mut wrong);
-        visit(&wrong, deviation);
-    };
-    for at in 0..keys.len() {
-        slip(Deviation::Doubled, &|wrong| wrong.insert(at, keys[at]));
-        // With its only key wrong, nothing is left to know a syllable by.
-        for key in neighbours(keys[at]).filter(|_| keys.len() > 1) {
-            slip(Deviation::Neighbour, &|wrong| wrong[at] = key);
+/// What one slip of a finger makes of syllables.
+pub(super) struct FingerSlips {
+    /// For each small letter.
+    neighbours: [Vec<u8>; 26],
+    can_drop: bool,
+}
+
+impl FingerSlips {
+    pub fn new(can_drop: bool) -> Self {
+        Self {
+            neighbours: std::array::from_fn(|at| neighbours(b'a' + at as u8).collect()),
+            can_drop,
         }
-        if at > 0 {
-            slip(Deviation::Swap, &|wrong| wrong.swap(at - 1, at));
-        }
-        // A first key alone is an abbreviation.
-        if can_drop && (keys.len() > 2 || (keys.len(), at) == (2, 0)) {
-            slip(Deviation::Dropped, &|wrong| _ = wrong.remove(at));
+    }
+
+    /// Visits each slip in a syllable's `keys`. All keys are [packed](super::pack_keys).
+    #[inline]
+    pub fn visit(&self, keys: u64, mut visit: impl FnMut(u64, Deviation)) {
+        let length = (u64::BITS - keys.leading_zeros()).div_ceil(8);
+        for later in 0..length {
+            let shift = 8 * later;
+            let (before, key, after) =
+                (keys >> shift >> 8, (keys >> shift) as u8, keys % (1 << shift));
+            let replaced = |by: u64, count: u32| (before << (8 * count) | by) << shift | after;
+            visit(replaced(u64::from(key) * 0x101, 2), Deviation::Doubled);
+            // With its only key wrong, nothing is left to know a syllable by.
+            let others = self.neighbours.get(usize::from(key.wrapping_sub(b'a')));
+            for &other in others.filter(|_| length > 1).into_iter().flatten() {
+                visit(replaced(other.into(), 1), Deviation::Neighbour);
+            }
+            if before != 0 {
+                let difference = u64::from(key ^ before as u8);
+                visit(keys ^ ((difference * 0x101) << shift), Deviation::Swap);
+            }
+            // A first key alone is an abbreviation.
+            if self.can_drop && (length > 2 || (length, later) == (2, 1)) {
+                visit(replaced(0, 0), Deviation::Dropped);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a run of keys can mean as one syllable: the edges of the syllable graph.
 
-use super::slips::{accent_pairs, finger_slips, misspellings};
+use super::slips::{FingerSlips, accent_pairs, misspellings};
 use super::{Layout, Syllable, SyllableRange, keypad, zhuyin};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 /// The most keys that spell one syllable.
 pub const MAX_SYLLABLE_KEYS: usize = 7;
 
-const FUZZY_PAIRS: [&str; 12] = [
-    "z-zh", "c-ch", "s-sh", "l-n", "f-h", "l-r", "g-k", "an-ang", "en-eng", "in-ing", "ian-iang",
-    "uan-uang",
+#[rustfmt::skip]
+const FUZZY_PAIRS: [(&str, &str); 12] = [
+    ("z", "zh"), ("c", "ch"), ("s", "sh"), ("l", "n"), ("f", "h"), ("l", "r"), ("g", "k"),
+    ("an", "ang"), ("en", "eng"), ("in", "ing"), ("ian", "iang"), ("uan", "uang"),
 ];
 
 /// How much of the syllable was typed.
@@ -88,31 +89,28 @@ impl Fuzzy {
         let list = list.to_ascii_lowercase();
         let names = list.split([',', ' ']).filter(|name| !matches!(*name, "" | "none"));
         let bit = |name: &str| {
-            let sides = name.split_once('-').map(|(a, b)| format!("{b}-{a}"));
-            let found =
-                FUZZY_PAIRS.iter().position(|&pair| pair == name || sides == Some(pair.into()));
-            found.ok_or_else(|| {
-                Error::invalid(format!("fuzzy takes none, or any of {}", FUZZY_PAIRS.join(",")))
-            })
+            let sides = name.split_once('-').unwrap_or_default();
+            let found = FUZZY_PAIRS.iter().position(|&(a, b)| sides == (a, b) || sides == (b, a));
+            found
+                .ok_or_else(|| Error::invalid(format!("fuzzy takes none, or any of {}", Self::ALL)))
         };
         names.map(bit).try_fold(Self(0), |all, bit| Ok(Self(all.0 | 1 << bit?)))
     }
 
-    fn names(self) -> impl Iterator<Item = &'static str> + Clone {
+    fn pairs(self) -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
         (0..FUZZY_PAIRS.len()).filter(move |bit| self.0 >> bit & 1 != 0).map(|bit| FUZZY_PAIRS[bit])
     }
 
     /// `part` (an initial or a final), then whatever it is confused with.
     pub fn confusions(self, part: &'static str) -> impl Iterator<Item = &'static str> + Clone {
-        let pairs = self.names().filter_map(|name| name.split_once('-'));
-        let others = pairs.flat_map(|(a, b)| [(a, b), (b, a)]).filter(move |pair| pair.0 == part);
-        [part].into_iter().chain(others.map(|pair| pair.1))
+        let other = move |(a, b)| (a == part).then_some(b).or((b == part).then_some(a));
+        [part].into_iter().chain(self.pairs().filter_map(other))
     }
 }
 
 impl std::fmt::Display for Fuzzy {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let names = Vec::from_iter(self.names()).join(",");
+        let names = Vec::from_iter(self.pairs().map(|(a, b)| format!("{a}-{b}"))).join(",");
         formatter.write_str(if names.is_empty() { "none" } else { &names })
     }
 }
@@ -156,6 +154,9 @@ pub fn pack_keys(keys: &[u8]) -> u64 {
     keys.iter().fold(0, |packed, &key| packed << 8 | u64::from(key))
 }
 
+/// About how many runs of keys have a meaning in full pinyin with slips.
+const USUAL_SPELLINGS: usize = 7000;
+
 /// A table from keys to their meanings.
 pub struct Speller {
     rules: SpellingRules,
@@ -166,39 +167,32 @@ pub struct Speller {
 }
 
 impl Speller {
-    /// Builds the table for `rules`.
+    /// Builds the table for `rules`. Every host's start-up waits for this.
     pub fn new(rules: SpellingRules) -> Self {
-        let mut builder = Builder { rules: &rules, rows: Vec::with_capacity(1 << 14) };
-        builder.add_all();
-        let mut rows = builder.rows;
-        rows.sort_unstable_by_key(|row| row.0);
-        let count = rows.chunk_by(|a, b| a.0 == b.0).count();
-        let mut index = FxHashMap::with_capacity_and_hasher(count, Default::default());
-        let mut spellings: Vec<Spelling> = Vec::with_capacity(rows.len());
-        let (mut exact, mut ways) = (FxHashMap::default(), Vec::new());
-        for group in rows.chunk_by(|a, b| a.0 == b.0) {
-            ways.clear();
-            ways.extend(group.iter().map(|row| row.1));
-            // The mildest way to each syllable is the only one that counts.
-            ways.sort_unstable_by_key(|way| (way.syllables, way.extent, way.deviation));
-            ways.dedup_by_key(|way| (way.syllables, way.extent));
-            ways.sort_unstable();
-            let start = spellings.len();
-            for way in &ways {
-                match spellings[start..].last_mut() {
-                    Some(last) if last.is_continued_by(way) => {
-                        last.syllables.last = way.syllables.last
-                    }
-                    _ => spellings.push(*way),
-                }
+        let builder = Builder::new(&rules);
+        let room = if rules.corrects_slips() { USUAL_SPELLINGS } else { builder.rows.len() };
+        let mut index = FxHashMap::with_capacity_and_hasher(room, Default::default());
+        // A counting sort: count each run's meanings, give them their room, and put them there.
+        builder.visit(|keys, _| index.entry(keys).or_insert([0u32; 2])[1] += 1);
+        let mut total = 0;
+        for range in index.values_mut() {
+            (*range, total) = ([total; 2], total + range[1]);
+        }
+        let mut spellings = vec![builder.rows[0].1; total as usize];
+        builder.visit(|keys, spelling| {
+            if let Some([_, end]) = index.get_mut(&keys) {
+                spellings[*end as usize] = spelling;
+                *end += 1;
             }
-            index.insert(group[0].0, [start as u32, spellings.len() as u32]);
-            let is_exact = |way: &&Spelling| {
-                (way.deviation, way.extent) == (Deviation::None, Extent::Whole)
-                    && !way.syllables.first.is_letter()
-            };
-            if let count @ 1.. = spellings[start..].iter().take_while(is_exact).count() {
-                exact.insert(group[0].0, [start as u32, (start + count) as u32]);
+        });
+
+        let (mut exact, mut scratch) = (FxHashMap::default(), Vec::new());
+        for (&keys, [start, end]) in &mut index {
+            let ways = &mut spellings[*start as usize..*end as usize];
+            let count = if ways.len() > 1 { reduce(ways, &mut scratch) } else { 1 };
+            *end = *start + count as u32;
+            if let count @ 1.. = ways[..count].iter().take_while(|way| way.is_exact()).count() {
+                exact.insert(keys, [*start, *start + count as u32]);
             }
         }
         Self { rules, index, spellings, exact }
@@ -215,7 +209,7 @@ impl Speller {
         self.slice(self.index.get(&keys))
     }
 
-    /// Those of the [`meanings`](Self::meanings) that are whole syllables with no deviation.
+    /// Those of the [`meanings`](Self::meanings) that are [exact](Spelling::is_exact).
     #[inline]
     pub fn exact_meanings(&self, keys: u64) -> &[Spelling] {
         self.slice(self.exact.get(&keys))
@@ -234,18 +228,62 @@ impl Speller {
 }
 
 impl Spelling {
+    /// Whether the keys are a whole syllable, spelled as it should be.
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        (self.extent, self.deviation) == (Extent::Whole, Deviation::None)
+            && !self.syllables.first.is_letter()
+    }
+
     fn is_continued_by(&self, next: &Self) -> bool {
         (self.deviation, self.extent) == (next.deviation, next.extent)
             && self.syllables.last.id() + 1 == next.syllables.first.id()
     }
 }
 
+/// Leaves the mildest way to each syllable, sorted and with neighbours joined, at the beginning of
+/// `ways`. Returns how many there are.
+fn reduce(ways: &mut [Spelling], scratch: &mut Vec<Spelling>) -> usize {
+    (*ways).clone_into(scratch);
+    scratch.sort_unstable_by_key(|way| (way.syllables, way.extent, way.deviation));
+    scratch.dedup_by_key(|way| (way.syllables, way.extent));
+    scratch.sort_unstable();
+    scratch.dedup_by(|next, last| {
+        let is_joined = last.is_continued_by(next);
+        last.syllables.last = if is_joined { next.syllables.last } else { last.syllables.last };
+        is_joined
+    });
+    ways[..scratch.len()].copy_from_slice(scratch);
+    scratch.len()
+}
+
 struct Builder<'a> {
     rules: &'a SpellingRules,
     rows: Vec<(u64, Spelling)>,
+    /// The spellings that get every slip of a finger. Those are too many to keep as rows.
+    with_slips: Vec<(u64, Syllable)>,
+    slips: FingerSlips,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(rules: &'a SpellingRules) -> Self {
+        let slips = FingerSlips::new(rules.layout.is_none());
+        let mut builder = Self { rules, rows: Vec::new(), with_slips: Vec::new(), slips };
+        builder.add_all();
+        builder
+    }
+
+    /// Visits all keys with each of their meanings.
+    fn visit(&self, mut visit: impl FnMut(u64, Spelling)) {
+        self.rows.iter().for_each(|&(keys, spelling)| visit(keys, spelling));
+        for &(keys, syllable) in &self.with_slips {
+            let (syllables, extent) = (syllable.into(), Extent::Whole);
+            self.slips.visit(keys, |keys, deviation| {
+                visit(keys, Spelling { deviation, extent, syllables })
+            });
+        }
+    }
+
     fn add(&mut self, keys: &[u8], syllable: Syllable, extent: Extent, deviation: Deviation) {
         let spelling = Spelling { syllables: syllable.into(), extent, deviation };
         self.rows.push((pack_keys(keys), spelling));
@@ -333,9 +371,7 @@ impl Builder<'_> {
             }
         }
         if self.rules.corrects_slips() && deviation == Deviation::None {
-            finger_slips(keys, is_full, |wrong, slip| {
-                self.add(wrong, syllable, Extent::Whole, slip)
-            });
+            self.with_slips.push((pack_keys(keys), syllable));
             for wrong in misspellings(text).filter(|_| is_full) {
                 self.add(wrong.as_bytes(), syllable, Extent::Whole, Deviation::Misspelling);
             }
