@@ -10,13 +10,13 @@ import ctypes
 import sys
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
 import corpus
 
 KEYS = 511
 PAGE = 5
-ROUNDS = 10
+ROUNDS = 3
 
 
 class Composer:
@@ -47,7 +47,10 @@ class Composer:
         self.call("clear")
         self.time("type", keys)
         self.call("set_cursor", ctypes.c_size_t(0))
-        return [self.time("type", b"a"), self.time("backspace", None)]
+        edits = (
+            edit for key in (b"a", b"w", b"z") for edit in (("type", key), ("backspace", None))
+        )
+        return [self.time(*edit) for edit in edits]
 
 
 def main(keys_path: str, *libraries: str) -> None:
@@ -61,7 +64,7 @@ def main(keys_path: str, *libraries: str) -> None:
         for path, composer in composers.items():
             times[path] += composer.time_edits(keys)
     for path, measured in times.items():
-        print(f"{median(measured):6.1f} ms  {path}")
+        print(f"{mean(measured):6.1f} ms  {path}")
 
 
 if __name__ == "__main__":

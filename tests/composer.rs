@@ -228,6 +228,35 @@ fn edits_give_the_candidates_of_typing_afresh() {
     }
 }
 
+/// A long input skips columns by the key after them, and keeps scores across edits.
+#[test]
+fn edits_in_a_long_input_give_what_typing_it_at_once_gives() {
+    let (mut rng, mut composer) = (Rng::with_seed(1), typed(""));
+    for key in "womenmingtianxiawuquchaoshimaishuiguo".repeat(4).chars() {
+        composer.type_keys(&key.to_string()).unwrap();
+        assert_eq!(texts(&mut composer, 8), texts(&mut typed(composer.keys()), 8));
+    }
+    for _ in 0..60 {
+        composer.set_cursor(rng.usize(..=composer.keys().len())).unwrap();
+        match rng.bool() {
+            true => composer.type_keys(&rng.lowercase().to_string()).unwrap(),
+            false => drop(composer.backspace()),
+        }
+        assert_eq!(texts(&mut composer, 8), texts(&mut typed(composer.keys()), 8));
+    }
+}
+
+#[test]
+fn late_in_an_input_a_swap_across_syllables_is_still_corrected() {
+    for (keys, text) in [
+        ("womenmingtianyiqiqushanbgan", "我们明天一起去上班"),
+        ("womenmingtianzaijiamnian", "我们明天再见面"),
+    ] {
+        let found = texts(&mut typed(keys), 3);
+        assert!(found.iter().any(|it| it == text), "{keys}: {found:?}");
+    }
+}
+
 #[test]
 fn no_keys_are_a_dead_end_and_none_are_lost() {
     for seed in 0..150 {

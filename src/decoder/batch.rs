@@ -50,7 +50,7 @@ impl Batch {
         self.add_words(scorer);
         self.add_characters(scorer);
         for Pending { from, entry, language, .. } in &self.pending {
-            lattice.language.set(lattice.states[*from as usize].serial, *entry, *language);
+            lattice.language.set(lattice.states[*from as usize].language, *entry, *language);
         }
     }
 
@@ -67,7 +67,7 @@ impl Batch {
                 continue;
             };
             let state = &lattice.states[from as usize];
-            if let Some(known) = lattice.language.get(state.serial, entry) {
+            if let Some(known) = lattice.language.get(state.language, entry) {
                 refine(hypothesis, known.fit);
                 continue;
             }

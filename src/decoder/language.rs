@@ -1,14 +1,19 @@
-//! What the language models say of a word after a state, and a cache of it. While a syllable is
-//! typed, each of its keys proposes the same words after the same states.
+//! What the language models say of a word after a state, and a cache of it. Each key of a syllable
+//! proposes the same words after the same states, and so does an edit far before them.
 
 use super::lattice::Memory;
 use crate::crf::network::Window;
 use crate::lexicon::Entry;
 use crate::ngram::History;
-use std::cell::Cell;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::cell::RefCell;
+use std::hash::BuildHasher;
 
-/// The cache has two to this power slots, which a syllable's few hundred steps seldom share.
-const SLOT_BITS: u32 = 9;
+/// The cache starts afresh when it holds this many words, so that it stays in the processor's.
+const SMALL_LIMIT: usize = 400;
+/// With more keys than this, an edit is slow enough to be worth keeping the words of all of them.
+const LONG_KEYS: usize = 128;
+const WORDS_PER_KEY: usize = 16;
 
 /// The scores of a word, and what each model remembers after it.
 #[derive(Clone, Copy)]
@@ -29,50 +34,53 @@ impl Language {
     }
 }
 
-/// A state's number among all that its lattice has ever had, so that no slot can go stale.
-pub(super) type Serial = u64;
+/// A hash of all that the language models remember of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct LanguageKey(u64);
 
-#[derive(Default)]
-pub(crate) struct LanguageCache {
-    /// Empty until it is [`enabled`](Self::enable).
-    slots: Vec<Cell<Option<(u64, Language)>>>,
+impl LanguageKey {
+    #[inline]
+    pub fn of(memory: &Memory) -> Self {
+        let ngrams = (memory.words.identity(), memory.characters.identity());
+        Self(FxBuildHasher.hash_one((ngrams, memory.window.identity())))
+    }
 }
 
+/// It holds for one model and one set of features.
+#[derive(Default)]
+pub(crate) struct LanguageCache(RefCell<FxHashMap<(LanguageKey, Entry), Language>>);
+
 impl LanguageCache {
-    pub(super) fn enable(&mut self) {
-        self.slots.resize(1 << SLOT_BITS, Cell::new(None));
+    pub(super) fn clear(&mut self) {
+        self.0.get_mut().clear();
     }
 
-    /// An entry has at most 24 bits.
+    /// Before a column is added to an input of `keys` keys.
     #[inline]
-    fn locate(&self, state: Serial, entry: Entry) -> (u64, &Cell<Option<(u64, Language)>>) {
-        let key = state << 24 | u64::from(entry);
-        (key, &self.slots[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize])
-    }
-
-    #[inline]
-    pub(super) fn get(&self, state: Serial, entry: Entry) -> Option<Language> {
-        let (key, slot) = self.locate(state, entry);
-        slot.get().filter(|known| known.0 == key).map(|known| known.1)
+    pub(super) fn make_room(&mut self, keys: usize) {
+        let limit = if keys > LONG_KEYS { WORDS_PER_KEY * keys } else { SMALL_LIMIT };
+        if self.0.get_mut().len() > limit {
+            self.clear();
+        }
     }
 
     #[inline]
-    pub(super) fn set(&self, state: Serial, entry: Entry, language: Language) {
-        let (key, slot) = self.locate(state, entry);
-        slot.set(Some((key, language)));
+    pub(super) fn get(&self, state: LanguageKey, entry: Entry) -> Option<Language> {
+        self.0.borrow().get(&(state, entry)).copied()
+    }
+
+    #[inline]
+    pub(super) fn set(&self, state: LanguageKey, entry: Entry, language: Language) {
+        self.0.borrow_mut().insert((state, entry), language);
     }
 
     #[inline]
     pub(super) fn get_or(
         &self,
-        state: Serial,
+        state: LanguageKey,
         entry: Entry,
         compute: impl FnOnce() -> Language,
     ) -> Language {
-        self.get(state, entry).unwrap_or_else(|| {
-            let language = compute();
-            self.set(state, entry, language);
-            language
-        })
+        *self.0.borrow_mut().entry((state, entry)).or_insert_with(compute)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::english::{LatinWord, Letters};
 use super::graph::Edge;
-use super::language::{LanguageCache, Serial};
+use super::language::{LanguageCache, LanguageKey};
 use crate::crf::Recent;
 use crate::crf::network::{Expectation, Window};
 use crate::lexicon::{Entry, Label, Lexicon, NAME_DOT, WordKey};
@@ -85,10 +85,9 @@ pub(crate) struct Memory {
 impl Memory {
     /// A hash that is equal for memories that make no difference to what follows.
     #[inline]
-    pub fn identity(&self) -> u64 {
-        let ngrams = u64::from(self.words.identity()) << 32 | u64::from(self.characters.identity());
+    pub(super) fn identity(&self, language: LanguageKey) -> u64 {
         let marks = (self.marks.initials, self.marks.last as u8, self.on_target);
-        FxBuildHasher.hash_one((ngrams, self.window.identity(), self.recent, self.word, marks))
+        FxBuildHasher.hash_one((language, self.recent, self.word, marks))
     }
 }
 
@@ -98,7 +97,7 @@ pub(crate) struct State {
     /// Of the best of them.
     pub score: f32,
     pub memory: Memory,
-    pub(super) serial: Serial,
+    pub(super) language: LanguageKey,
     /// The arcs that lead here, best first.
     pub arcs: Range<u32>,
 }
@@ -205,6 +204,8 @@ pub(crate) struct Column {
     pub has_swap_out: bool,
     /// Whether the keys so far are whole syllables, spelled as they should be.
     pub is_exact: bool,
+    /// Whether the next key showed that no Chinese word ends here.
+    pub is_skipped: bool,
     /// For each length, the best spelling score of a syllable that ends here.
     pub spelling: [f32; crate::spelling::MAX_SYLLABLE_KEYS],
     pub lengths: Lengths,

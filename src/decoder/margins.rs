@@ -5,7 +5,7 @@ use super::PathScorer;
 
 /// In a longer input than this many keys, only the best few conversions are shown. In a shorter
 /// one, the search also ranks the words of the list.
-const SHORT_KEYS: usize = 8;
+pub(super) const SHORT_KEYS: usize = 8;
 
 /// What the beam's margins lose with one reason to narrow them, and with two.
 const WORD_NARROWING: [f32; 3] = [0.0, 0.5, 1.0];

@@ -17,6 +17,7 @@ mod rescored;
 mod scoring;
 mod search;
 mod shortlist;
+mod skipping;
 mod soundness;
 #[cfg(test)]
 mod tests;

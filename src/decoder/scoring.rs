@@ -420,7 +420,7 @@ impl<'a> PathScorer<'a> {
         let Language { mut by_words, by_characters, fit, words, characters, window } =
             match step.word {
                 Word::Entry(entry) => {
-                    lattice.language.get_or(lattice.states[state as usize].serial, entry, compute)
+                    lattice.language.get_or(lattice.states[state as usize].language, entry, compute)
                 }
                 _ => compute(),
             };

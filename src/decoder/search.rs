@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::english::EnglishSteps;
 use super::graph::{Edge, edges_ending, is_separator};
-use super::language::Serial;
+use super::language::LanguageKey;
 use super::lattice::{
     Arc, Column, FirstWords, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word,
     indices,
@@ -33,8 +33,6 @@ pub struct Search {
     /// The states of the column being built, with their identities, and the arcs into them.
     states: Vec<State>,
     identities: Vec<u64>,
-    /// That of the last state made.
-    serial: Serial,
     by_identity: FxHashMap<u64, usize>,
     arcs: Vec<Arc>,
     ranking: Vec<(f32, u32)>,
@@ -62,17 +60,25 @@ impl Search {
     /// Makes the lattice that of `keys`, keeping the columns of the beginning that is unchanged.
     pub fn update(&mut self, scorer: &PathScorer, keys: &[u8]) {
         let known = &self.lattice.keys;
-        let same = match keys.starts_with(known) {
+        let mut same = match keys.starts_with(known) {
             true => known.len(),
             false => known.iter().zip(keys).take_while(|(a, b)| a == b).count(),
         };
+        // A column depends on the key after it too.
+        if let Some(column) = self.lattice.columns.get(same)
+            && column.is_skipped != self.lattice.can_skip(scorer, keys, same)
+        {
+            same -= 1;
+        }
         self.lattice.truncate(same + 1);
         if self.lattice.columns.is_empty() {
             self.lattice.spells_with_digits = scorer.speller.rules().has_digits();
-            self.lattice.language.enable();
-            let start = |memory| {
-                self.serial += 1;
-                State { score: 0.0, memory, serial: self.serial, arcs: 0..0 }
+            self.lattice.language.clear();
+            let start = |memory| State {
+                score: 0.0,
+                memory,
+                language: LanguageKey::of(&memory),
+                arcs: 0..0,
             };
             self.lattice.states.extend(scorer.starts().map(start));
             let column = Column { is_exact: true, ..self.column(0, 0..0) };
@@ -80,8 +86,12 @@ impl Search {
         }
         for (at, &key) in keys.iter().enumerate().skip(same) {
             self.lattice.keys.push(key);
+            self.lattice.language.make_room(keys.len());
             let column = match is_separator(key) {
                 true => self.lattice.columns[at].clone(),
+                false if self.lattice.can_skip(scorer, keys, at + 1) => {
+                    self.skip_column(scorer, at + 1)
+                }
                 false => {
                     self.find_edges(scorer, at + 1);
                     self.build_column(scorer, at + 1, false)
@@ -181,10 +191,7 @@ impl Search {
         if let Some(target) = scorer.target.filter(|_| scorer.forces_target) {
             self.add_target(scorer, target, end);
         }
-        self.score_shortlist(scorer);
-        let first_state = self.lattice.states.len() as u32;
-        self.keep_best_states(scorer, exact.is_some());
-        scorer.prefetch_contexts(&self.lattice.states[first_state as usize..]);
+        let first_state = self.add_states(scorer, exact.is_some());
 
         let mut column = Column { letters, is_exact, ..self.column(first_state, prefixes) };
         for &(edge, cost) in &self.edges {
@@ -198,11 +205,33 @@ impl Search {
         column
     }
 
-    /// Whether no syllable ends here as it should, for a user who has not been abbreviating.
+    /// The column after `end` keys where no Chinese word ends or goes on.
+    fn skip_column(&mut self, scorer: &PathScorer, end: usize) -> Column {
+        let letters = self.lattice.walk_letters(scorer, end - 1);
+        let hypotheses = &mut self.shortlist.hypotheses;
+        hypotheses.clear();
+        let threshold = self.lattice.least_in_skipped_column(scorer, end);
+        EnglishSteps { scorer, lattice: &mut self.lattice, hypotheses, end, threshold }
+            .add(letters.clone());
+        self.add_literals(end - 1);
+        let first_state = self.add_states(scorer, false);
+        Column { letters, is_skipped: true, ..self.column(first_state, 0..0) }
+    }
+
+    /// Turns the shortlist into states of the lattice, and returns the first of them.
+    fn add_states(&mut self, scorer: &PathScorer, needs_plain: bool) -> u32 {
+        self.score_shortlist(scorer);
+        let first = self.lattice.states.len();
+        self.keep_best_states(scorer, needs_plain);
+        scorer.prefetch_contexts(&self.lattice.states[first..]);
+        first as u32
+    }
+
+    /// Whether no syllable ends here as it should, and the one before was no abbreviation.
     fn is_inside_syllable(&self) -> bool {
         let Some((likeliest, _)) = self.edges.first() else { return false };
         let before = self.lattice.states_of(&self.lattice.columns[usize::from(likeliest.start)]);
-        before.first().is_some_and(|best| best.memory.marks.initials == 0)
+        before.first().is_some_and(|best| best.memory.marks.last != Last::Initial)
             && !self.edges.iter().any(|(edge, _)| edge.is_spelled_out() && !edge.is_bare)
     }
 
@@ -228,6 +257,7 @@ impl Search {
             prefixes,
             letters: 0..0,
             is_exact: false,
+            is_skipped: false,
             best: states.first().map_or(f32::NEG_INFINITY, |state| state.score),
             has_swap_out: states.iter().any(|state| state.memory.marks.last == Last::SwapOut),
             spelling: [f32::NEG_INFINITY; MAX_SYLLABLE_KEYS],
@@ -323,7 +353,8 @@ impl Search {
             }
             let mut sum = scorer.sum();
             let memory = scorer.step(&self.lattice, from, step, &mut sum);
-            let (score, identity) = (origin.score + sum.total, memory.identity());
+            let language = LanguageKey::of(&memory);
+            let (score, identity) = (origin.score + sum.total, memory.identity(language));
             let new = self.states.len();
             let to = match is_long {
                 true => *self.by_identity.entry(identity).or_insert(new),
@@ -331,8 +362,7 @@ impl Search {
             };
             if to == new {
                 self.identities.push(identity);
-                self.serial += 1;
-                self.states.push(State { score, memory, serial: self.serial, arcs: 0..0 });
+                self.states.push(State { score, memory, language, arcs: 0..0 });
             }
             let state = &mut self.states[to];
             if score > state.score {
