@@ -1619,7 +1619,7 @@ void yinzi_reranker_free(YinziReranker *reranker);
  * Builds a model from `text_paths`, a NULL-terminated array of files or folders of text.
  *
  * `base` lends its words and readings; NULL means the built-in model. The model is written to
- * `out_path`, and counts may spill beside it. A cancelled or failed run leaves no file. `progress`
+ * `out_path`, and temporary files with no name go beside it. A cancelled or failed run leaves no file. `progress`
  * may be NULL, and is passed `data`. Binary files in a folder are skipped with a note. It blocks,
  * and uses all cores. Any thread.
  */
@@ -1630,7 +1630,8 @@ YinziStatus yinzi_train(const YinziModel *base,
                         void *data);
 
 /**
- * Like yinzi_train(). `options` is NULL, or names the text's encoding: "encoding=gbk". Any thread.
+ * Like yinzi_train(). `options` is NULL, or settings such as
+ * "encoding=gbk,memory_mib=2048,threads=4". Any thread.
  */
 YinziStatus yinzi_train_with_options(const YinziModel *base,
                                      const char *const *text_paths,

@@ -3,6 +3,7 @@
 //! Grow a large vector with [`reserve`] or [`push`]. Before anything else that grows (a string for
 //! each row, a map, a sort, another crate's work), call [`ensure`] with a generous estimate.
 //! Every success leaves [`HEADROOM`] free, so allocations of a small, fixed size need no check.
+//! Under a [`Ceiling`], the same checks keep the process's resident memory below it.
 
 use crate::{Error, ErrorKind, Result};
 use std::cell::Cell;
@@ -22,6 +23,61 @@ const ALWAYS_MAPPED_BYTES: usize = 33 << 20;
 thread_local! {
     /// What this thread may still grant before it asks the allocator again.
     static CREDIT: Cell<usize> = const { Cell::new(0) };
+    static CEILING: Cell<Option<Ceiling>> = const { Cell::new(None) };
+}
+
+/// The most that a job may add to the process's resident memory. Only Linux can watch that.
+#[derive(Clone, Copy)]
+pub(crate) struct Ceiling {
+    mebibytes: usize,
+    /// What the process held when the job began.
+    resident_before: usize,
+}
+
+impl Ceiling {
+    /// For a job that begins now.
+    #[cfg(feature = "train")]
+    pub fn new(mebibytes: usize) -> Self {
+        Self { mebibytes, resident_before: resident_bytes().unwrap_or(0) }
+    }
+
+    /// This thread's ceiling.
+    pub fn current() -> Option<Self> {
+        CEILING.get()
+    }
+
+    /// Gives this thread another ceiling, and returns the old one.
+    pub fn replace(ceiling: Option<Self>) -> Option<Self> {
+        CREDIT.set(0);
+        CEILING.replace(ceiling)
+    }
+
+    fn check(self, more_bytes: usize) -> Result<()> {
+        let taken = resident_bytes().unwrap_or(0).saturating_sub(self.resident_before);
+        // The program itself was resident before the job, and counts in what the user sees.
+        check_need(taken.saturating_add(more_bytes).saturating_add(2 * HEADROOM), self.mebibytes)
+    }
+}
+
+/// Fails if a job needs more `bytes` than the user has allowed it.
+pub(crate) fn check_need(bytes: usize, allowed_mebibytes: usize) -> Result<()> {
+    let needed = bytes.div_ceil(1 << 20);
+    if needed <= allowed_mebibytes {
+        return Ok(());
+    }
+    let message = format!(
+        "memory_mib is {allowed_mebibytes}, but this run needs at least {needed} MiB; raise it"
+    );
+    Err(Error::new(ErrorKind::OutOfMemory, message))
+}
+
+fn resident_bytes() -> Option<usize> {
+    if !cfg!(any(target_os = "linux", target_os = "android")) {
+        return None;
+    }
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.split_once("VmRSS:")?.1.split_whitespace().next()?;
+    kibibytes.parse::<usize>().ok()?.checked_mul(1 << 10)
 }
 
 /// Fails unless about `bytes` more can be allocated now. It is cheap enough to call for each row.
@@ -44,6 +100,7 @@ pub(crate) fn ensure_now(bytes: usize) -> Result<()> {
     // `black_box` keeps the unused allocation. Shrinking it first keeps glibc from concluding that
     // blocks of this size are worth holding on to.
     std::hint::black_box(&mut trial).shrink_to(1);
+    CEILING.get().map_or(Ok(()), |ceiling| ceiling.check(bytes))?;
     CREDIT.set(if is_limited() { LIMITED_CHECK_INTERVAL } else { CHECK_INTERVAL });
     Ok(())
 }

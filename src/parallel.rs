@@ -3,9 +3,11 @@
 //! Results never depend on how many threads there are. A thread that cannot start leaves its share
 //! to the others, and none outlives the call, so a host may fork or unload the library after it.
 
+use crate::memory::Ceiling;
 use crate::progress::Progress;
 use crate::{Error, ErrorKind, Result, memory, panics};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -15,12 +17,46 @@ use std::time::{Duration, Instant};
 /// How often progress is reported while jobs run.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
+thread_local! {
+    static THREADS: Cell<Option<NonZeroUsize>> = const { Cell::new(None) };
+}
+
+/// What a job may use. The threads that it starts inherit this.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// By default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    pub memory: Option<Ceiling>,
+}
+
+impl Limits {
+    /// Runs `job` within these limits.
+    pub fn apply<Output>(self, job: impl FnOnce() -> Output) -> Output {
+        let (threads, memory) = (THREADS.replace(self.threads), Ceiling::replace(self.memory));
+        let _restore = OnDrop(|| {
+            THREADS.set(threads);
+            Ceiling::replace(memory);
+        });
+        job()
+    }
+}
+
+/// Runs its function when it goes out of scope, in a panic too.
+pub struct OnDrop<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
 /// How many jobs can run at once.
 ///
 /// Under a limit on memory that is one. Each thread's allocator would reserve tens of megabytes,
 /// and one thread could take the memory that another has just found free.
 pub fn threads() -> usize {
-    if memory::is_limited() { 1 } else { thread::available_parallelism().map_or(1, usize::from) }
+    let threads = || THREADS.get().or_else(|| thread::available_parallelism().ok());
+    if memory::is_limited() { 1 } else { threads().map_or(1, usize::from) }
 }
 
 /// Does `work` for each job, on this thread and others.
@@ -107,12 +143,16 @@ pub fn map_with_progress<Job: Sync, Output: Send>(
 }
 
 /// Like [`map_with_progress`], for one long job.
-pub fn run_with_progress<Output: Send>(
+pub fn run_with_progress<Output: Send, Work: FnOnce(Checkpoint) -> Result<Output> + Send>(
     stage: &str,
     progress: &mut dyn Progress,
-    work: impl Fn() -> Result<Output> + Sync,
+    work: Work,
 ) -> Result<Output> {
-    map_with_progress(stage, &[()], progress, |(), _| work()).map(|mut outputs| outputs.remove(0))
+    let job = [Mutex::new(Some(work).into_iter())];
+    let run = |job: &Mutex<std::option::IntoIter<Work>>, checkpoint: Checkpoint| {
+        next(job).map(|work| work(checkpoint)).transpose()
+    };
+    Ok(map_with_progress(stage, &job, progress, run)?.remove(0).expect("the job runs once"))
 }
 
 fn next<Job>(queue: &Mutex<impl Iterator<Item = Job>>) -> Option<Job> {
@@ -120,11 +160,13 @@ fn next<Job>(queue: &Mutex<impl Iterator<Item = Job>>) -> Option<Job> {
 }
 
 /// Runs `body` on up to `count` new threads.
-fn start_threads<'scope>(
+pub fn start_threads<'scope>(
     scope: &'scope Scope<'scope, '_>,
     count: usize,
     body: impl FnOnce() + Clone + Send + 'scope,
 ) {
+    let limits = Limits { threads: THREADS.get(), memory: Ceiling::current() };
+    let body = move || limits.apply(body);
     for _ in 0..count {
         if thread::Builder::new().spawn_scoped(scope, panics::inherit(body.clone())).is_err() {
             break;
@@ -142,6 +184,14 @@ mod tests {
         let jobs = Vec::from_iter(0..1000);
         assert_eq!(map(&jobs, |&job| job), jobs);
         assert_eq!(map_with_progress("", &jobs, &mut Silent, |&job, _| Ok(job)).unwrap(), jobs);
+    }
+
+    #[test]
+    fn limits_reach_every_thread_of_a_job_and_end_with_it() {
+        let (before, limits) = (threads(), Limits { threads: NonZeroUsize::new(7), memory: None });
+        let inside = || map_with_progress("", &[(); 3], &mut Silent, |(), _| Ok(threads()));
+        assert_eq!(limits.apply(inside).unwrap(), [7; 3]);
+        assert_eq!(threads(), before);
     }
 
     #[test]

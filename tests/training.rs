@@ -95,6 +95,14 @@ fn the_pure_crf_learns_from_both_sides() {
 }
 
 #[test]
+fn a_rare_homophone_does_not_displace_a_common_one_in_the_pure_crf() {
+    let folder = TempDir::new().unwrap();
+    let text = "wo shi\t我是\n".repeat(4000) + &"wo tu\t沃土\n".repeat(3);
+    let model = pure(&write(&folder, "pairs.tsv", text), &FitOptions::PURE).unwrap();
+    assert_eq!([convert(&model, "woshi"), convert(&model, "wotu")], ["我是", "沃土"]);
+}
+
+#[test]
 fn penalties_and_the_cut_off_drop_features() {
     let folder = TempDir::new().unwrap();
     let text = write(&folder, "pairs.tsv", PAIRS.repeat(20) + "da shi\t大事\n");
@@ -332,4 +340,81 @@ fn a_recipe_with_no_source_gives_a_model_new_tables_that_adapting_keeps() {
         composer.type_keys("yinxiaoyu").unwrap();
         assert_eq!(composer.details(0).unwrap().words.len(), 1);
     }
+}
+
+fn has_word(model: &Model, text: &str) -> bool {
+    let lexicon = model.lexicon();
+    lexicon.entries().any(|entry| lexicon.describe(entry).text == text)
+}
+
+const NAMED: &str = "京银气是会计。他不是京银气。我们去京银气的家。京银气开会。";
+
+#[test]
+fn a_word_that_occurs_only_at_the_end_of_one_long_line_is_found() {
+    // More than 12 MiB, and than three million pieces, that are quick to go through.
+    let filler = format!("我们明天开会。{}", "🙂".repeat(2000)).repeat(1600);
+    let (folder, base) = (TempDir::new().unwrap(), small_model());
+    let text = write(&folder, "long.txt", filler + NAMED);
+    let model = train(&Recipe::for_text(Corpus::new(&text)), Some(&base), &mut Silent).unwrap();
+    assert!(has_word(&model, "京银气") && !has_word(&base, "京银气"));
+}
+
+#[test]
+fn a_recipe_can_take_its_new_words_from_a_sample() {
+    let text = "我们明天开会。\n".repeat(900) + NAMED;
+    for (sample, is_found) in [("{}", true), ("{ source_words = 4000 }", false)] {
+        let sample = format!("sample = {sample}\nmax_words");
+        let changes = [("max_words", &sample[..]), ("text.txt", "own.txt"), ("passes = 50", "")];
+        let model = train_changed(&changes, &[("own.txt", &text)]).unwrap();
+        assert_eq!(has_word(&model, "京银气"), is_found);
+    }
+}
+
+#[test]
+fn any_number_of_threads_and_any_ample_memory_give_the_same_bytes() {
+    // Enough for several blocks of text, and for the network's rounds to grow to several batches.
+    let characters = std::fs::read_to_string(fixture("training/text.txt")).unwrap();
+    let (characters, mut random) =
+        (Vec::from_iter(characters.chars()), fastrand::Rng::with_seed(1));
+    let text = String::from_iter((0..50_000).map(|_| characters[random.usize(..characters.len())]));
+    let weights = yinzi::internal::Dense::ALL.map(|feature| format!("{} = 0.1\n", feature.name()));
+    let weights = format!("[weights]\n{}[network]", weights.concat());
+    let bytes = |limits: &str| {
+        let limits = format!("{limits}\n[lexicon]");
+        let changes = [
+            ("[lexicon]", &limits[..]),
+            ("[network]", &weights),
+            ("text.txt", "own.txt"),
+            ("passes = 50", "passes = 2"),
+        ];
+        train_changed(&changes, &[("own.txt", &text)]).unwrap().file().bytes().to_vec()
+    };
+    let expected = bytes("threads = 1");
+    assert!(
+        bytes("threads = 2") == expected && bytes("threads = 7\nmemory_mib = 9000") == expected
+    );
+}
+
+#[test]
+fn a_limit_too_small_to_work_in_is_refused_at_once() {
+    let mut recipe = small_recipe();
+    recipe.memory_mib = 40;
+    let mut stages = CancelAt(usize::MAX, Vec::new());
+    let error = train(&recipe, None, &mut stages).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    assert!(error.to_string().contains("memory_mib is 40") && stages.1.is_empty(), "{error}");
+}
+
+#[test]
+fn a_row_of_totals_is_no_word_but_its_name_may_be() {
+    let table = "[tables.english]\nwords = [{ file = 'english.tsv', weight = 1 }]\n[lexicon]";
+    let bytes = |english: &str, counts: &str| {
+        let changes = [("[lexicon]", table), ("counts.tsv", "own.tsv")];
+        let files = [("english.tsv", english), ("own.tsv", counts)];
+        train_changed(&changes, &files).unwrap().file().bytes().to_vec()
+    };
+    let (english, counts) = ("word,count\nhello,30\na,5\nworld,10\n", "银行\t7\n会计\t5\n");
+    let expected = bytes(english, counts);
+    assert!(bytes(&format!("{english}Total,45\n"), &format!("{counts}合计\t12\n")) == expected);
+    assert!(bytes(&format!("{english}total,8\n"), counts) != expected);
 }

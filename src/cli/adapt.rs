@@ -5,7 +5,7 @@ use crate::progress::Bars;
 use crate::train::FitArgs;
 use std::path::PathBuf;
 use yinzi::Model;
-use yinzi::train::{Corpus, FitOptions};
+use yinzi::train::Corpus;
 
 /// Write a model for the kind of text that you give it
 #[derive(clap::Args)]
@@ -31,11 +31,7 @@ pub fn run(args: Args) -> crate::Result {
     let model = yinzi::train::adapt(
         &base,
         Corpus { paths: &args.text, encoding: args.encoding.encoding },
-        &if args.fit.is_given() {
-            args.fit.options(FitOptions::default())
-        } else {
-            FitOptions::NONE
-        },
+        &args.fit.settings().for_adapting(),
         &mut Bars::default(),
     )?;
     Ok(model.save(&args.out)?)

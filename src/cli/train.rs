@@ -2,13 +2,15 @@
 
 use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use yinzi::Model;
 use yinzi::internal::{Lines, Templates};
-use yinzi::train::{Corpus, FitOptions, Recipe, Training, train_pure, tune};
+use yinzi::train::{Corpus, FitSettings, Recipe, Training, train_pure, tune};
 
 /// Build a model from a recipe, or from your own text
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("sources").args(["text", "recipe"]))]
 pub struct Args {
     /// Files or folders of text: raw, with pinyin beside it, or in CRF++'s columns
     #[arg(required_unless_present_any = ["recipe", "tune"], conflicts_with = "recipe")]
@@ -35,6 +37,14 @@ pub struct Args {
     /// Feature templates in CRF++'s notation [default: two syllables each way]
     #[arg(long, value_name = "FILE", requires = "pure")]
     templates: Option<PathBuf>,
+    /// The most memory to use; the rest waits in temporary files beside --out [default: the
+    /// recipe's, or 2048]
+    #[arg(long, value_name = "MIB", requires = "sources", conflicts_with = "pure")]
+    memory_mib: Option<usize>,
+    /// How many threads to use; the model is the same with any [default: the recipe's, or one for
+    /// each core]
+    #[arg(long, value_name = "N", requires = "sources", conflicts_with = "pure")]
+    threads: Option<NonZeroUsize>,
     #[command(flatten)]
     encoding: EncodingArgs,
     #[command(flatten)]
@@ -63,23 +73,14 @@ pub struct FitArgs {
 }
 
 impl FitArgs {
-    pub fn options(&self, defaults: FitOptions) -> FitOptions {
-        FitOptions {
-            epochs: self.epochs.unwrap_or(defaults.epochs),
-            l1: self.l1.unwrap_or(defaults.l1),
-            l2: self.l2.unwrap_or(defaults.l2),
-            min_count: self.min_count.unwrap_or(defaults.min_count),
-            rate: self.rate.unwrap_or(defaults.rate),
-        }
-    }
-
-    pub fn is_given(&self) -> bool {
-        self.epochs.or(self.min_count).is_some() || self.l1.or(self.l2).or(self.rate).is_some()
+    pub fn settings(&self) -> FitSettings {
+        let Self { epochs, l1, l2, rate, min_count } = *self;
+        FitSettings { epochs, l1, l2, rate, min_count }
     }
 }
 
 pub fn run(args: Args) -> crate::Result {
-    if args.fit.is_given() && !args.pure {
+    if !args.fit.settings().is_empty() && !args.pure {
         return Err(
             "the options for sparse features go with --pure; a recipe has [sparse.fit]".into()
         );
@@ -92,7 +93,7 @@ pub fn run(args: Args) -> crate::Result {
     let model = if args.pure {
         let read = |path: &Path| Templates::read(Lines::open(path)?);
         let templates = args.templates.as_deref().map(read).transpose()?.unwrap_or_default();
-        train_pure(text, templates, &args.fit.options(FitOptions::PURE), base.as_ref(), progress)?
+        train_pure(text, templates, &args.fit.settings().for_pure(), base.as_ref(), progress)?
     } else if args.recipe.is_none() && args.text.is_empty() {
         tune(&base.map_or_else(Model::builtin, Ok)?, tuning, progress)?
     } else {
@@ -103,6 +104,8 @@ pub fn run(args: Args) -> crate::Result {
             None => Recipe::for_text(text),
         };
         recipe.encoding = encoding.or(recipe.encoding);
+        recipe.memory_mib = args.memory_mib.unwrap_or(recipe.memory_mib);
+        recipe.threads = args.threads.or(recipe.threads);
         Training { recipe: &recipe, base: base.as_ref(), tuning, spill_folder }.run(progress)?
     };
     Ok(model.save(&args.out)?)

@@ -5,7 +5,7 @@ use super::key::{Counts, Key, Packing};
 use super::spill::Runs;
 use super::{BEGIN, BackoffModel, END, MAX_ORDER, MAX_VOCABULARY, Token};
 use crate::{Error, ErrorKind, Result, memory};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The most tokens in a corpus, markers included. It lets counts be 32 bits wide.
 pub const MAX_CORPUS_TOKENS: u64 = 4_000_000_000;
@@ -14,6 +14,17 @@ pub const MAX_CORPUS_TOKENS: u64 = 4_000_000_000;
 const BYTES_PER_TOKEN: usize = 2 * size_of::<Token>() + size_of::<u128>();
 const MIN_BUFFER_TOKENS: usize = 1 << 10;
 
+/// Fails if a text has too many tokens, or too many distinct ones.
+pub(super) fn check_size(highest_token: Token, total_tokens: u64) -> Result<()> {
+    if (highest_token as usize) < MAX_VOCABULARY && total_tokens <= MAX_CORPUS_TOKENS {
+        return Ok(());
+    }
+    let message = format!(
+        "the text has more than {MAX_CORPUS_TOKENS} words or {MAX_VOCABULARY} distinct ones"
+    );
+    Err(Error::new(ErrorKind::LimitExceeded, message))
+}
+
 /// Counts n-grams, and estimates a model from them.
 ///
 /// The memory budget covers counting: the text that waits to be sorted, the sorting, and the
@@ -21,11 +32,10 @@ const MIN_BUFFER_TOKENS: usize = 1 << 10;
 /// in memory with about 30 bytes per distinct n-gram at the peak.
 pub struct Counter {
     order: usize,
-    memory_budget: usize,
-    spill_folder: Option<PathBuf>,
+    max_waiting: usize,
     /// Whole sentences with their markers.
     waiting: Vec<Token>,
-    runs: Option<Runs>,
+    runs: Runs,
     highest_token: Token,
     total_tokens: u64,
 }
@@ -39,10 +49,12 @@ impl Counter {
         }
         Ok(Self {
             order,
-            memory_budget,
-            spill_folder: spill_folder.map(Path::to_owned),
+            max_waiting: match spill_folder {
+                Some(_) => (memory_budget / BYTES_PER_TOKEN).max(MIN_BUFFER_TOKENS),
+                None => usize::MAX,
+            },
             waiting: Vec::new(),
-            runs: None,
+            runs: Runs::new(spill_folder),
             highest_token: END,
             total_tokens: 0,
         })
@@ -56,14 +68,8 @@ impl Counter {
         let highest_token = sentence.iter().copied().fold(self.highest_token, Token::max);
         let length = sentence.len() + 2;
         let total_tokens = self.total_tokens + length as u64;
-        if highest_token as usize >= MAX_VOCABULARY || total_tokens > MAX_CORPUS_TOKENS {
-            let message = format!(
-                "the text has more than {MAX_CORPUS_TOKENS} words or {MAX_VOCABULARY} distinct ones"
-            );
-            return Err(Error::new(ErrorKind::LimitExceeded, message));
-        }
-        let room = (self.memory_budget / BYTES_PER_TOKEN).max(MIN_BUFFER_TOKENS);
-        if self.waiting.len() + length > room {
+        check_size(highest_token, total_tokens)?;
+        if self.waiting.len() + length > self.max_waiting {
             self.spill()?;
         }
         memory::reserve(&mut self.waiting, length)?;
@@ -112,29 +118,26 @@ impl Counter {
     }
 
     fn spill(&mut self) -> Result<()> {
-        let Some(folder) = &self.spill_folder else { return Ok(()) };
-        let failed = |error| Error::io(folder, error);
-        let mut runs = self.runs.take().map_or_else(|| Runs::new(folder), Ok).map_err(failed)?;
         let packing = self.packing();
-        let add = |runs: &mut Runs| match packing.fits_u64() {
-            true => runs.add(packing, &self.sorted::<u64>()?).map_err(failed),
-            false => runs.add(packing, &self.sorted::<u128>()?).map_err(failed),
-        };
-        let written = add(&mut runs);
-        self.runs = Some(runs);
-        written?;
+        match packing.fits_u64() {
+            true => self.runs.add(packing, &self.sorted::<u64>()?)?,
+            false => self.runs.add(packing, &self.sorted::<u128>()?)?,
+        }
         self.waiting.clear();
         Ok(())
     }
 
     fn into_counts<K: Key>(mut self) -> Result<Counts<K>> {
-        if self.runs.is_none() {
+        if self.runs.is_empty() {
             return Counts::of_sorted(self.sorted()?);
         }
         self.spill()?;
         self.waiting = Vec::new();
-        let packing = self.packing();
-        let (runs, folder) = self.runs.zip(self.spill_folder).expect("runs were spilt to a folder");
-        runs.merge(packing, self.memory_budget).map_err(|error| Error::io(&folder, error))
+        let mut merged = Counts { keys: Vec::new(), counts: Vec::new() };
+        self.runs.merge(self.packing(), |key, count| {
+            memory::push(&mut merged.keys, K::narrowed(key))?;
+            memory::push(&mut merged.counts, count)
+        })?;
+        Ok(merged)
     }
 }

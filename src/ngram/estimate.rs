@@ -28,20 +28,37 @@ impl FromStr for Smoothing {
     }
 }
 
+/// How many n-grams have each count, up to the last, which stands for all higher ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CountsOfCounts([u64; 6]);
+
+impl CountsOfCounts {
+    #[inline]
+    pub fn add(&mut self, count: u32) {
+        self.0[count.min(5) as usize] += 1;
+    }
+}
+
+/// What the probabilities of one level come from.
+pub(super) struct LevelCounts {
+    pub counts: Vec<u32>,
+    /// For each context, the counts of its continuations that are left out. Empty if none is.
+    pub dropped: Vec<u32>,
+    pub discounts: Discounts,
+}
+
 /// What is taken from a count of 0, 1, 2, and 3 or more.
 #[derive(Clone, Copy)]
-struct Discounts([f64; 4]);
+pub(super) struct Discounts([f64; 4]);
 
 impl Discounts {
     const NONE: Self = Self([0.0; 4]);
     /// For text too small or too odd to estimate from.
     const FALLBACK: Self = Self([0.0, 0.5, 1.0, 1.5]);
 
-    /// Chen and Goodman's estimate from the counts of counts.
-    fn estimate(counts: &[u32]) -> Self {
-        let mut times = [0u64; 6];
-        counts.iter().for_each(|&count| times[count.min(5) as usize] += 1);
-        let times = times.map(|times| times as f64);
+    /// Chen and Goodman's estimate.
+    pub fn estimate(times: CountsOfCounts) -> Self {
+        let times = times.0.map(|times| times as f64);
         let ratio = times[1] / (times[1] + 2.0 * times[2]);
         let discount = |count: usize| {
             count as f64 - (count + 1) as f64 * ratio * times[count + 1] / times[count]
@@ -56,9 +73,10 @@ impl Discounts {
 
     /// The share of probability that a context with these `counts` leaves to the order below, and
     /// the function from a count and that order's probability to the interpolated probability.
-    fn interpolation(self, counts: &[u32]) -> (f64, impl Fn(u32, f32) -> f32) {
-        let total = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f64;
-        let left = counts.iter().map(|&count| self.of(count)).sum::<f64>() / total;
+    fn interpolation(self, counts: &[u32], dropped: u32) -> (f64, impl Fn(u32, f32) -> f32) {
+        let dropped = f64::from(dropped);
+        let total = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f64 + dropped;
+        let left = (counts.iter().map(|&count| self.of(count)).sum::<f64>() + dropped) / total;
         let own = move |count| (f64::from(count) - self.of(count)) / total;
         (left, move |count, lower| (own(count) + left * f64::from(lower)) as f32)
     }
@@ -71,22 +89,36 @@ pub(super) fn estimate<K: Key>(
     vocabulary_size: usize,
     smoothing: Smoothing,
 ) -> Result<BackoffModel> {
-    let (mut model, mut counts) = adjusted_counts(longest, packing, vocabulary_size)?;
+    let (model, mut counts) = adjusted_counts(longest, packing, vocabulary_size)?;
     let suffixes = model.suffix_rows()?.expect("text holds the suffixes of its n-grams");
-    // A probability and a back-off weight for each n-gram.
-    memory::ensure(model.ngram_count() * 2 * size_of::<f32>())?;
     if smoothing == Smoothing::None {
         restore_raw_counts(&mut counts, &suffixes);
     }
-    // `log_probs` holds plain probabilities until the next level has used them.
-    for (depth, (counts, suffixes)) in counts.into_iter().zip(suffixes).enumerate() {
+    let level = |counts: Vec<u32>| {
+        let mut times = CountsOfCounts::default();
+        counts.iter().for_each(|&count| times.add(count));
         let discounts = match smoothing {
             Smoothing::None => Discounts::NONE,
-            Smoothing::KneserNey => Discounts::estimate(&counts),
+            Smoothing::KneserNey => Discounts::estimate(times),
         };
+        LevelCounts { counts, dropped: Vec::new(), discounts }
+    };
+    smooth(model, counts.into_iter().map(level).collect(), suffixes)
+}
+
+/// Gives a trie its probabilities and back-off weights.
+pub(super) fn smooth(
+    mut model: BackoffModel,
+    counts: Vec<LevelCounts>,
+    suffixes: Vec<Vec<u32>>,
+) -> Result<BackoffModel> {
+    // A probability and a back-off weight for each n-gram.
+    memory::ensure(model.ngram_count() * 2 * size_of::<f32>())?;
+    // `log_probs` holds plain probabilities until the next level has used them.
+    for (depth, (level, suffixes)) in counts.into_iter().zip(suffixes).enumerate() {
         model.levels[depth].log_probs = match depth.checked_sub(1) {
-            None => unigram_probabilities(&counts, discounts),
-            Some(below) => interpolate(&mut model.levels[below], &counts, &suffixes, discounts)?,
+            None => unigram_probabilities(&level.counts, level.discounts),
+            Some(below) => interpolate(&mut model.levels[below], &level, &suffixes)?,
         };
     }
     for level in &mut model.levels {
@@ -151,31 +183,28 @@ fn restore_raw_counts(counts: &mut [Vec<u32>], suffixes: &[Vec<u32>]) {
 fn unigram_probabilities(counts: &[u32], discounts: Discounts) -> Vec<f32> {
     let is_possible = |token: usize| counts[token] > 0 || token == UNKNOWN as usize;
     let uniform = 1.0 / (0..counts.len()).filter(|&token| is_possible(token)).count() as f32;
-    let (_, probability) = discounts.interpolation(counts);
+    let (_, probability) = discounts.interpolation(counts, 0);
     (0..counts.len())
         .map(|token| if is_possible(token) { probability(counts[token], uniform) } else { 0.0 })
         .collect()
 }
 
 /// Sets the back-off weights of `contexts`, and returns the probabilities of their continuations.
-fn interpolate(
-    contexts: &mut Level,
-    counts: &[u32],
-    suffixes: &[u32],
-    discounts: Discounts,
-) -> Result<Vec<f32>> {
-    let mut backoffs = vec![0.0; contexts.tokens.len()];
+fn interpolate(contexts: &mut Level, level: &LevelCounts, suffixes: &[u32]) -> Result<Vec<f32>> {
+    let LevelCounts { counts, dropped, discounts } = level;
+    let dropped = |context: usize| dropped.get(context).copied().unwrap_or(0);
+    let mut backoffs = memory::filled(0.0, contexts.tokens.len())?;
     chunks::each_item(&mut backoffs, |context, backoff| {
         let counts = &counts[contexts.continuations(context)];
         if !counts.is_empty() {
-            *backoff = (discounts.interpolation(counts).0 as f32).log10();
+            *backoff = (discounts.interpolation(counts, dropped(context)).0 as f32).log10();
         }
     });
     contexts.backoffs = backoffs;
     let mut values = chunks::gather(&contexts.log_probs, suffixes)?;
     chunks::each_group(&contexts.children, &mut values, |context, values| {
         let counts = &counts[contexts.continuations(context)];
-        let (_, probability) = discounts.interpolation(counts);
+        let (_, probability) = discounts.interpolation(counts, dropped(context));
         for (value, &count) in values.iter_mut().zip(counts) {
             *value = probability(count, *value);
         }

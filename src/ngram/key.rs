@@ -11,6 +11,7 @@ pub(super) trait Key:
     + Send
     + Sync
     + From<Token>
+    + Into<u128>
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
     + BitOr<Output = Self>
@@ -18,22 +19,33 @@ pub(super) trait Key:
     + Sub<Output = Self>
 {
     fn low_bits(self) -> Token;
+
+    /// The key that `wide` holds, which must fit.
+    fn narrowed(wide: u128) -> Self;
 }
 
 impl Key for u64 {
+    fn narrowed(wide: u128) -> Self {
+        wide as Self
+    }
+
     fn low_bits(self) -> Token {
         self as Token
     }
 }
 
 impl Key for u128 {
+    fn narrowed(wide: u128) -> Self {
+        wide
+    }
+
     fn low_bits(self) -> Token {
         self as Token
     }
 }
 
 /// The layout of keys of one length.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Packing {
     pub length: usize,
     token_bits: usize,

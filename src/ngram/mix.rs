@@ -8,8 +8,10 @@ use crate::{Result, memory};
 /// The log10 weight of a component that finds a history impossible: nothing beside any other
 /// weight, but enough to share by when all are like it.
 const LEAST_LOG_WEIGHT: f32 = -250.0;
-/// The most that an n-gram takes in [`Average`]s and [`Scores`] at once.
-const WORKING_BYTES: usize = 32;
+/// The most that an n-gram takes in [`Average`]s and [`Scores`] at once, and what it takes beside
+/// that if it can be a context.
+const NGRAM_BYTES: usize = 8;
+const CONTEXT_BYTES: usize = 24;
 
 /// One model with the n-grams of all `components`, each with its interpolated probability.
 ///
@@ -30,10 +32,11 @@ pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> Result<Ba
         level.log_probs = memory::filled(0.0, level.tokens.len())?;
     }
     let suffixes = mixed.complete_suffixes()?;
-    memory::ensure((mixed.ngram_count() + size) * WORKING_BYTES)?;
+    let contexts: usize = mixed.levels.iter().map(|level| level.children.len()).sum();
+    memory::ensure(mixed.ngram_count() * NGRAM_BYTES + (contexts + size) * CONTEXT_BYTES)?;
 
     let total_weight: f32 = components.iter().map(|(_, weight)| weight).sum();
-    let mut averages = Vec::from_iter(mixed.levels.windows(2).map(Average::new));
+    let mut averages: Vec<_> = mixed.levels.windows(2).map(Average::new).collect::<Result<_>>()?;
     let (mut unigrams, mut fixed, mut varying_share) = (vec![0.0; size], vec![0.0; size], 0.0);
     for &(model, weight) in components {
         let share = weight / total_weight;
@@ -51,7 +54,7 @@ pub fn mix(components: &[(&BackoffModel, f32)], history_power: f32) -> Result<Ba
         for (depth, average) in (1..).zip(&mut averages) {
             let levels = &mixed.levels[depth - 1..];
             let scores = contexts.extend(model, depth, levels, &suffixes[depth])?;
-            average.add(&levels[0], &contexts.chains, &scores.log_probs, share, history_power);
+            average.add(&levels[0], &contexts.chains, &scores.log_probs, share, history_power)?;
             contexts = scores;
         }
     }
@@ -132,18 +135,28 @@ struct Average {
 }
 
 impl Average {
-    fn new(levels: &[Level]) -> Self {
+    fn new(levels: &[Level]) -> Result<Self> {
         let (contexts, ngrams) = (levels[0].tokens.len(), levels[1].tokens.len());
-        Self { probabilities: vec![0.0; ngrams], weights: vec![0.0; contexts] }
+        Ok(Self {
+            probabilities: memory::filled(0.0, ngrams)?,
+            weights: memory::filled(0.0, contexts)?,
+        })
     }
 
-    fn add(&mut self, contexts: &Level, chains: &[f32], log_probs: &[f32], share: f32, power: f32) {
+    fn add(
+        &mut self,
+        contexts: &Level,
+        chains: &[f32],
+        log_probs: &[f32],
+        share: f32,
+        power: f32,
+    ) -> Result<()> {
         let weight = |context: usize| {
             let exponent =
                 if power == 0.0 { 0.0 } else { (chains[context] * power).max(LEAST_LOG_WEIGHT) };
             f64::from(share) * (f64::from(exponent) * std::f64::consts::LOG2_10).exp2()
         };
-        let mut weights = vec![0.0; self.weights.len()];
+        let mut weights = memory::filled(0.0, self.weights.len())?;
         chunks::each_item(&mut weights, |context, value| *value = weight(context));
         chunks::each_group(&contexts.children, &mut self.probabilities, |context, averages| {
             let (old, new) = (self.weights[context], weights[context]);
@@ -154,5 +167,6 @@ impl Average {
             }
         });
         self.weights.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+        Ok(())
     }
 }

@@ -6,6 +6,10 @@ mod backoff;
 mod blend;
 mod chunks;
 mod count;
+#[cfg(feature = "train")]
+mod cutoff;
+#[cfg(feature = "train")]
+mod disk_count;
 mod estimate;
 mod key;
 mod mix;
@@ -15,6 +19,9 @@ mod packed_bits;
 mod prune;
 mod search;
 mod spill;
+mod spool;
+#[cfg(feature = "train")]
+mod tally;
 #[cfg(test)]
 mod tests;
 mod union;
@@ -27,9 +34,17 @@ pub use backoff::{
 };
 pub use blend::Renumbered;
 pub use count::Counter;
+#[cfg(feature = "train")]
+pub use cutoff::{Cutoff, mixing_bytes};
+#[cfg(feature = "train")]
+pub use disk_count::{DiskCounter, DiskCounts};
 pub use estimate::Smoothing;
 pub use mix::mix;
 pub use packed::{History, Lane, Lookahead, PackedModel};
 pub use prune::prune;
+#[cfg(feature = "train")]
+pub use spool::Spool;
+#[cfg(feature = "train")]
+pub use tally::Tally;
 pub(crate) use vocabulary::VocabularyBuilder;
 pub use vocabulary::{MARKERS, MAX_WORD_BYTES, Vocabulary};

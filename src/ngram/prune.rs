@@ -28,7 +28,7 @@ pub fn prune(
     memory::ensure(model.ngram_count() * WORKING_BYTES)?;
     let mut losses = losses(model, &suffixes, unigram_weights)?;
     protect_parts(model, suffixes, &mut losses);
-    let mut pruned = retain(model, &choose(losses, max_ngrams))?;
+    let mut pruned = retain(model, &choose(losses, max_ngrams)?)?;
     pruned.normalise_backoffs()?;
     Ok(pruned)
 }
@@ -91,8 +91,9 @@ fn protect_parts(model: &BackoffModel, suffixes: Vec<Vec<u32>>, losses: &mut [Ve
 }
 
 /// Marks the `count` greatest losses. Ties go to shorter n-grams, so parts are never left out.
-fn choose(losses: Vec<Vec<f32>>, count: usize) -> Vec<Vec<bool>> {
-    let mut ranked = losses.concat();
+fn choose(losses: Vec<Vec<f32>>, count: usize) -> Result<Vec<Vec<bool>>> {
+    let mut ranked = memory::with_capacity(losses.iter().map(Vec::len).sum())?;
+    losses.iter().for_each(|level| ranked.extend_from_slice(level));
     let (mut threshold, mut ties) = (f32::NEG_INFINITY, 0);
     if count < ranked.len() {
         let (kept, first_dropped, _) = ranked.select_nth_unstable_by(count, |a, b| b.total_cmp(a));
@@ -105,7 +106,7 @@ fn choose(losses: Vec<Vec<f32>>, count: usize) -> Vec<Vec<bool>> {
         ties -= usize::from(wins_tie);
         wins_tie || loss > threshold
     };
-    losses.into_iter().map(|level| level.into_iter().map(&mut keeps).collect()).collect()
+    losses.into_iter().map(|level| memory::collect(level.into_iter().map(&mut keeps))).collect()
 }
 
 fn retain(model: &BackoffModel, kept: &[Vec<bool>]) -> Result<BackoffModel> {

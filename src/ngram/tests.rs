@@ -144,6 +144,66 @@ fn spilling_changes_nothing_and_leaves_nothing() {
     assert!(text.iter().any(|sentence| counter.add_sentence(sentence).is_err()));
 }
 
+#[cfg(feature = "train")]
+mod on_disk {
+    use super::*;
+
+    fn count(text: &[Vec<Token>], order: usize, size: usize) -> DiskCounts {
+        let mut counter = DiskCounter::new(order, size, 0, &std::env::temp_dir()).unwrap();
+        text.iter().for_each(|sentence| counter.add_sentence(sentence).unwrap());
+        counter.finish().unwrap().unwrap()
+    }
+
+    #[test]
+    fn counting_gives_the_same_bits_as_in_memory() {
+        let wide = Vec::from_iter(3..70_000);
+        let texts = [
+            (vec![vec![]], SIZE),
+            (corpus(13, 2000, &[3, 4, UNKNOWN, 6, 11]), SIZE),
+            (corpus(14, 8000, &wide), 70_000),
+        ];
+        for ((text, size), order) in texts.iter().flat_map(|it| (1..=5).map(move |n| (it, n))) {
+            let counts = count(text, order, *size);
+            let model = counts.estimate(&counts.survey(&|| Ok(())).unwrap(), &|| Ok(())).unwrap();
+            assert!(model == estimate(text, order, *size, Smoothing::KneserNey), "{order}");
+        }
+    }
+
+    #[test]
+    fn a_cut_off_keeps_the_commonest_ngrams_that_fit() {
+        let text = corpus(15, 400, &[3, 4, 5, 6, 7, 8, 9]);
+        let (counts, raw) = (count(&text, 4, SIZE), raw_counts(&text, 4));
+        let whole = estimate(&text, 4, SIZE, Smoothing::KneserNey);
+        let mut survey = counts.survey(&|| Ok(())).unwrap();
+        for room in [25_000, 12_000, 5000, 1000] {
+            let taken = Cutoff::fit(&mut [(&mut survey.cutoff, 1.0)], room);
+            let model = counts.estimate(&survey, &|| Ok(())).unwrap();
+            let sizes = model.levels.iter().map(|level| level.tokens.len());
+            assert!(taken <= room && taken == mixing_bytes(sizes));
+            assert!(model.ngram_count() < whole.ngram_count());
+            for (ngram, &count) in &raw {
+                let is_common = count >= survey.cutoff.least_count(ngram.len()).into();
+                assert_eq!(model.find(ngram).is_some(), is_common);
+            }
+            assert_eq!(model.levels[0].log_probs, whole.levels[0].log_probs);
+            assert_normalised(&model);
+        }
+        assert!(Cutoff::fit(&mut [(&mut survey.cutoff, 1.0)], 10) > 10);
+    }
+
+    #[test]
+    fn the_text_with_less_weight_for_its_size_is_cut_first() {
+        let survey = |sentences| {
+            let text = corpus(16, sentences, &[3, 4, 5, 6, 7, 8, 9, 10, 11]);
+            count(&text, 4, SIZE).survey(&|| Ok(())).unwrap().cutoff
+        };
+        let (mut short, mut long) = (survey(100), survey(2000));
+        let room = mixing_bytes(short.sizes()) + mixing_bytes(long.sizes()) / 2;
+        Cutoff::fit(&mut [(&mut short, 1.0), (&mut long, 1.0)], room);
+        assert!(short.highest() == 1 && long.highest() > 1);
+    }
+}
+
 #[test]
 fn missing_parts_are_added_without_changing_scores() {
     let unigrams = (3..7).map(|token| Ngram::new(&[token], -0.7, -0.1 * token as f32)).collect();

@@ -4,32 +4,49 @@ use super::{BackoffModel, Level, chunks};
 use crate::{Result, memory, parallel};
 use std::ops::Range;
 
+/// Each thread gets this many jobs before their results are joined. The allocator keeps what small
+/// vectors have taken, so they must not all exist at once.
+const JOBS_PER_WAVE: usize = 4;
+
 /// The n-grams of all `models`, which share a vocabulary. The weights are left empty.
 pub(super) fn union(models: &[&BackoffModel]) -> Result<BackoffModel> {
-    // A token and a link for each n-gram, in vectors that double as they grow.
-    let most: usize = models.iter().map(|model| model.ngram_count()).sum();
-    memory::ensure(most * 4 * size_of::<u32>())?;
     let order = models.iter().map(|model| model.order()).fold(1, usize::max);
     let empty = vec![Level::default(); order];
-    let mut parts: Vec<_> = split_vocabulary(models).map(|range| (range, empty.clone())).collect();
-    parallel::for_each(&mut parts, |(first_tokens, levels)| {
-        let mut sources = vec![Vec::new(); order];
-        sources[0].extend(models.iter().map(|model| (&model.levels[..], first_tokens.clone())));
-        merge(&mut sources, levels);
-    });
-
-    let mut levels = empty;
+    let mut levels = empty.clone();
     levels[..order - 1].iter_mut().for_each(|level| level.children.push(0));
-    for (_, part) in parts {
-        for (level, part) in levels.iter_mut().zip(part) {
-            let base = level.children.last().copied().unwrap_or(0);
-            memory::reserve(&mut level.children, part.children.len())?;
-            memory::reserve(&mut level.tokens, part.tokens.len())?;
-            level.children.extend(part.children.iter().map(|end| base + end));
-            level.tokens.extend(part.tokens);
+    let ranges = Vec::from_iter(split_vocabulary(models));
+    for wave in ranges.chunks(JOBS_PER_WAVE * parallel::threads()) {
+        // A token and a link for each n-gram, in vectors that double as they grow.
+        let first_tokens = wave[0].start..wave[wave.len() - 1].end;
+        let most: usize = models.iter().map(|model| count_from(model, first_tokens.clone())).sum();
+        memory::ensure(most * 4 * size_of::<u32>())?;
+        let parts = parallel::map(wave, |first_tokens| {
+            let (mut sources, mut part) = (vec![Vec::new(); order], empty.clone());
+            sources[0].extend(models.iter().map(|model| (&model.levels[..], first_tokens.clone())));
+            merge(&mut sources, &mut part);
+            part
+        });
+        for part in parts {
+            for (level, part) in levels.iter_mut().zip(part) {
+                let base = level.children.last().copied().unwrap_or(0);
+                memory::reserve(&mut level.children, part.children.len())?;
+                memory::reserve(&mut level.tokens, part.tokens.len())?;
+                level.children.extend(part.children.iter().map(|end| base + end));
+                level.tokens.extend(part.tokens);
+            }
         }
     }
     Ok(BackoffModel { levels })
+}
+
+/// How many n-grams begin with some tokens.
+fn count_from(model: &BackoffModel, mut rows: Range<usize>) -> usize {
+    let count = |level: &Level| {
+        let start = |row: usize| level.children.get(row).map_or(0, |&start| start as usize);
+        let next_rows = start(rows.start)..start(rows.end);
+        std::mem::replace(&mut rows, next_rows).len()
+    };
+    model.levels.iter().map(count).sum()
 }
 
 /// Ranges of first tokens that each make a job.

@@ -2,15 +2,18 @@
 
 use super::clauses::{self, Tokeniser};
 use super::corpus::{Corpus, no_text};
-use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
-use super::new_words::{WordFinder, add_new};
+use super::features::{add_features, drop_unused_features};
+use super::fit::{Fit, FitOptions};
+use super::new_words::{WordFinder, add_new, add_pieces};
 use super::passages::Passage;
-use super::sources::{CHARACTER_ORDER, Counters, WORD_ORDER, count_words};
+use super::sources::{CHARACTER_ORDER, WORD_ORDER};
+use super::text_words::{count_words, total_of};
 use super::{checked, vocabulary};
 use crate::crf::network::Rank;
 use crate::crf::{Model, Parts};
 use crate::lexicon::{FIRST_ENTRY, Lexicon, Segmenter};
-use crate::ngram::{BackoffModel, PackedModel, Renumbered, Token};
+use crate::ngram::{BackoffModel, Counter, PackedModel, Renumbered, Smoothing, Token};
+use crate::parallel::Checkpoint;
 use crate::progress::Progress;
 use crate::{Error, Result, memory, parallel};
 
@@ -20,6 +23,8 @@ const HALF_WEIGHT_WORDS: f32 = 20_000.0;
 /// Frequencies count in every context, and so in other kinds of text. They move less than n-grams.
 const FREQUENCY_SHARE: f32 = 0.7;
 const MIN_NEW_WORD_COUNT: u32 = 2;
+/// What the search for new words sorts at once.
+const SORTING_BYTES: usize = 64 << 20;
 const BITS: u32 = 8;
 /// A new word's unigram is this much rarer than its frequency, in log10 units.
 const NEW_WORD_DISCOUNT: f32 = 2.0;
@@ -58,8 +63,8 @@ pub fn adapt(
     };
     drop(clauses);
     let (lexicon, weight, added) =
-        parallel::run_with_progress("finding new words", progress, || {
-            extend_lexicon(base.lexicon(), &passages)
+        parallel::run_with_progress("finding new words", progress, |checkpoint| {
+            extend_lexicon(base.lexicon(), &passages, checkpoint)
         })?;
     progress.note(&format!("{added} new words"));
     let tokens = new_tokens(base.lexicon(), &lexicon)?;
@@ -80,21 +85,15 @@ pub fn adapt(
     parts.lexicon = lexicon;
     let segmenter = segmenter_for(&parts.lexicon, &passages)?;
     let with_ngrams_of = |passages: &[&Passage], progress: &mut dyn Progress| -> Result<Parts> {
-        let mut counters = Counters::new([WORD_ORDER, CHARACTER_ORDER], usize::MAX, None)?;
-        let mut tokeniser = Tokeniser::new(&parts.lexicon, &segmenter);
-        passages.iter().try_for_each(|passage| {
-            tokeniser.visit(&passage.text, |words, characters| counters.add(words, characters))
-        })?;
-        let own = counters.estimate(&parts.lexicon)?;
-        let (own_words, own_characters) = own.map(|own| (own.words, own.characters)).unzip();
+        let [own_words, own_characters] = ngrams_of(&parts.lexicon, &segmenter, passages)?;
         let mut blend = |stage, base: &Renumbered, own: Option<BackoffModel>| {
-            let pack = || PackedModel::pack(&base.blend(own.as_ref(), weight)?, Some(BITS));
+            let pack =
+                |_: Checkpoint| PackedModel::pack(&base.blend(own.as_ref(), weight)?, Some(BITS));
             parallel::run_with_progress(stage, progress, pack).map(Some)
         };
         // One after the other, and the larger first, since each is unpacked while it is blended.
         let words = blend("interpolating word n-grams", &words, own_words)?;
-        let characters =
-            blend("interpolating character n-grams", &characters, own_characters.flatten())?;
+        let characters = blend("interpolating character n-grams", &characters, own_characters)?;
         Ok(Parts { words, characters, ..parts.clone() })
     };
 
@@ -119,6 +118,30 @@ pub fn adapt(
     Model::assemble(&adapted)
 }
 
+/// The n-grams of the passages' words and of their characters, if they have a clause.
+fn ngrams_of(
+    lexicon: &Lexicon,
+    segmenter: &Segmenter,
+    passages: &[&Passage],
+) -> Result<[Option<BackoffModel>; 2]> {
+    let counter = |order| Counter::new(order, usize::MAX, None);
+    let (mut words, mut characters) = (counter(WORD_ORDER)?, counter(CHARACTER_ORDER)?);
+    let mut tokeniser = Tokeniser::new(lexicon, segmenter);
+    for passage in passages {
+        tokeniser.visit(&passage.text, |by_words, by_characters| {
+            words.add_sentence(by_words)?;
+            characters.add_sentence(by_characters)
+        })?;
+    }
+    let estimate = |counter: Counter, size| {
+        (!counter.is_empty()).then(|| counter.estimate(size, Smoothing::KneserNey)).transpose()
+    };
+    Ok([
+        estimate(words, lexicon.token_count())?,
+        estimate(characters, lexicon.labels().token_count())?,
+    ])
+}
+
 fn segmenter_for<'a>(lexicon: &'a Lexicon, passages: &[&Passage]) -> Result<Segmenter<'a>> {
     let bytes: usize = passages.iter().map(|passage| passage.text.len()).sum();
     if bytes < MIN_INDEXED_BYTES {
@@ -130,20 +153,30 @@ fn segmenter_for<'a>(lexicon: &'a Lexicon, passages: &[&Passage]) -> Result<Segm
 
 /// The lexicon with the text's words, the weight that the text has earned, and how many words
 /// are new. It has the same labels.
-fn extend_lexicon(base: &Lexicon, passages: &[&Passage]) -> Result<(Lexicon, f32, usize)> {
-    let segmenter = segmenter_for(base, passages)?;
-    let (mut finder, mut tokeniser) =
-        (WordFinder::new(base, &segmenter), Tokeniser::new(base, &segmenter));
-    let mut observed = memory::filled(0.0, base.token_count())?;
+fn extend_lexicon(
+    base: &Lexicon,
+    passages: &[&Passage],
+    checkpoint: Checkpoint,
+) -> Result<(Lexicon, f32, usize)> {
+    let mut tokeniser = Tokeniser::new(base, &segmenter_for(base, passages)?);
+    let (mut finder, mut entries) = (WordFinder::new(base, None), Vec::new());
+    let mut counts = memory::filled(0, base.token_count())?;
     for passage in passages {
-        finder.add(&passage.text)?;
-        count_words(&mut tokeniser, &passage.text, &mut observed)?;
+        let pieces = tokeniser.visit(&passage.text, |words, _| {
+            count_words(words, &mut counts);
+            Ok(())
+        })?;
+        entries.clear();
+        add_pieces(pieces, &mut entries)?;
+        finder.add(&entries)?;
+        checkpoint()?;
     }
-    let total = observed.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0) as f32;
-    observed.iter_mut().for_each(|count| *count /= total);
+    let total = total_of(&counts);
+    let observed = memory::collect(counts.into_iter().map(|count| count as f32 / total))?;
     let weight = MAX_WEIGHT * total / (total + HALF_WEIGHT_WORDS);
     let mut words = vocabulary::reweigh(base, &observed, weight * FREQUENCY_SHARE)?;
-    let added = add_new(&mut words, finder.finish(MIN_NEW_WORD_COUNT, weight)?)?;
+    let found = finder.find(MIN_NEW_WORD_COUNT, weight, SORTING_BYTES, checkpoint)?;
+    let added = add_new(&mut words, found)?;
     Ok((checked::lexicon(&words)?, weight, added))
 }
 

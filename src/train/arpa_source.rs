@@ -15,6 +15,8 @@ use std::path::Path;
 
 /// A drawn clause is cut after this many words.
 const MAX_DRAWN_CLAUSE: usize = 30;
+/// An n-gram as it was read, in the lists that are sorted, and in the converted model.
+const CONVERTED_BYTES: usize = 96;
 
 pub(super) struct ArpaSource {
     pub weight: f32,
@@ -36,6 +38,11 @@ impl ArpaSource {
             (FIRST_WORD..words.size() as Token).filter(|&token| is_break(words.word(token)));
         let breaks = memory::collect([BEGIN, END].into_iter().chain(marks))?;
         Ok(Self { weight, words, model, breaks })
+    }
+
+    /// The most that it takes while it is converted.
+    pub fn working_bytes(&self) -> usize {
+        self.model.ngram_count().saturating_mul(CONVERTED_BYTES)
     }
 
     /// Each Chinese word, with its token and probability.

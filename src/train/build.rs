@@ -1,19 +1,24 @@
 //! Building a whole model from a recipe.
 
 use super::arpa_source::ArpaSource;
+use super::budget::{self, Budget};
 use super::clauses::{self, Clause, Tokeniser};
 use super::corpus::Corpus;
-use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
+use super::features::{add_features, drop_unused_features};
+use super::fit::{Fit, FitOptions};
 use super::mixture::{Mixture, character_frequencies, word_frequencies};
 use super::names::NameFinder;
-use super::new_words::{WordFinder, add_new};
+use super::new_words::add_new;
 use super::recipe::{NgramRecipe, Recipe};
-use super::sources::{self, Estimation, SourceData};
+use super::source_text::{SourceText, read_sources};
+use super::sources::{self, Component, Counted, Counting};
+use super::text_words::{self, TextWords};
 use super::usage::Replacements;
 use super::{checked, network, readings, vocabulary};
 use crate::crf::{Dense, Model, Parts, SideTables, SparseTable, Weights};
 use crate::lexicon::{Lexicon, Segmenter, WordEntry};
-use crate::ngram::{BackoffModel, PackedModel, Token};
+use crate::ngram::{PackedModel, Token};
+use crate::parallel::Checkpoint;
 use crate::progress::Progress;
 use crate::{Result, memory, parallel};
 use rustc_hash::FxHashSet;
@@ -21,8 +26,6 @@ use std::path::{Path, PathBuf};
 
 /// With no word lists, the text's share in the words' frequencies.
 const OWN_TEXT_WEIGHT: f32 = 0.7;
-/// A source's new word must occur this often.
-const MIN_NEW_WORD_COUNT: u32 = 4;
 /// With fewer clauses than this, fitted dense weights would be worse than the defaults.
 const MIN_FITTING_CLAUSES: usize = 1000;
 
@@ -35,7 +38,7 @@ pub struct Training<'a> {
     /// Text of the kind that will be typed. If there is any, the sources' weights and the dense
     /// weights are fitted to it, and reported as notes. Nothing else is learned from it.
     pub tuning: Corpus<'a>,
-    /// Where counting may spill.
+    /// Where the temporary files go.
     pub spill_folder: &'a Path,
 }
 
@@ -43,6 +46,10 @@ impl Training<'_> {
     /// Builds the model. The same inputs give the same bytes.
     pub fn run(&self, progress: &mut dyn Progress) -> Result<Model> {
         self.recipe.check()?;
+        budget::limits(self.recipe).apply(|| self.build(progress))
+    }
+
+    fn build(&self, progress: &mut dyn Progress) -> Result<Model> {
         let recipe = &self.recipe.with_folders_listed(progress)?;
         if recipe.sources.is_empty() {
             let mut parts = self.base()?.parts().clone();
@@ -50,8 +57,23 @@ impl Training<'_> {
             parts.weights = recipe.weights_over(parts.weights)?;
             return Model::assemble(&parts);
         }
+        let budget = Budget::new(recipe, self.spill_folder)?;
+        if recipe.lexicon.is_none() {
+            // Better now than after reading all the text.
+            budget.less_words(self.base()?.lexicon().token_count())?;
+        }
+        let weights = recipe.weights_over(Weights::default())?;
+        let unset = Vec::from_iter(
+            Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())),
+        );
         let tuning =
             if self.tuning.paths.is_empty() { Vec::new() } else { self.tuning.load(progress)? };
+        let holds_out = recipe.sparse.is_some() || (tuning.is_empty() && !unset.is_empty());
+        let mut texts = read_sources(recipe, holds_out, budget.folder, progress)?;
+        let held_out =
+            Vec::from_iter(recipe.sources.iter().zip(&mut texts).map(|(source, text)| {
+                (PathBuf::from(&source.name), std::mem::take(&mut text.held_out))
+            }));
         let arpas = parallel::map_with_progress(
             "reading n-grams",
             &recipe.sources,
@@ -61,37 +83,12 @@ impl Training<'_> {
                 source.arpa.as_deref().map(read).transpose()
             },
         )?;
-        let lexicon = self.lexicon(recipe, &arpas, progress)?;
+        let (lexicon, budget) = self.lexicon(recipe, &texts, &arpas, budget, progress)?;
 
         let tables = self.tables(&lexicon, progress)?;
         let names = tables.names.as_ref().map(NameFinder::new).transpose()?;
-        let weights = recipe.weights_over(Weights::default())?;
-        let unset = Vec::from_iter(
-            Dense::ALL.into_iter().filter(|feature| !recipe.weights.contains_key(feature.name())),
-        );
-        let holds_out = recipe.sparse.is_some() || (tuning.is_empty() && !unset.is_empty());
-        let estimation = Estimation {
-            recipe,
-            lexicon: &lexicon,
-            names: names.as_ref(),
-            spill_folder: self.spill_folder,
-            holds_out,
-        };
-        let (mut word_parts, mut character_parts, mut held_out) =
-            (Vec::new(), Vec::new(), Vec::new());
-        let mut streams = Vec::new();
-        for (source, SourceData { ngrams, stream, held_out: passages }) in
-            recipe.sources.iter().zip(estimation.run(&arpas, progress)?)
-        {
-            let character_weight = source.character_weight.unwrap_or(source.weight);
-            word_parts.push((&source.name[..], (ngrams.words, source.weight)));
-            character_parts.extend(
-                ngrams.characters.map(|model| (&source.name[..], (model, character_weight))),
-            );
-            streams.push(stream);
-            held_out.push((PathBuf::from(&source.name), passages));
-        }
-        drop(arpas);
+        let counting = Counting { recipe, lexicon: &lexicon, names: names.as_ref(), budget };
+        let Counted { words, characters, streams } = counting.run(texts, arpas, progress)?;
 
         let (mut word_sentences, mut character_sentences) = (Vec::new(), Vec::new());
         let mut tokeniser = Tokeniser::new(&lexicon, &Segmenter::new(&lexicon));
@@ -104,22 +101,26 @@ impl Training<'_> {
         }
         let words = interpolate(
             "word",
-            word_parts,
+            words,
             &word_frequencies(&lexicon)?,
             &recipe.words,
             &word_sentences,
+            budget,
             progress,
         )?;
         let frequencies = character_frequencies(&lexicon)?;
         let characters = interpolate(
             "character",
-            character_parts,
+            characters,
             &frequencies,
             &recipe.characters,
             &character_sentences,
+            budget,
             progress,
         )?;
-        let train = |recipe| network::train(&lexicon, &streams, recipe, progress);
+        let train = |recipe| {
+            network::train(streams.shuffle(&lexicon, budget.folder, progress)?, recipe, progress)
+        };
         let network = recipe.network.as_ref().map(train).transpose()?;
         let mut parts = Parts {
             about: recipe.about.clone(),
@@ -165,7 +166,7 @@ impl Training<'_> {
 
     /// The recipe's tables, and the others of a model that lends its words.
     fn tables(&self, lexicon: &Lexicon, progress: &mut dyn Progress) -> Result<SideTables> {
-        parallel::run_with_progress("building tables", progress, || {
+        parallel::run_with_progress("building tables", progress, |_| {
             let mut tables = match self.recipe.lexicon {
                 Some(_) => SideTables::default(),
                 None => self.base()?.parts().tables.clone(),
@@ -175,17 +176,20 @@ impl Training<'_> {
         })
     }
 
-    fn lexicon(
+    /// The lexicon, and what it leaves of the budget.
+    fn lexicon<'b>(
         &self,
         recipe: &Recipe,
+        texts: &[SourceText],
         arpas: &[Option<ArpaSource>],
+        budget: Budget<'b>,
         progress: &mut dyn Progress,
-    ) -> Result<Lexicon> {
+    ) -> Result<(Lexicon, Budget<'b>)> {
         let (draft, text_weight) = match &recipe.lexicon {
             Some(lists) => {
                 let arpas = Vec::from_iter(arpas.iter().flatten());
                 let replacements = Replacements::read(&recipe.replacements, recipe.encoding)?;
-                let read = || {
+                let read = |_: Checkpoint| {
                     checked::lexicon(&vocabulary::from_lists(
                         lists,
                         recipe.encoding,
@@ -200,31 +204,18 @@ impl Training<'_> {
             }
             None => (self.base()?.lexicon().clone(), OWN_TEXT_WEIGHT),
         };
-        let mut words = vocabulary::reweigh(
-            &draft,
-            &sources::observe_words(recipe, &draft, progress)?,
-            text_weight,
-        )?;
-
-        let segmenter = checked::indexed_segmenter(&draft)?;
-        let all_weight: f32 = recipe.sources.iter().map(|source| source.weight).sum();
-        let found = parallel::map_with_progress(
-            "finding new words",
-            &recipe.sources,
-            progress,
-            |source, checkpoint| {
-                let mut finder = WordFinder::new(&draft, &segmenter);
-                sources::sample(recipe, source, checkpoint, |text| finder.add(text))?;
-                finder
-                    .finish(MIN_NEW_WORD_COUNT, text_weight.max(0.01) * source.weight / all_weight)
-            },
-        )?;
+        let budget = budget.less_words(draft.token_count())?;
+        let beside_arpas =
+            budget.less(arpas.iter().flatten().map(ArpaSource::working_bytes).sum())?;
+        let TextWords { observed, found } =
+            text_words::observe(recipe, texts, &draft, text_weight, beside_arpas, progress)?;
+        let mut words = vocabulary::reweigh(&draft, &observed, text_weight)?;
         // What no listed word contains is a variant, or too rare to build words from.
         let longer = words.iter().filter(|word| word.reading.len() > 1);
         let usual = FxHashSet::from_iter(longer.flat_map(|word| word.text.chars()));
         let is_clean =
             |word: &WordEntry| word.text.chars().all(|character| usual.contains(&character));
-        let found = memory::collect(found.into_iter().flatten().filter(is_clean))?;
+        let found = memory::collect(found.into_iter().filter(is_clean))?;
         let added = add_new(&mut words, found)?;
         if let Some(lists) = &recipe.lexicon {
             vocabulary::keep_most_frequent(&mut words, lists.max_words)?;
@@ -239,19 +230,21 @@ impl Training<'_> {
             "lexicon: {} entries; {added} new words were found in the text",
             words.len()
         ));
-        checked::lexicon(&words)
+        Ok((checked::lexicon(&words)?, budget.less_words(added)?))
     }
 }
 
 fn interpolate(
     unit: &str,
-    parts: Vec<(&str, (BackoffModel, f32))>,
+    components: Vec<Component>,
     frequencies: &[f32],
     recipe: &NgramRecipe,
     tuning: &[Vec<Token>],
+    budget: Budget,
     progress: &mut dyn Progress,
 ) -> Result<PackedModel> {
-    let (names, components): (Vec<_>, _) = parts.into_iter().unzip();
+    let (names, components): (Vec<_>, _) =
+        sources::estimate(unit, components, budget, progress)?.into_iter().unzip();
     let mut mixture = Mixture::new(components, frequencies, recipe)?;
     if !tuning.is_empty() {
         let perplexity = mixture.fit(tuning, recipe.history_power)?;
@@ -261,8 +254,8 @@ fn interpolate(
         progress
             .note(&format!("{unit} weights, at perplexity {perplexity:.1}: {}", fitted.join(", ")));
     }
-    parallel::run_with_progress(&format!("interpolating {unit} n-grams"), progress, || {
-        mixture.finish(frequencies, recipe)
+    parallel::run_with_progress(&format!("interpolating {unit} n-grams"), progress, |checkpoint| {
+        mixture.finish(frequencies, recipe, checkpoint)
     })
 }
 

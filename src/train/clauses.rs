@@ -3,11 +3,10 @@
 use super::checked;
 use super::names::NameFinder;
 use super::passages::Passage;
-use super::usage::Quota;
 use super::variants::is_uncounted;
 use crate::decoder::Context;
 use crate::lexicon::{Label, Lexicon, Piece, PieceKind, Segmenter, is_han};
-use crate::ngram::{Token, UNKNOWN};
+use crate::ngram::{END, Token, UNKNOWN};
 use crate::progress::Progress;
 use crate::{Result, memory};
 use std::path::PathBuf;
@@ -32,14 +31,31 @@ fn split(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
     clauses.filter(|clause| clause.iter().any(|piece| matches!(piece.kind, PieceKind::Word(_))))
 }
 
+/// Clauses of tokens, each closed by the end marker.
+#[derive(Default)]
+pub(super) struct Tokens(pub Vec<Token>);
+
+impl Tokens {
+    pub fn push(&mut self, clause: &[Token]) -> Result<()> {
+        memory::reserve(&mut self.0, clause.len() + 1)?;
+        self.0.extend(clause.iter().chain([&END]));
+        Ok(())
+    }
+
+    /// The clauses, without their markers.
+    pub fn iter(&self) -> impl Iterator<Item = &[Token]> {
+        self.0.split_inclusive(|&token| token == END).map(|clause| &clause[..clause.len() - 1])
+    }
+}
+
 /// Turns text into sentences for the two n-grams.
 pub(super) struct Tokeniser<'a> {
     lexicon: &'a Lexicon,
     segmenter: Segmenter<'a>,
     /// With this, a name is one unknown word.
     pub names: Option<&'a NameFinder>,
-    /// With this, some clauses are left out.
-    pub quota: Option<Quota>,
+    /// The bytes of the longest text so far, for which the buffers have grown.
+    longest: usize,
     words: Vec<Token>,
     characters: Vec<Token>,
 }
@@ -50,20 +66,24 @@ impl<'a> Tokeniser<'a> {
             lexicon,
             segmenter: segmenter.clone(),
             names: None,
-            quota: None,
+            longest: 0,
             words: Vec::new(),
             characters: Vec::new(),
         }
     }
 
-    /// Visits each clause's word tokens and character tokens.
+    /// Visits each clause's word tokens and character tokens, and returns the text's pieces.
     pub fn visit(
         &mut self,
         text: &str,
         mut visit: impl FnMut(&[Token], &[Token]) -> Result<()>,
-    ) -> Result<()> {
-        let Self { lexicon, segmenter, names, quota, words, characters } = self;
-        for clause in split(checked::split(segmenter, text)?) {
+    ) -> Result<&[Piece]> {
+        let Self { lexicon, segmenter, names, longest, words, characters } = self;
+        let pieces = match text.len() > *longest {
+            true => checked::split(segmenter, text).inspect(|_| *longest = text.len())?,
+            false => segmenter.split(text),
+        };
+        for clause in split(pieces) {
             words.clear();
             characters.clear();
             let mut name_end = 0;
@@ -88,11 +108,9 @@ impl<'a> Tokeniser<'a> {
                     _ => characters.push(token),
                 }
             }
-            if quota.as_mut().is_none_or(|quota| quota.admits(words)) {
-                visit(words, characters)?;
-            }
+            visit(words, characters)?;
         }
-        Ok(())
+        Ok(pieces)
     }
 }
 

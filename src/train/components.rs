@@ -1,8 +1,7 @@
 //! Building the table of components.
 
-use super::table_rows::read_cells;
+use super::rows::{ListFile, read_cells, read_words};
 use super::tones::toned_syllable;
-use super::word_lists::{ListFile, read_rows};
 use crate::lexicon::{Components, Composition, Lexicon, MAX_NAME_SYLLABLES, is_han};
 use crate::script::to_simplified;
 use crate::spelling::{Syllable, Tone, parse_reading};
@@ -84,7 +83,7 @@ impl ComponentsRecipe {
         let mut all = BTreeMap::new();
         for list in &self.readings {
             let mut found: BTreeMap<char, Vec<_>> = BTreeMap::new();
-            read_rows(list, encoding, |word, fields| {
+            read_words(list, encoding, |word, fields| {
                 let spelling = fields.first().ok_or("expected a character and its syllable")?;
                 let weight = fields.get(1).and_then(|field| field.parse().ok()).unwrap_or(0f32);
                 // Lists hold a few syllables that nobody types.

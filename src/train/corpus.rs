@@ -85,7 +85,7 @@ impl<'a> Corpus<'a> {
                     );
                     return Err(Error::new(ErrorKind::LimitExceeded, message).in_file(&path));
                 }
-                memory::push(&mut passages, passage.clone()).map(|()| true)
+                memory::push(&mut passages, passage.clone())
             })?;
             memory::push(&mut files, (path, passages))?;
         }

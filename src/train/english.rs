@@ -2,9 +2,10 @@
 
 use super::checked::WORD_BYTES;
 use super::passages::read_passages;
+use super::rows::{Cells, ListFile, Verdict, read_rows};
 use crate::lexicon::{English, MAX_WORD_CHARS, is_han};
-use crate::text::{Encoding, Lines, Splitter};
-use crate::{ErrorKind, Result, memory};
+use crate::text::Encoding;
+use crate::{Result, memory};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -69,27 +70,23 @@ fn is_word(text: &str) -> bool {
     (2..=MAX_WORD_CHARS).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_alphabetic())
 }
 
-/// Visits the rows whose first cell `is_wanted`. A bad one before any good one is a header.
-fn read_rows(
+/// Visits the rows whose first cell `is_wanted`.
+fn read_terms(
     path: &Path,
     encoding: Option<&'static Encoding>,
     is_wanted: impl Fn(&str) -> bool,
     mut visit: impl FnMut(&[&str]) -> RowResult,
 ) -> Result<()> {
-    let (mut lines, mut splitter) = (Lines::open_as(path, encoding)?, Splitter::default());
-    let mut has_rows = false;
-    while let Some(line) = lines.next_line()? {
-        memory::ensure(line.len().saturating_mul(WORD_BYTES))?;
-        let cells = splitter.cells(line);
-        if cells.first().is_some_and(|first| is_wanted(first)) {
-            match visit(&cells) {
-                Ok(()) => has_rows = true,
-                Err(why) if has_rows => return Err(lines.error(ErrorKind::Parse, why)),
-                Err(_) => {}
-            }
-        }
-    }
-    if has_rows { Ok(()) } else { Err(lines.error(ErrorKind::Parse, "found no row with a word")) }
+    read_rows(
+        &ListFile::whole(path),
+        encoding,
+        Cells::Single,
+        "a word",
+        |cells, _| match is_wanted(cells[0]) {
+            true => visit(cells).map_or_else(Verdict::Unexpected, |()| Verdict::Taken),
+            false => Verdict::Skipped,
+        },
+    )
 }
 
 /// A term up to its first Chinese character, in small letters, if letters and digits lead to that.
@@ -141,8 +138,7 @@ impl Borrowings {
                 next.map_or(Ok(()), |next| {
                     add(&mut self.compounds, format!("{}{next}", run.to_lowercase()), 1.0)
                 })
-            })?;
-            Ok(true)
+            })
         })?;
         words.into_iter().try_for_each(|(word, n)| add(&mut self.words, word, n.powf(SPREAD_POWER)))
     }
@@ -186,7 +182,7 @@ impl CountedList {
     /// The words as they are written.
     fn read(&self, encoding: Option<&'static Encoding>) -> Result<Counts> {
         let mut counts = Counts::new();
-        read_rows(&self.file, encoding, is_word, |cells| {
+        read_terms(&self.file, encoding, is_word, |cells| {
             let count = cells.get(1).and_then(|&cell| match self.classes.is_empty() {
                 true => cell.parse().ok(),
                 false => self.classes.get(cell).copied(),
@@ -211,14 +207,14 @@ impl EnglishRecipe {
         self.text.iter().try_for_each(|path| text.count(path, encoding))?;
         let (mut spellings, mut lifts) = (text.usual_spellings(), text.lifts());
         for path in &self.capitals {
-            read_rows(path, encoding, is_word, |cells| {
+            read_terms(path, encoding, is_word, |cells| {
                 let usual = cells.iter().take(2).rfind(|it| it.eq_ignore_ascii_case(cells[0]));
                 spellings.extend(usual.map(|&usual| (usual.to_lowercase(), usual.to_owned())));
                 Ok(())
             })?;
         }
         for path in &self.compounds {
-            read_rows(
+            read_terms(
                 path,
                 encoding,
                 |cell| compound_of(cell).is_some(),
@@ -244,7 +240,7 @@ impl EnglishRecipe {
             }
         }
         for path in &self.excluded {
-            read_rows(path, encoding, is_word, |cells| {
+            read_terms(path, encoding, is_word, |cells| {
                 shares.remove(&cells[0].to_lowercase());
                 Ok(())
             })?;

@@ -6,6 +6,7 @@ use crate::decoder::Example;
 use crate::lexicon::{Label, Labels};
 use crate::spelling::{Fuzzy, Speller, SpellingRules};
 use fastrand::Rng;
+use std::ops::Range;
 
 /// How often each style is typed, in percent. The spelling weights come to reflect these.
 const STYLES: [(Style, u32); 6] = [
@@ -77,6 +78,17 @@ impl Keyboard {
         }
         (example, &self.plain)
     }
+}
+
+/// The keys of each of an example's syllables.
+pub(super) fn syllable_keys(example: &Example) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let keys = example.ends.iter().zip(&example.labels).filter_map(|(&end, &label)| {
+        let start = std::mem::replace(&mut start, end.into());
+        let apostrophes = usize::from(example.keys[start] == b'\'');
+        (label != Label::NONE).then_some(start + apostrophes..end.into())
+    });
+    keys.collect()
 }
 
 fn untyped(clause: &Clause) -> Example {

@@ -3,8 +3,8 @@
 
 use super::checked;
 use super::clauses::Clause;
-use super::examples::Keyboard;
-use super::feature_index::FeatureIndex;
+use super::examples::{Keyboard, syllable_keys};
+use super::sampling::Sampler;
 use crate::crf::{Dense, FeatureSet, Parts, SparseFeature, Weights};
 use crate::decoder::{Context, Marginals, PathScorer, Paths, Search};
 use crate::progress::Progress;
@@ -22,6 +22,10 @@ const CHECK_EVERY: usize = 50;
 const MAX_CHECKED: usize = 1000;
 /// The most that a clause's lattice takes for each place in the beam's shortlist.
 const LATTICE_BYTES: usize = 32 << 10;
+/// The beam that a pure CRF is trained with, and how much frequency counts in its shortlist.
+const PURE_SHORTLIST: u32 = 128;
+const PURE_MARGIN: f32 = 2.5;
+const PURE_FREQUENCY_WEIGHT: f32 = 0.35;
 
 /// How the sparse features are trained.
 #[derive(Clone, Debug, Deserialize)]
@@ -51,7 +55,7 @@ impl FitOptions {
     pub const NONE: Self = Self { epochs: 0, l1: 0.0, l2: 0.0, min_count: u32::MAX, rate: 0.0 };
 
     /// For a model that has nothing but sparse features.
-    pub const PURE: Self = Self { epochs: 3, l1: 0.0, l2: 0.5, min_count: 1, rate: 0.2 };
+    pub const PURE: Self = Self { epochs: 3, l1: 0.0, l2: 0.2, min_count: 1, rate: 0.2 };
 
     pub(super) fn check(&self) -> Result<()> {
         let is_valid = [self.l1, self.l2].iter().all(|penalty| (0.0..=1e6).contains(penalty))
@@ -59,6 +63,44 @@ impl FitOptions {
             && self.epochs <= 1000;
         let message = "l1 and l2 take 0 to 1000000, rate 0 to 10, and epochs 0 to 1000";
         if is_valid { Ok(()) } else { Err(Error::invalid(message)) }
+    }
+}
+
+/// The [`FitOptions`] that a user has named.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "the fields are those of `FitOptions`")]
+pub struct FitSettings {
+    pub epochs: Option<u32>,
+    pub l1: Option<f32>,
+    pub l2: Option<f32>,
+    pub min_count: Option<u32>,
+    pub rate: Option<f32>,
+}
+
+impl FitSettings {
+    /// Whether none is named.
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// The options for a pure CRF.
+    pub fn for_pure(self) -> FitOptions {
+        self.over(FitOptions::PURE)
+    }
+
+    /// The options for adapting, which trains sparse features only if some option is named.
+    pub fn for_adapting(self) -> FitOptions {
+        if self.is_empty() { FitOptions::NONE } else { self.over(FitOptions::default()) }
+    }
+
+    fn over(self, defaults: FitOptions) -> FitOptions {
+        FitOptions {
+            epochs: self.epochs.unwrap_or(defaults.epochs),
+            l1: self.l1.unwrap_or(defaults.l1),
+            l2: self.l2.unwrap_or(defaults.l2),
+            min_count: self.min_count.unwrap_or(defaults.min_count),
+            rate: self.rate.unwrap_or(defaults.rate),
+        }
     }
 }
 
@@ -71,24 +113,41 @@ pub(super) struct Fit<'a> {
     pub fits_sparse: bool,
 }
 
+/// A clause in a batch.
+struct Lesson<'a> {
+    clause: &'a Clause,
+    /// For typing it.
+    seed: u64,
+    /// How many clauses it counts for.
+    weight: f32,
+}
+
 /// One thread's buffers, and the gradients of its share of a batch.
 #[derive(Default)]
 struct Worker {
     search: Search,
     marginals: Marginals,
     paths: Paths,
-    dense: Vec<Weights>,
+    /// Each clause's loss, if a path spells it, and its dense gradient.
+    outcomes: Vec<(Option<f64>, Weights)>,
     sparse: Vec<(u32, f32)>,
-    losses: Vec<f64>,
     /// Clauses right, and characters right.
     right: [usize; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Sums {
+    /// Over the batch.
+    gradient: f32,
+    /// Of the batches' gradients.
+    squares: f32,
 }
 
 /// Weights with AdaGrad's running sums.
 struct Learner {
     weights: Vec<f32>,
-    squares: Vec<f32>,
-    gradient: Vec<f32>,
+    /// Side by side, so that a weight's two sums cost one cache miss.
+    sums: Vec<Sums>,
     touched: Vec<u32>,
     rate: f32,
 }
@@ -97,15 +156,14 @@ impl Learner {
     fn new(weights: &[f32], rate: f32) -> Result<Self> {
         Ok(Self {
             weights: memory::collect(weights.iter().copied())?,
-            squares: memory::filled(INITIAL_SQUARES, weights.len())?,
-            gradient: memory::filled(0.0, weights.len())?,
+            sums: memory::filled(Sums { gradient: 0.0, squares: INITIAL_SQUARES }, weights.len())?,
             touched: Vec::new(),
             rate,
         })
     }
 
     fn add(&mut self, id: u32, term: f32) -> Result<()> {
-        let gradient = &mut self.gradient[id as usize];
+        let gradient = &mut self.sums[id as usize].gradient;
         if *gradient == 0.0 {
             memory::push(&mut self.touched, id)?;
         }
@@ -115,33 +173,19 @@ impl Learner {
 
     fn descend(&mut self) {
         for id in self.touched.drain(..).map(|id| id as usize) {
-            let gradient = std::mem::take(&mut self.gradient[id]);
-            self.squares[id] += gradient * gradient;
-            self.weights[id] -= self.rate * gradient / self.squares[id].sqrt();
+            let Sums { gradient, squares } = &mut self.sums[id];
+            let gradient = std::mem::take(gradient);
+            *squares += gradient * gradient;
+            self.weights[id] -= self.rate * gradient / squares.sqrt();
         }
     }
 
     fn penalise(&mut self, l1: f32, l2: f32) {
-        for (weight, squares) in self.weights.iter_mut().zip(&self.squares) {
-            let rate = self.rate / squares.sqrt();
+        for (weight, sums) in self.weights.iter_mut().zip(&self.sums) {
+            let rate = self.rate / sums.squares.sqrt();
             *weight = (weight.abs() - rate * l1).max(0.0).copysign(*weight) / (1.0 + rate * l2);
         }
     }
-}
-
-/// Adds the features of `clauses` to the model's, with no weight yet.
-pub(super) fn add_features(parts: &mut Parts, clauses: &[Clause], min_count: u32) -> Result<()> {
-    let mut index = FeatureIndex::new(parts.lexicon.labels(), &parts.sparse)?;
-    clauses.iter().try_for_each(|clause| index.count(clause))?;
-    parts.sparse = index.compile(min_count)?;
-    Ok(())
-}
-
-/// Drops the features that training left with no weight.
-pub(super) fn drop_unused_features(parts: &mut Parts) -> Result<()> {
-    let used = parts.sparse.features().filter(|feature| feature.weight != 0.0);
-    parts.sparse = checked::sparse_table(parts.sparse.templates(), memory::collect(used)?)?;
-    Ok(())
 }
 
 /// Gives each worker its share of `items`. Results don't depend on how many workers there are.
@@ -156,6 +200,21 @@ fn share<T: Sync>(
         items.iter().try_for_each(|item| work(worker, item))
     });
     outcomes.into_iter().collect()
+}
+
+fn is_pure(parts: &Parts) -> bool {
+    parts.words.is_none()
+}
+
+/// Keeps a lattice from growing with the homophones that more text brings.
+///
+/// Unlikely paths are dropped, but the best must still meet every homophone, or nothing would hold
+/// a rare one's features down. So the shortlist heeds frequency less. It weighs that by the sum of
+/// the language weights, of which the word n-gram's changes no score in a model that has none.
+fn narrow_for_pure(scorer: &mut PathScorer) {
+    scorer.beam.shortlist = scorer.beam.shortlist.min(PURE_SHORTLIST);
+    scorer.beam.margin = scorer.beam.margin.min(PURE_MARGIN);
+    scorer.weights[Dense::WordNgram] += PURE_FREQUENCY_WEIGHT - scorer.weights.language();
 }
 
 impl Fit<'_> {
@@ -173,12 +232,14 @@ impl Fit<'_> {
         let mut workers = Vec::from_iter((0..parallel::threads()).map(|_| Worker::default()));
         let mut dense = Learner::new(&parts.weights.0, DENSE_RATE)?;
         let mut sparse = Learner::new(parts.sparse.weights(), self.options.rate)?;
+        // With nothing but sparse features, there is far more text to go through.
+        let mut sampler = is_pure(parts).then(|| Sampler::new(order.len())).transpose()?;
         let batches = order.len().div_ceil(BATCH);
         let total = batches as u64 * u64::from(self.options.epochs);
 
         for epoch in 0..self.options.epochs {
             rng.shuffle(&mut order);
-            let (mut loss, mut used, mut unpenalised) = (0.0, 0, 0);
+            let (mut loss, mut used, mut unpenalised) = (0.0, 0f64, 0);
             for (number, batch) in order.chunks(BATCH).enumerate() {
                 progress.step(
                     self.stage,
@@ -186,18 +247,26 @@ impl Fit<'_> {
                     total,
                 )?;
                 memory::ensure(parts.beam.shortlist as usize * LATTICE_BYTES)?;
-                let batch = Vec::from_iter(batch.iter().map(|&clause| (clause, rng.u64(..))));
-                share(&mut workers, &batch, |worker, &(clause, seed)| {
-                    worker.learn(parts, &sparse.weights, &keyboard, clause, seed)
+                let lessons = Vec::from_iter(batch.iter().filter_map(|&clause| {
+                    let weight = sampler.as_mut().map_or(Some(1.0), |it| it.draw(clause))?;
+                    Some(Lesson { clause, seed: rng.u64(..), weight })
+                }));
+                share(&mut workers, &lessons, |worker, lesson| {
+                    worker.learn(parts, &sparse.weights, &keyboard, lesson)
                 })?;
-                for worker in &mut workers {
-                    used += worker.losses.len();
-                    loss += worker.losses.drain(..).sum::<f64>();
-                    for gradient in worker.dense.drain(..) {
-                        self.dense.iter().try_for_each(|&feature| {
-                            dense.add(feature as u32, gradient[feature])
-                        })?;
+                let outcomes = workers.iter_mut().flat_map(|worker| worker.outcomes.drain(..));
+                for ((own_loss, gradient), lesson) in outcomes.zip(&lessons) {
+                    let Some(own_loss) = own_loss else { continue };
+                    loss += f64::from(lesson.weight) * own_loss;
+                    used += f64::from(lesson.weight);
+                    if let Some(sampler) = &mut sampler {
+                        sampler.record(lesson.clause, own_loss as f32);
                     }
+                    for &feature in self.dense {
+                        dense.add(feature as u32, lesson.weight * gradient[feature])?;
+                    }
+                }
+                for worker in &mut workers {
                     let mut terms = worker.sparse.drain(..).filter(|_| self.fits_sparse);
                     terms.try_for_each(|(id, term)| sparse.add(id, term))?;
                 }
@@ -212,12 +281,8 @@ impl Fit<'_> {
                     sparse.penalise(self.options.l1 * part, self.options.l2 * part);
                 }
             }
-            let mut report = format!(
-                "{}, epoch {}: loss {:.4}",
-                self.stage,
-                epoch + 1,
-                loss / used.max(1) as f64
-            );
+            let mut report =
+                format!("{}, epoch {}: loss {:.4}", self.stage, epoch + 1, loss / used.max(1.0));
             if !checked.is_empty() {
                 share(&mut workers, &checked, |worker, clause| {
                     worker.check(parts, &sparse.weights, &keyboard, clause);
@@ -249,8 +314,7 @@ impl Worker {
         parts: &Parts,
         sparse: &[f32],
         keyboard: &Keyboard,
-        clause: &Clause,
-        seed: u64,
+        &Lesson { clause, seed, weight }: &Lesson,
     ) -> Result<()> {
         let (example, speller) = keyboard.example(parts.lexicon.labels(), clause, seed);
         let context = Context::new(&parts.lexicon, &example.context);
@@ -259,22 +323,23 @@ impl Worker {
         // Forcing keeps every split of the right text but few of its rivals'. Free dense weights
         // would shrink the n-grams to profit from that, so they learn from the search's own paths.
         scorer.forces_target = !keyboard.simulates();
+        let syllables;
+        if is_pure(parts) && !keyboard.simulates() {
+            syllables = syllable_keys(&example);
+            scorer.fixed = &syllables;
+            narrow_for_pure(&mut scorer);
+        }
         self.search.reset();
         self.search.update(&scorer, &example.keys);
         let mut dense = Weights::ZERO;
         let mut outcome = Ok(());
-        let add = |id, term| {
+        let add = |id, term: f32| {
             if outcome.is_ok() {
-                outcome = memory::push(&mut self.sparse, (id, term));
+                outcome = memory::push(&mut self.sparse, (id, weight * term));
             }
         };
-        self.losses.extend(self.marginals.gradient(
-            &scorer,
-            self.search.lattice(),
-            &mut dense,
-            add,
-        ));
-        self.dense.push(dense);
+        let loss = self.marginals.gradient(&scorer, self.search.lattice(), &mut dense, add);
+        self.outcomes.push((loss, dense));
         outcome
     }
 

@@ -3,6 +3,7 @@
 use super::recipe::NgramRecipe;
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BEGIN, BackoffModel, END, Ngram, PackedModel, Token, mix, prune};
+use crate::parallel::Checkpoint;
 use crate::{Result, memory};
 
 /// The share of tokens that are markers, and the probability of the other special tokens.
@@ -119,10 +120,20 @@ impl Mixture {
     }
 
     /// Interpolates, prunes and quantises.
-    pub fn finish(&self, frequencies: &[f32], recipe: &NgramRecipe) -> Result<PackedModel> {
+    pub fn finish(
+        self,
+        frequencies: &[f32],
+        recipe: &NgramRecipe,
+        checkpoint: Checkpoint,
+    ) -> Result<PackedModel> {
         let components =
             Vec::from_iter(self.components.iter().map(|(model, weight)| (model, *weight)));
         let mixed = mix(&components, recipe.history_power)?;
-        PackedModel::pack(&prune(&mixed, recipe.max_ngrams, Some(frequencies))?, Some(recipe.bits))
+        drop(self);
+        checkpoint()?;
+        let pruned = prune(&mixed, recipe.max_ngrams, Some(frequencies))?;
+        drop(mixed);
+        checkpoint()?;
+        PackedModel::pack(&pruned, Some(recipe.bits))
     }
 }

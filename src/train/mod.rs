@@ -1,7 +1,7 @@
 //! Building models: from a recipe, from a corpus alone, or by adapting one.
 //!
-//! Each entry point returns a [`Model`](crate::Model) in memory and writes nothing but spilt
-//! counts, which have no name. So a cancelled or failed run leaves no file.
+//! Each entry point returns a [`Model`](crate::Model) in memory and writes nothing but
+//! temporary files, which have no name. So a cancelled or failed run leaves no file.
 //!
 //! ```
 //! # #[cfg(feature = "builtin-model")] {
@@ -20,6 +20,7 @@
 
 mod adapt;
 mod arpa_source;
+mod budget;
 mod build;
 mod checked;
 mod clauses;
@@ -27,7 +28,7 @@ mod components;
 mod corpus;
 mod english;
 mod examples;
-mod feature_index;
+mod features;
 mod fit;
 mod matrix;
 mod mixture;
@@ -39,11 +40,15 @@ mod pure;
 mod readings;
 mod recipe;
 mod recipe_file;
+mod rows;
+mod sampling;
 mod side_tables;
+mod source_text;
 mod sources;
 mod streams;
 mod symbols;
-mod table_rows;
+mod team;
+mod text_words;
 mod tones;
 mod traditional;
 pub(crate) mod typist;
@@ -55,6 +60,6 @@ mod word_lists;
 pub use adapt::adapt;
 pub use build::{Training, tune};
 pub use corpus::Corpus;
-pub use fit::FitOptions;
+pub use fit::{FitOptions, FitSettings};
 pub use pure::train_pure;
 pub use recipe::Recipe;

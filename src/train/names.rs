@@ -1,7 +1,8 @@
 //! Building the model of people's names, and finding names in training text.
 
 use super::checked::WORD_BYTES;
-use super::word_lists::{ListFile, read_list};
+use super::rows::ListFile;
+use super::word_lists::read_list;
 use crate::lexicon::{Lexicon, Names, Piece, PieceKind, WordList};
 use crate::spelling::Syllable;
 use crate::text::Encoding;

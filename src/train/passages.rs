@@ -1,6 +1,6 @@
 //! Reading one file of training text: raw, with pinyin beside it, or in CRF++'s columns.
 
-use crate::lexicon::is_han;
+use crate::lexicon::{PieceKind, is_han};
 use crate::spelling::{Syllable, parse_reading};
 use crate::text::{Encoding, Lines, Splitter};
 use crate::{Error, ErrorKind, Result, memory};
@@ -12,6 +12,9 @@ const SAMPLE_ROWS: usize = 50;
 const SAMPLE_BYTES: usize = 1 << 20;
 /// The most memory that a byte of a row takes while the row is parsed and copied.
 const PARSING_BYTES: usize = 32;
+
+/// Longer text is cut into several passages, so that no line is too long to split into words.
+const MAX_PASSAGE_BYTES: usize = 64 << 10;
 
 /// A line of raw text, or a sentence with its pinyin.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,7 +89,8 @@ impl Form {
     /// The form of most of `rows`. The others are then faults to report.
     fn of(splitter: &mut Splitter, rows: &[&str]) -> Self {
         let mut most = |test: &dyn Fn(&mut Splitter, &str) -> bool| {
-            2 * rows.iter().filter(|row| test(splitter, row)).count() >= rows.len().max(1)
+            let short = rows.iter().filter(|row| row.len() <= MAX_PASSAGE_BYTES);
+            2 * short.filter(|row| test(splitter, row)).count() >= rows.len().max(1)
         };
         let is_pinyin = |pinyin: &str| {
             parse_reading(pinyin, None).is_some_and(|found| !found.iter().any(|s| s.is_letter()))
@@ -106,11 +110,20 @@ impl Form {
     }
 }
 
-/// Visits the passages of a file, until `visit` fails or returns `false`.
+/// The first passage of a long line. It ends with a clause, if any ends early enough.
+fn first_passage(line: &str) -> &str {
+    let most = &line[..line.floor_char_boundary(MAX_PASSAGE_BYTES)];
+    // A point, a comma or a colon may be inside a number.
+    let ends_clause = |c: char| PieceKind::of(c) == PieceKind::Break && !".,:".contains(c);
+    let end = most.rmatch_indices(ends_clause).next().map(|(at, mark)| at + mark.len());
+    &most[..end.unwrap_or(most.len())]
+}
+
+/// Visits the passages of a file.
 pub fn read_passages(
     path: &Path,
     encoding: Option<&'static Encoding>,
-    mut visit: impl FnMut(&Passage) -> Result<bool>,
+    mut visit: impl FnMut(&Passage) -> Result<()>,
 ) -> Result<()> {
     let (mut lines, mut splitter) = (Lines::open_as(path, encoding)?, Splitter::default());
     // The sample is kept and not read twice, so that a pipe works too.
@@ -120,7 +133,7 @@ pub fn read_passages(
         && let Some(line) = lines.next_line()?
     {
         (sample_bytes, rows) = (sample_bytes + line.len() + 1, rows + usize::from(has_han(line)));
-        memory::ensure((line.len() + 1).saturating_mul(PARSING_BYTES))?;
+        memory::ensure(line.len() + (line.len() + 1).min(MAX_PASSAGE_BYTES) * PARSING_BYTES)?;
         memory::push(&mut sample, line.to_owned())?;
     }
     let form = Form::of(
@@ -135,15 +148,23 @@ pub fn read_passages(
             Some(line) => Some(line.as_str()),
             None => lines.next_line()?,
         };
-        let line = next.unwrap_or_default();
-        memory::ensure((passage.text.len() + line.len()).saturating_mul(PARSING_BYTES))?;
+        let mut line = next.unwrap_or_default();
+        if passage.text.is_empty() {
+            passage.line = number;
+        }
+        while form == Form::Raw && line.len() > MAX_PASSAGE_BYTES {
+            memory::ensure(MAX_PASSAGE_BYTES * PARSING_BYTES)?;
+            let text = first_passage(line).to_owned();
+            line = &line[text.len()..];
+            if has_han(&text) {
+                visit(&Passage { text, line: number, ..Passage::default() })?;
+            }
+        }
+        memory::ensure(line.len().saturating_mul(PARSING_BYTES))?;
         let mismatch = || {
             Error::new(ErrorKind::Parse, "the pinyin doesn't match the characters")
                 .at_line(path, number)
         };
-        if passage.text.is_empty() {
-            passage.line = number;
-        }
         match form {
             Form::Raw => passage.text.push_str(line),
             Form::Pairs => match split_pair(&mut splitter, line) {
@@ -174,14 +195,16 @@ pub fn read_passages(
                     _ if (is_first && passage.text.is_empty()) || line.starts_with('#') => {}
                     _ => return Err(mismatch()),
                 }
-                continue;
+                // A file may have no blank rows at all.
+                let room = MAX_PASSAGE_BYTES / if passage.text.ends_with('，') { 2 } else { 1 };
+                if passage.text.len() < room {
+                    continue;
+                }
             }
         }
         if has_han(&passage.text) {
             is_first = false;
-            if !visit(&passage)? {
-                break;
-            }
+            visit(&passage)?;
         }
         passage.text.clear();
         passage.reading = None;
@@ -190,4 +213,39 @@ pub fn read_passages(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passages_of(text: &str) -> Vec<Passage> {
+        let (file, mut passages) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+        std::fs::write(&file, text).unwrap();
+        read_passages(file.path(), None, |passage| memory::push(&mut passages, passage.clone()))
+            .unwrap();
+        assert!(
+            passages.len() > 1 && passages.iter().all(|it| it.text.len() < 2 * MAX_PASSAGE_BYTES)
+        );
+        passages
+    }
+
+    #[test]
+    fn a_long_line_is_cut_between_clauses_and_loses_nothing() {
+        for (part, ending) in [("一共1,000.5元，对吧。", &['，', '。'][..]), ("没有标点", &[])]
+        {
+            let line = part.repeat(20_000);
+            let passages = passages_of(&line);
+            assert!(String::from_iter(passages.iter().map(|it| &it.text[..])) == line);
+            assert!(passages.iter().all(|it| it.line == 1));
+            assert!(ending.is_empty() || passages.iter().all(|it| it.text.ends_with(ending)));
+        }
+    }
+
+    #[test]
+    fn columns_with_no_blank_row_are_cut_at_punctuation() {
+        let passages = passages_of(&"ni\t你\nhao\t好\n.\t。\n".repeat(10_000));
+        assert!(passages.iter().all(|it| it.text.ends_with("好，")));
+        assert_eq!(passages.iter().flat_map(|it| it.reading.iter().flatten()).count(), 20_000);
+    }
 }

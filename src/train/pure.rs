@@ -1,7 +1,8 @@
 //! A character-level CRF from a corpus alone: no words and no n-grams.
 
 use super::corpus::{Corpus, no_text};
-use super::fit::{Fit, FitOptions, add_features, drop_unused_features};
+use super::features::{add_features, drop_unused_features};
+use super::fit::{Fit, FitOptions};
 use super::passages::Passage;
 use super::{checked, clauses};
 use crate::crf::{Beam, Dense, Model, Parts, SparseTable, Templates, Weights};

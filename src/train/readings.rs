@@ -2,7 +2,8 @@
 
 use super::checked::{WORD_BYTES, append};
 use super::recipe::SecondReadings;
-use super::word_lists::{ListFile, read_list, read_rows};
+use super::rows::{ListFile, read_words};
+use super::word_lists::read_list;
 use crate::lexicon::WordEntry;
 use crate::spelling::Syllable;
 use crate::text::Encoding;
@@ -74,7 +75,7 @@ pub(super) fn demote_vulgar(
     encoding: Option<&'static Encoding>,
 ) -> Result<()> {
     let mut vulgar = FxHashSet::default();
-    read_rows(&ListFile::whole(list), encoding, |word, _| {
+    read_words(&ListFile::whole(list), encoding, |word, _| {
         vulgar.insert(word.to_owned());
         Ok(())
     })?;

@@ -22,8 +22,10 @@ pub struct Recipe {
     /// The encoding of the files that it names, where they have no byte-order mark.
     #[serde(deserialize_with = "encoding")]
     pub encoding: Option<&'static Encoding>,
-    /// Counting spills to disk past this.
+    /// The most memory that the run takes. What is beyond it waits in temporary files.
     pub memory_mib: usize,
+    /// How many threads to use; by default, one for each core. The model is the same with any.
+    pub threads: Option<NonZeroUsize>,
     /// Where the words come from. Without it they are the base model's, and new ones in the text.
     pub(super) lexicon: Option<LexiconRecipe>,
     /// Files of spellings to replace in every source and list.
@@ -137,6 +139,25 @@ pub(super) struct LexiconRecipe {
     /// More words, such as those with Latin letters, with their log10 frequencies.
     #[serde(default)]
     pub extra_words: BTreeMap<String, f32>,
+    /// How much of the text has a say in the words; by default, all.
+    #[serde(default)]
+    pub sample: Sample,
+}
+
+/// The beginnings of the sources, for a lexicon that the bulk of a long one must not sway.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Sample {
+    /// How much of each file is read.
+    pub file_mib: usize,
+    /// How many words and marks of that, in each source, are searched for new words.
+    pub source_words: usize,
+}
+
+impl Default for Sample {
+    fn default() -> Self {
+        Self { file_mib: usize::MAX, source_words: usize::MAX }
+    }
 }
 
 /// A file of word, syllables and an optional weight.
@@ -229,6 +250,7 @@ impl Default for Recipe {
             about: String::new(),
             encoding: None,
             memory_mib: 2048,
+            threads: None,
             lexicon: None,
             replacements: Vec::new(),
             tables: TablesRecipe::default(),
@@ -323,6 +345,15 @@ impl Recipe {
         Ok(recipe)
     }
 
+    pub(super) fn sample(&self) -> Sample {
+        self.lexicon.as_ref().map(|lists| lists.sample).unwrap_or_default()
+    }
+
+    /// The weights of the sources that have text, together.
+    pub(super) fn text_sources_weight(&self) -> f32 {
+        self.sources.iter().filter(|it| it.arpa.is_none()).map(|source| source.weight).sum()
+    }
+
     /// `weights`, with those that the recipe gives in their places.
     pub(super) fn weights_over(&self, mut weights: Weights) -> Result<Weights> {
         for (name, &weight) in &self.weights {
@@ -398,6 +429,7 @@ impl Recipe {
             sparse.fit.check()?;
         }
         require((1..=1 << 20).contains(&self.memory_mib), "memory_mib takes 1 to 1048576")?;
+        require(self.threads.is_none_or(|it| it.get() <= 1024), "threads takes 1 to 1024")?;
         require(
             self.beam.is_valid(),
             "the beam's limits are positive, and at most 1024 (8192 for shortlist)",

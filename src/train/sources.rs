@@ -1,235 +1,188 @@
-//! Going through a recipe's sources: counting words, then n-grams.
+//! Counting the sources' n-grams on disk, and estimating as many of them as memory holds.
 
 use super::arpa_source::{ArpaSource, draw_clauses};
+use super::budget::Budget;
 use super::checked;
-use super::clauses::Tokeniser;
+use super::clauses::{Tokeniser, Tokens};
 use super::corpus::no_text;
 use super::names::NameFinder;
-use super::passages::{Passage, read_passages};
 use super::recipe::{Recipe, Source};
-use super::streams::Stream;
+use super::source_text::{Pass, SourceText};
+use super::streams::Streams;
 use super::usage::{Quota, Replacements};
-use crate::lexicon::{FIRST_ENTRY, Lexicon};
-use crate::ngram::{BackoffModel, Counter, Smoothing, Token};
-use crate::parallel::{self, Checkpoint};
+use crate::lexicon::{Lexicon, Segmenter};
+use crate::ngram::{BackoffModel, Cutoff, DiskCounter, DiskCounts, Token, mixing_bytes};
 use crate::progress::Progress;
-use crate::{Result, memory};
-use std::path::Path;
+use crate::{Result, parallel};
 
 pub(super) const WORD_ORDER: usize = 3;
 pub(super) const CHARACTER_ORDER: usize = 4;
-/// Word frequencies are estimated from this much of each file.
-const SAMPLE_BYTES: usize = 12 << 20;
-/// Text is held out in blocks, so that little of a held-out document is counted.
-const BLOCK_BYTES: usize = 4 << 10;
-const BLOCKS_PER_HELD_OUT: usize = 20;
-/// The most text held out, shared among the sources by weight.
-const HELD_OUT_BYTES: f32 = 1.5e6;
 
-/// The two n-grams of some text.
-pub(super) struct Ngrams {
-    pub words: BackoffModel,
-    pub characters: Option<BackoffModel>,
+/// What a source gives the word n-gram or the character n-gram.
+pub(super) struct Component<'a> {
+    name: &'a str,
+    weight: f32,
+    ngrams: Ngrams,
 }
 
-/// Counts both n-grams at once.
-pub(super) struct Counters {
-    words: Counter,
-    characters: Counter,
+enum Ngrams {
+    Counted(DiskCounts),
+    /// An ARPA source's.
+    Given(BackoffModel),
 }
 
-impl Counters {
-    pub fn new(orders: [usize; 2], budget: usize, spill_folder: Option<&Path>) -> Result<Self> {
-        let counter = |order| Counter::new(order, budget / 2, spill_folder);
-        Ok(Self { words: counter(orders[0])?, characters: counter(orders[1])? })
-    }
-
-    pub fn add(&mut self, words: &[Token], characters: &[Token]) -> Result<()> {
-        self.words.add_sentence(words)?;
-        self.characters.add_sentence(characters)
-    }
-
-    /// `None` if there was no clause.
-    pub fn estimate(self, lexicon: &Lexicon) -> Result<Option<Ngrams>> {
-        if self.words.is_empty() {
-            return Ok(None);
-        }
-        let words = self.words.estimate(lexicon.token_count(), Smoothing::KneserNey)?;
-        let characters =
-            self.characters.estimate(lexicon.labels().token_count(), Smoothing::KneserNey)?;
-        Ok(Some(Ngrams { words, characters: Some(characters) }))
-    }
+/// What the sources give.
+pub(super) struct Counted<'a> {
+    pub words: Vec<Component<'a>>,
+    pub characters: Vec<Component<'a>>,
+    pub streams: Streams,
 }
 
-fn replacements(recipe: &Recipe, source: &Source) -> Result<Replacements> {
-    Replacements::read(source.replacements.iter().chain(&recipe.replacements), recipe.encoding)
-}
-
-/// The beginning of each of a source's files.
-pub(super) fn sample(
-    recipe: &Recipe,
-    source: &Source,
-    checkpoint: Checkpoint,
-    mut visit: impl FnMut(&str) -> Result<()>,
-) -> Result<()> {
-    let replacements = replacements(recipe, source)?;
-    for path in &source.text {
-        let mut bytes = 0;
-        read_passages(path, recipe.encoding, |passage| {
-            visit(&replacements.apply(&passage.text))?;
-            bytes += passage.text.len();
-            checkpoint().map(|()| bytes < SAMPLE_BYTES)
-        })?;
-    }
-    Ok(())
-}
-
-/// Adds the words of `text` to the count of each token.
-pub(super) fn count_words(tokeniser: &mut Tokeniser, text: &str, counts: &mut [f32]) -> Result<()> {
-    tokeniser.visit(text, |words, _| {
-        words
-            .iter()
-            .filter(|&&token| token >= FIRST_ENTRY)
-            .for_each(|&token| counts[token as usize] += 1.0);
-        Ok(())
-    })
-}
-
-/// Each word token's probability in the sources' text, by their weights.
-pub(super) fn observe_words(
-    recipe: &Recipe,
-    lexicon: &Lexicon,
-    progress: &mut dyn Progress,
-) -> Result<Vec<f32>> {
-    let segmenter = checked::indexed_segmenter(lexicon)?;
-    let sources = Vec::from_iter(recipe.sources.iter().filter(|source| source.arpa.is_none()));
-    let counts =
-        parallel::map_with_progress("counting words", &sources, progress, |source, checkpoint| {
-            let (mut tokeniser, mut counts) =
-                (Tokeniser::new(lexicon, &segmenter), memory::filled(0.0, lexicon.token_count())?);
-            tokeniser.quota =
-                source.max_excess.map(|excess| Quota::new(lexicon, excess)).transpose()?;
-            sample(recipe, source, checkpoint, |text| {
-                count_words(&mut tokeniser, text, &mut counts)
-            })?;
-            Ok(counts)
-        })?;
-    let all_weight: f32 = sources.iter().map(|source| source.weight).sum();
-    let mut observed = memory::filled(0.0, lexicon.token_count())?;
-    for (source, counts) in sources.iter().zip(counts) {
-        let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0) as f32;
-        for (observed, count) in observed.iter_mut().zip(counts) {
-            // One use in a small source says little.
-            *observed += source.weight / all_weight * (count - 0.7).max(0.0) / total;
-        }
-    }
-    Ok(observed)
-}
-
-/// What one source gives.
-pub(super) struct SourceData {
-    pub ngrams: Ngrams,
-    pub stream: Stream,
-    pub held_out: Vec<Passage>,
-}
-
-/// What the n-gram stage needs to know.
-pub(super) struct Estimation<'a> {
+/// What counting needs to know.
+pub(super) struct Counting<'a> {
     pub recipe: &'a Recipe,
     pub lexicon: &'a Lexicon,
     pub names: Option<&'a NameFinder>,
-    pub spill_folder: &'a Path,
-    /// Whether to keep some text out, for the CRF.
-    pub holds_out: bool,
+    pub budget: Budget<'a>,
 }
 
-impl Estimation<'_> {
+impl<'a> Counting<'a> {
+    /// Takes each source's text, and its ARPA model if it has one.
     pub fn run(
         &self,
-        arpas: &[Option<ArpaSource>],
+        texts: Vec<SourceText>,
+        arpas: Vec<Option<ArpaSource>>,
         progress: &mut dyn Progress,
-    ) -> Result<Vec<SourceData>> {
-        let segmenter = checked::indexed_segmenter(self.lexicon)?;
-        let sources = Vec::from_iter(self.recipe.sources.iter().zip(arpas));
-        parallel::map_with_progress(
-            "counting n-grams",
-            &sources,
-            progress,
-            |&(source, arpa), checkpoint| {
-                let or_default = |order, default| if order == 0 { default } else { order };
-                let Recipe { words, characters, memory_mib, .. } = self.recipe;
-                let orders = [
-                    or_default(words.order, WORD_ORDER),
-                    or_default(characters.order, CHARACTER_ORDER),
-                ];
-                let budget =
-                    memory_mib.saturating_mul(1 << 20) / parallel::threads().min(sources.len());
-                let counters = Counters::new(orders, budget, Some(self.spill_folder))?;
-                match arpa {
-                    Some(arpa) => self.of_arpa(source, arpa, checkpoint),
-                    None => self.of_text(
-                        source,
-                        Tokeniser::new(self.lexicon, &segmenter),
-                        counters,
-                        checkpoint,
-                    ),
-                }
-            },
-        )
-    }
-
-    fn of_text<'a>(
-        &'a self,
-        source: &Source,
-        mut tokeniser: Tokeniser<'a>,
-        mut counters: Counters,
-        checkpoint: Checkpoint,
-    ) -> Result<SourceData> {
-        let texts = self.recipe.sources.iter().filter(|source| source.arpa.is_none());
-        let share = source.weight / texts.map(|source| source.weight).sum::<f32>();
-        let mut room = if self.holds_out { (HELD_OUT_BYTES * share) as usize } else { 0 };
-        let (mut held_out, mut bytes, mut stream) = (Vec::new(), 0, self.stream(source));
-        let replacements = replacements(self.recipe, source)?;
-        tokeniser.names = self.names;
-        tokeniser.quota =
-            source.max_excess.map(|excess| Quota::new(self.lexicon, excess)).transpose()?;
-        for path in &source.text {
-            read_passages(path, self.recipe.encoding, |passage| {
-                let is_held_out =
-                    bytes / BLOCK_BYTES % BLOCKS_PER_HELD_OUT == BLOCKS_PER_HELD_OUT - 1;
-                bytes += passage.text.len();
-                if is_held_out && passage.text.len() <= room {
-                    room -= passage.text.len();
-                    memory::push(&mut held_out, passage.clone())?;
-                } else {
-                    tokeniser.visit(&replacements.apply(&passage.text), |words, characters| {
-                        stream.add(words)?;
-                        counters.add(words, characters)
+    ) -> Result<Counted<'a>> {
+        let Self { recipe, lexicon, budget, .. } = *self;
+        let mut pass = Pass::new("counting n-grams", &texts, |uses| uses.ngrams, progress)?;
+        let budget = budget.less(arpas.iter().flatten().map(ArpaSource::working_bytes).sum())?;
+        let segmenter = checked::indexed_segmenter(lexicon)?;
+        let (mut words, mut characters) = (Vec::new(), Vec::new());
+        let mut streams = Streams::new(lexicon, budget.folder)?;
+        for ((source, text), arpa) in recipe.sources.iter().zip(texts).zip(arpas) {
+            let Source { ref name, weight, .. } = *source;
+            let passes = if recipe.network.is_some() { source.passes } else { 0.0 };
+            if let Some(arpa) = arpa {
+                let model = arpa.convert(lexicon, &Replacements::of_source(recipe, source)?)?;
+                let drawn_words = if passes > 0.0 { source.drawn_words } else { 0 };
+                let mut since_report = 0u16;
+                draw_clauses(&model, drawn_words, |clause| {
+                    streams.add(clause, passes)?;
+                    since_report = since_report.wrapping_add(1);
+                    if since_report == 0 { pass.advance(0) } else { Ok(()) }
+                })?;
+                words.push(Component { name, weight, ngrams: Ngrams::Given(model) });
+            } else {
+                let [own_words, own_characters] =
+                    self.count(source, &text, &segmenter, budget, &mut pass, |clause| {
+                        streams.add(clause, passes)
                     })?;
-                }
-                checkpoint().map(|()| true)
-            })?;
+                words.push(Component { name, weight, ngrams: own_words });
+                let weight = source.character_weight.unwrap_or(weight);
+                characters.push(Component { name, weight, ngrams: own_characters });
+            }
         }
-        let ngrams = counters.estimate(self.lexicon)?.ok_or_else(|| no_text(&source.text))?;
-        Ok(SourceData { ngrams, stream, held_out })
+        Ok(Counted { words, characters, streams })
     }
 
-    fn of_arpa(
+    /// The n-grams of a text's words and of its characters. `visit` sees the words of each clause.
+    fn count(
         &self,
         source: &Source,
-        arpa: &ArpaSource,
-        checkpoint: Checkpoint,
-    ) -> Result<SourceData> {
-        let (words, mut stream) =
-            (arpa.convert(self.lexicon, &replacements(self.recipe, source)?)?, self.stream(source));
-        draw_clauses(&words, source.drawn_words, |clause| {
-            stream.add(clause)?;
-            checkpoint()
+        text: &SourceText,
+        segmenter: &Segmenter,
+        budget: Budget,
+        pass: &mut Pass,
+        mut visit: impl FnMut(&[Token]) -> Result<()>,
+    ) -> Result<[Ngrams; 2]> {
+        let Self { recipe, lexicon, names, .. } = *self;
+        let counter = |order, default, size| {
+            let order = if order == 0 { default } else { order };
+            DiskCounter::new(order, size, budget.sorting_bytes() / 2, budget.folder)
+        };
+        let mut words = counter(recipe.words.order, WORD_ORDER, lexicon.token_count())?;
+        let mut characters =
+            counter(recipe.characters.order, CHARACTER_ORDER, lexicon.labels().token_count())?;
+        let mut quota = Quota::of_source(source, lexicon)?;
+        let split = |passages: std::str::Lines| {
+            let (mut tokeniser, mut clauses) =
+                (Tokeniser::new(lexicon, segmenter), <[Tokens; 2]>::default());
+            tokeniser.names = names;
+            for passage in passages {
+                tokeniser.visit(passage, |words, characters| {
+                    clauses[0].push(words)?;
+                    clauses[1].push(characters)
+                })?;
+            }
+            Ok(clauses)
+        };
+        pass.map(text, split, |[by_words, by_characters]| {
+            let clauses = by_words.iter().zip(by_characters.iter());
+            clauses.filter(|clause| quota.admits(clause.0)).try_for_each(|clause| {
+                visit(clause.0)?;
+                words.add_sentence(clause.0)?;
+                characters.add_sentence(clause.1)
+            })
         })?;
-        Ok(SourceData { ngrams: Ngrams { words, characters: None }, stream, held_out: Vec::new() })
+        let finish = |counter: DiskCounter| {
+            counter.finish()?.map(Ngrams::Counted).ok_or_else(|| no_text(&source.text))
+        };
+        Ok([finish(words)?, finish(characters)?])
+    }
+}
+
+/// Each component's name, model and weight. If all their n-grams could not be mixed within the
+/// budget, the rarest are left out, with a note.
+pub(super) fn estimate<'a>(
+    unit: &str,
+    components: Vec<Component<'a>>,
+    budget: Budget,
+    progress: &mut dyn Progress,
+) -> Result<Vec<(&'a str, (BackoffModel, f32))>> {
+    let (mut counted, mut budget) = (Vec::new(), budget);
+    for component in &components {
+        match &component.ngrams {
+            Ngrams::Counted(counts) => counted.push((component, counts)),
+            Ngrams::Given(model) => {
+                let sizes = model.levels.iter().map(|level| level.tokens.len());
+                budget = budget.less(mixing_bytes(sizes))?;
+            }
+        }
+    }
+    let mut surveys = parallel::map_with_progress(
+        &format!("merging {unit} counts"),
+        &counted,
+        progress,
+        |(_, counts), checkpoint| counts.survey(checkpoint),
+    )?;
+    let weights = counted.iter().map(|(component, _)| component.weight);
+    let mut cutoffs = Vec::from_iter(surveys.iter_mut().map(|it| &mut it.cutoff).zip(weights));
+    let size = |(cutoff, _): &(&mut Cutoff, f32)| cutoff.sizes().skip(1).sum::<usize>();
+    let sizes = Vec::from_iter(cutoffs.iter().map(size));
+    budget.check(Cutoff::fit(&mut cutoffs, budget.bytes_left()))?;
+    for ((cutoff, all), (component, _)) in cutoffs.iter().zip(sizes).zip(&counted) {
+        if size(cutoff) < all {
+            progress.note(&format!(
+                "{}: memory_mib has room for {} of its {all} {unit} n-grams; those seen {} times \
+                 or more all stay",
+                component.name,
+                size(cutoff),
+                cutoff.0.highest(),
+            ));
+        }
     }
 
-    fn stream(&self, source: &Source) -> Stream {
-        Stream::new(if self.recipe.network.is_some() { source.passes } else { 0.0 })
-    }
+    let mut models = parallel::map_with_progress(
+        &format!("estimating {unit} n-grams"),
+        &Vec::from_iter(counted.iter().zip(&surveys)),
+        progress,
+        |((_, counts), survey), checkpoint| counts.estimate(survey, checkpoint),
+    )?
+    .into_iter();
+    let with_model = |Component { name, weight, ngrams }| match ngrams {
+        Ngrams::Counted(_) => Some((name, (models.next()?, weight))),
+        Ngrams::Given(model) => Some((name, (model, weight))),
+    };
+    Ok(components.into_iter().filter_map(with_model).collect())
 }

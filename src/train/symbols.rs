@@ -1,6 +1,6 @@
 //! Building the table of emoji and symbols.
 
-use super::table_rows::read_cells;
+use super::rows::read_cells;
 use crate::lexicon::{Lexicon, Naming, Symbols, is_han};
 use crate::script::to_simplified;
 use crate::text::Encoding;

@@ -1,7 +1,7 @@
 //! Building the table of tones.
 
 use super::checked::WORD_BYTES;
-use super::word_lists::{ListFile, read_rows};
+use super::rows::{ListFile, read_words};
 use crate::lexicon::{Spoken, Tones};
 use crate::spelling::{Syllable, Tone};
 use crate::text::Encoding;
@@ -34,7 +34,7 @@ impl TonesRecipe {
         let mut all: BTreeMap<Vec<Spoken>, Vec<Listed>> = BTreeMap::new();
         for (number, list) in self.lists.iter().enumerate() {
             let mut has_tones = false;
-            read_rows(list, encoding, |word, fields| {
+            read_words(list, encoding, |word, fields| {
                 let (spellings, rest) = fields.split_at_checked(word.chars().count()).ok_or(
                     "expected a word, and a syllable with a tone digit for each character",
                 )?;

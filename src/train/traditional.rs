@@ -2,7 +2,8 @@
 
 use super::checked::{self, WORD_BYTES};
 use super::passages::read_passages;
-use super::word_lists::{ListFile, read_list};
+use super::rows::ListFile;
+use super::word_lists::read_list;
 use crate::lexicon::{Lexicon, PieceKind, WordList};
 use crate::script::{Contexts, Forms, Place, Script, check_traditional, feature_key};
 use crate::text::Encoding;
@@ -103,7 +104,7 @@ impl TraditionalRecipe {
                 let is_held_out =
                     self.held_out_every.is_some_and(|every| passage.line % every == 0);
                 if is_held_out || text.chars().count() != passage.text.chars().count() {
-                    return Ok(true);
+                    return Ok(());
                 }
                 let (pieces, mut written) =
                     (checked::split(&mut segmenter, &text)?, passage.text.chars());
@@ -137,7 +138,7 @@ impl TraditionalRecipe {
                         }
                     }
                 }
-                Ok(true)
+                Ok(())
             })?;
         }
         Ok(examples)

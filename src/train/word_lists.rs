@@ -2,17 +2,11 @@
 
 use super::checked::WORD_BYTES;
 use super::recipe::{FrequencyList, LexiconRecipe, WordsList};
-use crate::lexicon::{MAX_WORD_CHARS, is_han};
+use super::rows::{ListFile, read_words};
 use crate::spelling::{Syllable, parse_reading};
-use crate::text::{Encoding, Lines, Splitter};
-use crate::{ErrorKind, Result, memory};
-use serde::Deserialize;
+use crate::text::Encoding;
+use crate::{Result, memory};
 use std::collections::{BTreeMap, BTreeSet, LinkedList};
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-
-/// The most memory that a byte of a row takes while the row is parsed.
-const PARSING_BYTES: usize = 32;
 
 /// How much of its weight a list keeps for a character whose readings it doesn't count.
 const UNCOUNTED_WEIGHT: f32 = 0.001;
@@ -22,70 +16,13 @@ pub(super) type Readings = BTreeMap<String, Vec<(Vec<Syllable>, f32)>>;
 /// Each word's probability.
 pub(super) type Frequencies = BTreeMap<String, f32>;
 
-/// A list, or some of its columns.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct ListFile {
-    pub file: PathBuf,
-    /// The columns to read, counted from 1; by default, all.
-    #[serde(default)]
-    pub columns: Vec<NonZeroUsize>,
-}
-
-impl ListFile {
-    pub fn new(path: &Path, columns: &[NonZeroUsize]) -> Self {
-        Self { file: path.to_owned(), columns: columns.to_vec() }
-    }
-
-    pub fn whole(path: &Path) -> Self {
-        Self::new(path, &[])
-    }
-}
-
-/// Visits each row that starts with a Chinese word: the word, and the fields after it.
-pub(super) fn read_rows(
-    list: &ListFile,
-    encoding: Option<&'static Encoding>,
-    mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>,
-) -> Result<()> {
-    let (mut lines, mut splitter) = (Lines::open_as(&list.file, encoding)?, Splitter::default());
-    let mut has_rows = false;
-    while let Some(line) = lines.next_line()? {
-        memory::ensure(line.len().saturating_mul(PARSING_BYTES) + WORD_BYTES)?;
-        let mut cells = splitter.cells(line);
-        if !list.columns.is_empty() {
-            let chosen = list.columns.iter().map(|column| cells.get(column.get() - 1).copied());
-            cells = chosen.flatten().collect();
-        }
-        let fields = cells.into_iter().flat_map(str::split_whitespace);
-        let fields = Vec::from_iter(fields);
-        let Some((word, rest)) = fields.split_first() else { continue };
-        if word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS {
-            match visit(word, rest) {
-                Ok(()) => has_rows = true,
-                // Before the first row, a line with no number and no syllable is a title or a header.
-                Err(_)
-                    if !has_rows
-                        && !line.contains(char::is_numeric)
-                        && rest.iter().all(|field| Syllable::parse(field).is_none()) => {}
-                Err(why) => return Err(lines.error(ErrorKind::Parse, why)),
-            }
-        }
-    }
-    if has_rows {
-        Ok(())
-    } else {
-        Err(lines.error(ErrorKind::Parse, "found no row that starts with a Chinese word"))
-    }
-}
-
 fn parse_weight(field: &str) -> Option<f32> {
     field.parse().ok().filter(|weight: &f32| weight.is_finite() && *weight >= 0.0)
 }
 
 pub(super) fn read_list(list: &ListFile, encoding: Option<&'static Encoding>) -> Result<Readings> {
     let mut readings = Readings::new();
-    read_rows(list, encoding, |word, fields| {
+    read_words(list, encoding, |word, fields| {
         let weight = fields.last().and_then(|field| parse_weight(field));
         let spellings = &fields[..fields.len() - usize::from(weight.is_some())];
         let count = word.chars().count();
@@ -178,9 +115,9 @@ pub(super) fn add_frequencies(
     encoding: Option<&'static Encoding>,
     all: &mut Frequencies,
 ) -> Result<()> {
-    // Unlike a vector, it grows by no more than `read_rows` checks for.
+    // Unlike a vector, it grows by no more than `read_words` checks for.
     let mut counts = LinkedList::new();
-    read_rows(&ListFile::new(&list.file, &list.columns), encoding, |word, fields| {
+    read_words(&ListFile::new(&list.file, &list.columns), encoding, |word, fields| {
         if fields.is_empty() && !list.columns.is_empty() {
             return Ok(());
         }
@@ -214,7 +151,7 @@ pub(super) fn read_wanted(
     let mut wanted = LinkedList::new();
     let paths = std::slice::from_ref(&list.file);
     for file in (super::corpus::Corpus { paths, encoding }).files(&mut crate::progress::Silent)? {
-        read_rows(&ListFile::new(&file, &list.columns), encoding, |word, mut fields| {
+        read_words(&ListFile::new(&file, &list.columns), encoding, |word, mut fields| {
             let own = if list.classes.is_empty() {
                 fields
                     .last()

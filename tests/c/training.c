@@ -62,7 +62,7 @@ static void a_run_that_stops_leaves_no_file(void) {
 
 static void the_pure_crf_has_its_own_defaults(void) {
   OK(yinzi_train_crf(NULL, TEXT, NULL, NULL, "plain", NULL, NULL));
-  OK(yinzi_train_crf(NULL, TEXT, NULL, "epochs=3,l1=0,l2=0.5,min_count=1", "stated", NULL, NULL));
+  OK(yinzi_train_crf(NULL, TEXT, NULL, "epochs=3,l1=0,l2=0.2,min_count=1,rate=0.2", "stated", NULL, NULL));
   FILE *plain = fopen("plain", "rb"), *stated = fopen("stated", "rb");
   CHECK(plain && stated);
   int byte;
@@ -84,7 +84,9 @@ static void options_name_the_encoding(void) {
   YinziModel *model;
   OK(yinzi_model_open("gbk", &model));
   OK(yinzi_adapt(model, gbk, "encoding=gbk", "adapted", NULL, NULL));
-  OK(yinzi_train_with_options(model, gbk, "encoding=gbk", "trained", NULL, NULL));
+  OK(yinzi_train_with_options(model, gbk, "encoding=gbk,memory_mib=512,threads=1", "trained", NULL, NULL));
+  FAILS(YINZI_OUT_OF_MEMORY,
+        yinzi_train_with_options(model, gbk, "encoding=gbk,memory_mib=8", "out", NULL, NULL));
   FAILS(YINZI_INVALID_ARGUMENT, yinzi_train_with_options(model, gbk, "l1=1", "out", NULL, NULL));
   yinzi_model_free(model);
 }

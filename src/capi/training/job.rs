@@ -6,7 +6,7 @@ use crate::crf::{Model, Templates};
 use crate::file::check_output;
 use crate::progress::Progress;
 use crate::text::{Encoding, Lines, encoding_named};
-use crate::train::{Corpus, FitOptions, Recipe, Training, adapt, train_pure};
+use crate::train::{Corpus, FitSettings, Recipe, Training, adapt, train_pure};
 use crate::{Error, Result, memory};
 use std::ffi::{CStr, CString};
 use std::path::{Path, PathBuf};
@@ -36,10 +36,9 @@ impl Job<'_> {
         let (base, recipe) = match self {
             Self::Text { base, text, mut options } => {
                 let encoding = take_encoding(&mut options)?;
-                if !options.is_empty() {
-                    return Err(Error::invalid("the only option is encoding"));
-                }
-                (base, Recipe::for_text(Corpus { paths: &text, encoding }))
+                let mut recipe = Recipe::for_text(Corpus { paths: &text, encoding });
+                set_limits(options, &mut recipe)?;
+                (base, recipe)
             }
             Self::Recipe { base, recipe, folder } => {
                 (base, Recipe::read(recipe, folder.or(recipe.parent()).unwrap_or(spill_folder))?)
@@ -51,16 +50,14 @@ impl Job<'_> {
                 return train_pure(
                     text,
                     templates,
-                    &fit_options(options, FitOptions::PURE)?,
+                    &fit_settings(options)?.for_pure(),
                     base,
                     progress,
                 );
             }
             Self::Adapt { base, text, mut options } => {
                 let text = Corpus { paths: &text, encoding: take_encoding(&mut options)? };
-                let defaults =
-                    if options.is_empty() { FitOptions::NONE } else { FitOptions::default() };
-                return adapt(base, text, &fit_options(options, defaults)?, progress);
+                return adapt(base, text, &fit_settings(options)?.for_adapting(), progress);
             }
         };
         Training { recipe: &recipe, base, tuning: Corpus::default(), spill_folder }.run(progress)
@@ -72,19 +69,35 @@ fn take_encoding(options: &mut Options) -> Result<Option<&'static Encoding>> {
     named.map(|(_, value)| encoding_named(value)).transpose()
 }
 
-fn fit_options(settings: Options, mut options: FitOptions) -> Result<FitOptions> {
-    for (name, value) in settings {
+fn set_limits(options: Options, recipe: &mut Recipe) -> Result<()> {
+    for (name, value) in options {
         let parsed = match name {
-            "epochs" => value.parse().ok().map(|value| options.epochs = value),
-            "l1" => value.parse().ok().map(|value| options.l1 = value),
-            "l2" => value.parse().ok().map(|value| options.l2 = value),
-            "min_count" => value.parse().ok().map(|value| options.min_count = value),
+            "memory_mib" => value.parse().ok().map(|value| recipe.memory_mib = value),
+            "threads" => value.parse().ok().map(|value| recipe.threads = Some(value)),
             _ => None,
         };
-        let message = "the options are encoding, and the numbers epochs, l1, l2 and min_count";
+        let message = "the options are encoding, and the numbers memory_mib and threads";
         parsed.ok_or_else(|| Error::invalid(message))?;
     }
-    Ok(options)
+    Ok(())
+}
+
+fn fit_settings(options: Options) -> Result<FitSettings> {
+    let mut settings = FitSettings::default();
+    for (name, value) in options {
+        let parsed = match name {
+            "epochs" => value.parse().ok().map(|value| settings.epochs = Some(value)),
+            "l1" => value.parse().ok().map(|value| settings.l1 = Some(value)),
+            "l2" => value.parse().ok().map(|value| settings.l2 = Some(value)),
+            "min_count" => value.parse().ok().map(|value| settings.min_count = Some(value)),
+            "rate" => value.parse().ok().map(|value| settings.rate = Some(value)),
+            _ => None,
+        };
+        let message =
+            "the options are encoding, and the numbers epochs, l1, l2, min_count and rate";
+        parsed.ok_or_else(|| Error::invalid(message))?;
+    }
+    Ok(settings)
 }
 
 /// The host's callback. Once it has cancelled, it is not called again.

@@ -63,7 +63,7 @@ fn run<'a>(
 /// Builds a model from `text_paths`, a NULL-terminated array of files or folders of text.
 ///
 /// `base` lends its words and readings; NULL means the built-in model. The model is written to
-/// `out_path`, and counts may spill beside it. A cancelled or failed run leaves no file. `progress`
+/// `out_path`, and temporary files with no name go beside it. A cancelled or failed run leaves no file. `progress`
 /// may be NULL, and is passed `data`. Binary files in a folder are skipped with a note. It blocks,
 /// and uses all cores. Any thread.
 #[unsafe(no_mangle)]
@@ -77,7 +77,8 @@ pub extern "C" fn yinzi_train(
     yinzi_train_with_options(base, text_paths, Text::NULL, out_path, progress, data)
 }
 
-/// Like yinzi_train(). `options` is NULL, or names the text's encoding: "encoding=gbk". Any thread.
+/// Like yinzi_train(). `options` is NULL, or settings such as
+/// "encoding=gbk,memory_mib=2048,threads=4". Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_train_with_options(
     base: Option<&YinziModel>,
