@@ -406,6 +406,14 @@ fn a_limit_too_small_to_work_in_is_refused_at_once() {
 }
 
 #[test]
+fn an_english_lists_bad_first_count_is_not_taken_for_a_header() {
+    let table = "[tables.english]\nwords = [{ file = 'english.tsv', weight = 1 }]\n[lexicon]";
+    let files = [("english.tsv", "hello\t３０\nworld\t10\n")];
+    let error = train_changed(&[("[lexicon]", table)], &files).err().unwrap();
+    assert!(error.to_string().contains("english.tsv:1"), "{error}");
+}
+
+#[test]
 fn a_row_of_totals_is_no_word_but_its_name_may_be() {
     let table = "[tables.english]\nwords = [{ file = 'english.tsv', weight = 1 }]\n[lexicon]";
     let bytes = |english: &str, counts: &str| {

@@ -77,16 +77,18 @@ fn read_terms(
     is_wanted: impl Fn(&str) -> bool,
     mut visit: impl FnMut(&[&str]) -> RowResult,
 ) -> Result<()> {
-    read_rows(
-        &ListFile::whole(path),
-        encoding,
-        Cells::Single,
-        "a word",
-        |cells, _| match is_wanted(cells[0]) {
-            true => visit(cells).map_or_else(Verdict::Unexpected, |()| Verdict::Taken),
-            false => Verdict::Skipped,
-        },
-    )
+    read_rows(&ListFile::whole(path), encoding, Cells::Single, "a word", |cells, _| {
+        if !is_wanted(cells[0]) {
+            return Verdict::Skipped;
+        }
+        // No header has a number for a column's name.
+        let has_count = cells.get(1).is_some_and(|cell| cell.chars().all(char::is_numeric));
+        match visit(cells) {
+            Ok(()) => Verdict::Taken,
+            Err(why) if has_count => Verdict::Wrong(why),
+            Err(why) => Verdict::Unexpected(why),
+        }
+    })
 }
 
 /// A term up to its first Chinese character, in small letters, if letters and digits lead to that.

@@ -232,7 +232,7 @@ impl Fit<'_> {
         let mut workers = Vec::from_iter((0..parallel::threads()).map(|_| Worker::default()));
         let mut dense = Learner::new(&parts.weights.0, DENSE_RATE)?;
         let mut sparse = Learner::new(parts.sparse.weights(), self.options.rate)?;
-        // With nothing but sparse features, there is far more text to go through.
+        // Beside n-grams, a fit has too little text and too few epochs to learn any clause.
         let mut sampler = is_pure(parts).then(|| Sampler::new(order.len())).transpose()?;
         let batches = order.len().div_ceil(BATCH);
         let total = batches as u64 * u64::from(self.options.epochs);

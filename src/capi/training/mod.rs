@@ -63,9 +63,9 @@ fn run<'a>(
 /// Builds a model from `text_paths`, a NULL-terminated array of files or folders of text.
 ///
 /// `base` lends its words and readings; NULL means the built-in model. The model is written to
-/// `out_path`, and temporary files with no name go beside it. A cancelled or failed run leaves no file. `progress`
-/// may be NULL, and is passed `data`. Binary files in a folder are skipped with a note. It blocks,
-/// and uses all cores. Any thread.
+/// `out_path`, and temporary files with no name go beside it. A cancelled or failed run leaves no
+/// file. `progress` may be NULL, and is passed `data`. Binary files in a folder are skipped with a
+/// note. It blocks, and uses all cores. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn yinzi_train(
     base: Option<&YinziModel>,
