@@ -1,6 +1,7 @@
 //! Puts a mutated file's checksums right, or no changed byte would get past them.
 //! docs/file-formats.md has the layouts.
 
+use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A container's header ends in the checksum of all that follows it.
@@ -13,17 +14,22 @@ pub fn seal_container(bytes: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// A store's frame is a marker, a tag, a length, that many bytes and their checksum.
-pub fn seal_frames(bytes: &[u8]) -> Vec<u8> {
+/// A store's frames, each without its checksum: a marker, a tag, a length and that many bytes.
+pub fn frames(bytes: &[u8]) -> Vec<Range<usize>> {
     const HEAD_BYTES: usize = 5;
-    let mut bytes = bytes.to_vec();
-    for start in 0..bytes.len() {
-        let [0xF5, b'Y', _, low, high, ..] = bytes[start..] else { continue };
+    let frame_at = |start: usize| {
+        let [0xF5, b'Y', _, low, high, ..] = bytes[start..] else { return None };
         let end = start + HEAD_BYTES + usize::from(u16::from_le_bytes([low, high]));
-        if end + size_of::<u32>() <= bytes.len() {
-            let checksum = xxh3_64(&bytes[start..end]) as u32;
-            bytes[end..][..size_of::<u32>()].copy_from_slice(&checksum.to_le_bytes());
-        }
+        (end + size_of::<u32>() <= bytes.len()).then_some(start..end)
+    };
+    (0..bytes.len()).filter_map(frame_at).collect()
+}
+
+pub fn seal_frames(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for frame in frames(&bytes) {
+        let checksum = xxh3_64(&bytes[frame.clone()]) as u32;
+        bytes[frame.end..][..size_of::<u32>()].copy_from_slice(&checksum.to_le_bytes());
     }
     bytes
 }

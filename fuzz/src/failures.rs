@@ -29,9 +29,9 @@ pub fn listen() {
     }));
 }
 
-/// Returns whether `run` went without a failure, even a caught panic. `folder` keeps the shortest input
-/// for each line that has failed, and beside it the message.
-pub fn passes(input: &[u8], folder: &Path, run: impl FnOnce()) -> bool {
+/// Returns the CPU time of `run`, unless it had a failure, even a caught panic. `folder` keeps the
+/// shortest input for each line that has failed, and beside it the message.
+pub fn watch(input: &[u8], folder: &Path, run: impl FnOnce()) -> Option<Duration> {
     let cpu_time = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).expect("a time");
     let start = cpu_time();
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
@@ -40,11 +40,13 @@ pub fn passes(input: &[u8], folder: &Path, run: impl FnOnce()) -> bool {
         note("slow".to_owned(), format!("it took {took:?} of CPU time"));
     }
     let on_another_thread = || outcome.err().map(|_| ("thread".to_owned(), String::new()));
-    let Some((name, message)) = FAILURE.take().or_else(on_another_thread) else { return true };
+    let Some((name, message)) = FAILURE.take().or_else(on_another_thread) else {
+        return Some(took);
+    };
     let path = folder.join(&name);
     if !path.metadata().is_ok_and(|known| known.len() <= input.len() as u64) {
         std::fs::write(path, input).expect("saving a failure");
         std::fs::write(folder.join(name + ".txt"), message).expect("saving a failure");
     }
-    false
+    None
 }

@@ -16,6 +16,7 @@ mod targets;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use std::ffi::{CStr, CString, c_char};
 use std::sync::LazyLock;
+use std::time::Duration;
 use targets::Models;
 use yinzi::Model;
 
@@ -39,6 +40,8 @@ static TARGET: LazyLock<String> = LazyLock::new(|| setting("TARGET"));
 static FAILURES: LazyLock<String> = LazyLock::new(|| setting("FAILURES"));
 static TINY: LazyLock<Model> = LazyLock::new(|| open_model("TINY_MODEL"));
 static DEFAULT: LazyLock<Model> = LazyLock::new(|| open_model("DEFAULT_MODEL"));
+/// Searching a damaged table of schema 1 takes longer, and such inputs would crowd out all others.
+const QUICK_STORE: Duration = Duration::from_millis(40);
 const MODELS: Models = Models { tiny: || &TINY, default: || &DEFAULT };
 
 fn start() {
@@ -66,7 +69,10 @@ fn run(data: &[u8]) {
 }
 
 fuzz_target!(init: start(), |data: &[u8]| -> Corpus {
-    if failures::passes(data, FAILURES.as_ref(), || run(data)) { Corpus::Keep } else { Corpus::Reject }
+    match failures::watch(data, FAILURES.as_ref(), || run(data)) {
+        Some(took) if *TARGET != "store" || took < QUICK_STORE => Corpus::Keep,
+        _ => Corpus::Reject,
+    }
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

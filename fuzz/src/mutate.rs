@@ -1,5 +1,6 @@
 //! Mutations that keep the shape of an input, since most of libFuzzer's own get it refused at once.
 
+use crate::checksums::frames;
 use crate::session::steps;
 use fastrand::Rng;
 use libfuzzer_sys::fuzzer_mutate;
@@ -65,7 +66,8 @@ fn splice<'a>(
 /// Changes a few bytes and moves none.
 fn change_in_place(file: &mut [u8], rng: &mut Rng) {
     const WINDOW: usize = 16;
-    let part = some_section(file, rng).filter(|_| rng.u8(..8) > 0).unwrap_or(0..file.len());
+    let part = some_section(file, rng).or_else(|| some_frame(file, rng));
+    let part = part.filter(|_| rng.u8(..8) > 0).unwrap_or(0..file.len());
     // Most of a database is padding.
     let tries = std::iter::repeat_with(|| rng.usize(part.clone())).take(16);
     let start = tries.reduce(|at, next| if file[at] == 0 { next } else { at }).unwrap_or(0);
@@ -87,6 +89,11 @@ fn write_extreme(numbers: &mut [u8], at: usize, rng: &mut Rng) {
     let extreme = extremes[rng.usize(..if size == size_of::<f32>() { 8 } else { 4 })];
     let number = numbers[at - at % size..].iter_mut().take(size);
     number.zip(extreme.to_le_bytes()).for_each(|(byte, new)| *byte = new);
+}
+
+/// Most of a store's other bytes are the noise among which it counts sightings.
+fn some_frame(bytes: &[u8], rng: &mut Rng) -> Option<Range<usize>> {
+    rng.choice(frames(bytes)).filter(|_| rng.u8(..4) > 0)
 }
 
 /// Each section of a container is as likely as another, or the small tables would seldom be hit.
