@@ -121,7 +121,6 @@ impl Composer {
             // A tone comes after its syllable, which was scored without it.
             if let Some(changed) = known.iter().zip(&input.tones).position(|(a, b)| a != b) {
                 self.search.forget_from(changed);
-                self.second_pass.forget_from(changed);
             }
             input.fixed.clear();
             for (keys, letters) in self.fixed_syllables() {

@@ -311,9 +311,10 @@ impl Composer {
         if self.stale >= Stale::Candidates || keys.len() != self.search.lattice().keys().len() {
             self.renew_input(keys.clone());
             self.hide_narrowings(keys);
-            self.search.update(&self.setting.scorer(), &self.setting.input.keys);
+            let kept = self.search.update(&self.setting.scorer(), &self.setting.input.keys);
             if let Some(reranker) = &self.setting.reranker {
-                self.second_pass.update(reranker, &self.setting.scorer(), self.search.lattice());
+                let (scorer, lattice) = (self.setting.scorer(), self.search.lattice());
+                self.second_pass.update(reranker, &scorer, lattice, kept);
             }
             self.candidates.restart();
             self.has_marginals = false;

@@ -126,16 +126,14 @@ impl Stretches {
         self.taken.clear();
         self.seen.clear();
         self.first_state = lattice.columns[start].states.end;
-        let mut scorer = *scorer;
-        if let End::Column(end) = end {
-            // This feature goes by the length of the whole input, so the column's own is put in.
-            let extra = super::scoring::shortness(end)
-                * std::mem::take(&mut scorer.weights[Dense::ShortEnd]);
-            scorer.weights[Dense::WordEnd] += extra;
-            scorer.weights[Dense::CharacterEnd] += extra;
-        }
+        let input = match end {
+            End::Input => (lattice.keys.len(), lattice.soundness),
+            End::Column(end) => (end, lattice.judge_soundness(scorer, end)),
+        };
         let ending = |state| {
-            let score = scores.state(lattice, state) + scorer.end_score(lattice, state);
+            let mut sum = scorer.sum();
+            scorer.end_after(lattice, state, input, &mut sum);
+            let score = scores.state(lattice, state) + sum.total;
             Ranked(score, Branch { state, taken: NONE, text: 0 })
         };
         match end {

@@ -31,7 +31,7 @@ const CLAUSE_KEYS: f32 = 16.0;
 
 /// From 1 for no keys down to 0 for a whole clause.
 #[inline]
-pub(super) fn shortness(keys: usize) -> f32 {
+fn shortness(keys: usize) -> f32 {
     (1.0 - keys as f32 / CLAUSE_KEYS).max(0.0)
 }
 
@@ -657,14 +657,26 @@ impl<'a> PathScorer<'a> {
     /// never stored in the lattice.
     #[inline]
     pub(crate) fn end(&self, lattice: &Lattice, state: u32, sink: &mut impl Sink) {
+        self.end_after(lattice, state, (lattice.keys.len(), lattice.soundness), sink);
+    }
+
+    /// Like [`end`](Self::end), as if the input had only so many keys, and their soundness.
+    #[inline]
+    pub(super) fn end_after(
+        &self,
+        lattice: &Lattice,
+        state: u32,
+        (keys, soundness): (usize, f32),
+        sink: &mut impl Sink,
+    ) {
         let memory = &lattice.states[state as usize].memory;
         self.end_spelling(memory, sink);
-        let gives_up = memory.marks.last == Last::Latin && lattice.is_exact_pinyin();
+        let gives_up = memory.marks.last == Last::Latin && lattice.columns[keys].is_exact;
         if memory.marks.has_correction || gives_up {
-            sink.dense(Dense::NeedlessCorrection, lattice.soundness);
+            sink.dense(Dense::NeedlessCorrection, soundness);
         }
         if memory.marks.last != Last::Symbol {
-            self.end_clause(memory, shortness(lattice.keys.len()), sink);
+            self.end_clause(memory, shortness(keys), sink);
         }
     }
 

@@ -58,7 +58,8 @@ impl Search {
     }
 
     /// Makes the lattice that of `keys`, keeping the columns of the beginning that is unchanged.
-    pub fn update(&mut self, scorer: &PathScorer, keys: &[u8]) {
+    /// Returns how many keys those columns are for.
+    pub fn update(&mut self, scorer: &PathScorer, keys: &[u8]) -> usize {
         let known = &self.lattice.keys;
         let mut same = match keys.starts_with(known) {
             true => known.len(),
@@ -105,7 +106,8 @@ impl Search {
             }
             self.lattice.tail = Some(self.build_column(scorer, last + 1, true));
         }
-        self.lattice.soundness = self.lattice.judge_soundness(scorer);
+        self.lattice.soundness = self.lattice.judge_soundness(scorer, keys.len());
+        same
     }
 
     /// Lists the edges that end after `end` keys, with their scores.

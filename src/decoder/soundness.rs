@@ -18,14 +18,14 @@ fn soundness_by_length(keys: usize) -> f32 {
 }
 
 impl Lattice {
-    /// 1 if the keys are one word or a string of initials; otherwise less.
-    pub(super) fn judge_soundness(&self, scorer: &PathScorer) -> f32 {
-        let Some(column) = self.columns.last().filter(|_| scorer.speller.rules().corrects_slips())
-        else {
+    /// 1 if the first `end` keys are one word or a string of initials; otherwise less.
+    pub(super) fn judge_soundness(&self, scorer: &PathScorer, end: usize) -> f32 {
+        if !scorer.speller.rules().corrects_slips() {
             return 0.0;
-        };
-        let by_length = soundness_by_length(self.keys.len());
-        let is_initials = by_length > 0.0 && !self.keys.iter().any(|key| b"aeiouv".contains(key));
+        }
+        let (keys, column) = (&self.keys[..end], &self.columns[end]);
+        let by_length = soundness_by_length(end);
+        let is_initials = by_length > 0.0 && !keys.iter().any(|key| b"aeiouv".contains(key));
         if is_initials || self.prefixes[indices(&column.prefixes)].iter().any(is_whole_word) {
             1.0
         } else if column.is_exact {

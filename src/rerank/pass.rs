@@ -47,8 +47,6 @@ struct Answer {
 pub(crate) struct SecondPass {
     /// The text before the keys.
     context: String,
-    /// The keys that all below is for.
-    keys: Vec<u8>,
     answers: Vec<Answer>,
     /// Those in force, in the order of their keys.
     verdicts: Vec<Verdict>,
@@ -79,15 +77,9 @@ impl SecondPass {
 
     /// Forgets the lattice. Needed whenever the search is reset.
     pub fn reset(&mut self) {
-        self.keys.clear();
         self.answers.clear();
         self.verdicts.clear();
         self.scores.clear();
-    }
-
-    /// Takes the key at `offset` and those after it for changed.
-    pub fn forget_from(&mut self, offset: usize) {
-        self.keys.truncate(offset);
     }
 
     /// The lattice's scores after both passes, if the second had anything to say.
@@ -95,10 +87,14 @@ impl SecondPass {
         (!self.verdicts.is_empty()).then_some(&self.scores)
     }
 
-    /// Rescores the lattice, after its keys have changed.
-    pub fn update(&mut self, reranker: &Reranker, scorer: &PathScorer, lattice: &Lattice) {
-        let same = self.keys.iter().zip(lattice.keys()).take_while(|(a, b)| a == b).count();
-        lattice.keys().clone_into(&mut self.keys);
+    /// Rescores the lattice, in which only the columns of the first `same` keys are unchanged.
+    pub fn update(
+        &mut self,
+        reranker: &Reranker,
+        scorer: &PathScorer,
+        lattice: &Lattice,
+        same: usize,
+    ) {
         self.answers.retain(|it| it.window.keys.end <= same && it.used_at + KEPT_KEYS > same);
 
         let best = self.best_path(scorer, lattice, End::Input);
@@ -184,7 +180,7 @@ impl SecondPass {
             self.answers.push(Answer { window, verdicts, used_at: 0 });
             self.answers.len() - 1
         });
-        self.answers[at].used_at = self.keys.len();
+        self.answers[at].used_at = lattice.keys().len();
         &self.answers[at].verdicts
     }
 
