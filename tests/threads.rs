@@ -1,5 +1,5 @@
-//! Sessions on several threads that share all that can be shared. `fuzz/run threads` runs this under
-//! ThreadSanitizer.
+//! Sessions and workers on several threads that share all that can be shared. `fuzz/run threads` runs
+//! this under ThreadSanitizer.
 #![cfg(all(feature = "builtin-model", feature = "reranker", feature = "storage"))]
 
 use std::path::Path;
@@ -46,6 +46,21 @@ fn sessions_share_a_model_a_reranker_a_dictionary_and_a_store() {
     });
     store.flush().unwrap();
     assert_eq!((store.status().health, store.snapshot().phrases().len()), (Health::Ok, 4));
+}
+
+#[cfg(all(feature = "train", feature = "traditional"))]
+#[test]
+fn workers_train_as_one_thread_does() {
+    use yinzi::train::{Corpus, Recipe, Training};
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/model");
+    let train = |threads| {
+        let mut recipe = Recipe::read(&folder.join("recipe.toml"), &folder).unwrap();
+        recipe.threads = std::num::NonZero::new(threads);
+        let (tuning, spill_folder) = (Corpus::default(), &std::env::temp_dir());
+        let training = Training { recipe: &recipe, base: None, tuning, spill_folder };
+        training.run(&mut yinzi::Silent).unwrap().file().bytes().to_vec()
+    };
+    assert!(train(3) == train(1));
 }
 
 #[test]
