@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use yinzi::Model;
 use yinzi::train::Corpus;
 
-/// Write a model for the kind of text that you give it
+/// Writes a model for the kind of text that you give it
 #[derive(clap::Args)]
 pub struct Args {
     /// Files or folders of text: raw, with pinyin beside it, or in CRF++'s columns

@@ -8,7 +8,7 @@ use yinzi::Model;
 use yinzi::internal::{Lines, Templates};
 use yinzi::train::{Corpus, FitSettings, Recipe, Training, train_pure, tune};
 
-/// Build a model from a recipe, or from your own text
+/// Builds a model from a recipe, or from your own text
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sources").args(["text", "recipe"]))]
 pub struct Args {

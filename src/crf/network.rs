@@ -98,11 +98,6 @@ impl Tables {
         let ranks = [shape.word, shape.first, last];
         std::array::from_fn(|part| self.row(Self::INPUTS + part, ranks[part]))
     }
-
-    /// The first row of the next word's tables.
-    pub fn first_output(&self) -> usize {
-        self.starts[Self::INPUTS] as usize
-    }
 }
 
 /// Which rank each token has.

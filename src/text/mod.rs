@@ -5,6 +5,7 @@ mod codecs;
 mod compression;
 mod lines;
 mod table;
+mod totals;
 
 pub(crate) use codecs::{check_compression, compress};
 pub(crate) use compression::Compression;
@@ -12,3 +13,4 @@ pub use encoding_rs::Encoding;
 pub(crate) use lines::ENCODING_ADVICE;
 pub use lines::{Lines, encoding_named};
 pub use table::{SEPARATORS, Splitter};
+pub(crate) use totals::Sums;

@@ -3,7 +3,7 @@
 use super::checked::WORD_BYTES;
 use crate::lexicon::{MAX_WORD_CHARS, is_han};
 use crate::spelling::Syllable;
-use crate::text::{Encoding, Lines, Splitter};
+use crate::text::{Encoding, Lines, Splitter, Sums};
 use crate::{ErrorKind, Result, memory};
 use serde::Deserialize;
 use std::num::NonZeroUsize;
@@ -11,11 +11,6 @@ use std::path::{Path, PathBuf};
 
 /// The most memory that a byte of a row takes once it is parsed and kept.
 const PARSED_BYTES: usize = 64;
-/// What spreadsheets call the row that adds up the others.
-const TOTAL_NAMES: [&str; 8] =
-    ["total", "totals", "grand total", "sum", "合计", "总计", "总和", "汇总"];
-/// How far a total may be from the sum, as a share of it, since the rows may show rounded numbers.
-const TOTAL_TOLERANCE: f64 = 1e-3;
 
 /// A list, or some of its columns.
 #[derive(Clone, Debug, Deserialize)]
@@ -101,32 +96,6 @@ pub(super) fn read_rows<'a>(
     }
     let empty = || lines.error(ErrorKind::Parse, format!("found no row with {wanted}"));
     has_rows.then_some(()).ok_or_else(empty)
-}
-
-/// What a row of totals would say about the rows so far. Its name alone may be a word of the list.
-#[derive(Default)]
-struct Sums {
-    rows: usize,
-    numbers: f64,
-}
-
-fn last_number(cells: &[&str]) -> Option<f64> {
-    cells[1..].iter().rev().find_map(|cell| cell.parse().ok().filter(|it: &f64| it.is_finite()))
-}
-
-impl Sums {
-    fn add(&mut self, cells: &[&str]) {
-        self.rows += 1;
-        self.numbers += last_number(cells).unwrap_or(0.0);
-    }
-
-    fn is_total(&self, cells: &[&str]) -> bool {
-        let name = cells[0].trim_end_matches([':', '：']);
-        let sum = if self.numbers == 0.0 { self.rows as f64 } else { self.numbers };
-        self.rows > 1
-            && TOTAL_NAMES.iter().any(|total| total.eq_ignore_ascii_case(name))
-            && last_number(cells).is_some_and(|it| (it - sum).abs() <= TOTAL_TOLERANCE * sum.abs())
-    }
 }
 
 /// Visits each row that starts with a Chinese word: the word, and the fields after it.

@@ -10,7 +10,7 @@ use super::rows::{LineReader, Rows};
 use super::weights::Weight;
 use crate::Result;
 use crate::lexicon::is_han;
-use crate::text::{SEPARATORS, Splitter};
+use crate::text::{SEPARATORS, Splitter, Sums};
 use std::borrow::Cow;
 
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub struct Reader {
     splitter: Splitter,
     header: Option<(char, Columns)>,
     seen: usize,
+    sums: Sums,
     /// The lines since one that left a quoted cell open, with their numbers.
     unclosed: Vec<(usize, String)>,
     synced: rime::UserWords,
@@ -53,9 +54,16 @@ impl Reader {
         if cells.iter().all(|cell| cell.is_empty()) {
             return Ok(());
         }
+        if self.sums.is_total(&cells) {
+            return rows.skip(number, "the row is a total");
+        }
         self.seen += 1;
         let may_be_header = self.seen <= HEAD_ROWS || self.header.is_some();
-        match (may_be_header.then(|| Columns::of_header(&cells)).flatten(), self.header) {
+        let header = may_be_header.then(|| Columns::of_header(&cells)).flatten();
+        if header.is_none() {
+            self.sums.add(&cells);
+        }
+        match (header, self.header) {
             (Some(columns), earlier) => {
                 if earlier.is_none() && (columns.has_several() || self.seen == 1) {
                     rows.skip_title()?;

@@ -260,6 +260,15 @@ fn what_stands_above_an_export_is_a_title_or_a_list_with_its_own_scores() {
 }
 
 #[test]
+fn a_row_of_totals_is_no_word_but_its_name_alone_may_be() {
+    for name in ["Total", "合计"] {
+        let (words, report) = read(format!("word,count\n梓涵,3\n玮明,4\n{name},7\n"));
+        assert_eq!((words.len(), skipped(&report)), (2, vec![1, 4]));
+        assert_eq!(read(format!("梓涵,3\n玮明,4\n{name},5\n")).0.len(), 3);
+    }
+}
+
+#[test]
 fn a_long_first_row_of_quoted_comment_marks_is_read_once() {
     let (words, report) = read(format!("\"{}\n梓涵 zi han\n", " #".repeat(2 << 20)));
     assert_eq!((words.len(), skipped(&report)), (1, vec![1]));
