@@ -3,7 +3,9 @@
 
 use crate::*;
 use proptest::prelude::*;
-use std::io::{Read, Write};
+use std::io::Read;
+#[cfg(feature = "compression")]
+use std::io::Write;
 use yinzi::user::{Dictionary, Format, Import, ImportOptions, ImportReport};
 use yinzi::{ErrorKind, Result};
 
@@ -279,6 +281,7 @@ fn letters_in_a_word_are_not_taken_for_jiajias_pinyin() {
     assert_eq!(words_of("维生素e\n很man\n"), ["很man hen M A N", "维生素e wei sheng su E"]);
 }
 
+#[cfg(feature = "compression")]
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, contents) in files {
@@ -288,6 +291,7 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+#[cfg(feature = "compression")]
 #[test]
 fn a_zip_gives_its_one_list_or_says_what_it_holds() {
     let (gboard, qq) = (sample("gboard.txt"), sample("qq.txt"));
@@ -403,6 +407,7 @@ fn a_compiled_dictionary_is_opened_or_imported() {
     assert_eq!(read(std::fs::read(&place.path).unwrap()).0, read(sample("plain.txt")).0);
 }
 
+#[cfg(feature = "compression")]
 #[test]
 fn endless_input_is_refused_compressed_or_not() {
     assert_eq!(
