@@ -45,7 +45,7 @@ pub(super) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        static SPELLER: Lazy<Arc<Speller>> = Lazy::new(|| Speller::new(Default::default()).into());
+        static SPELLER: Lazy<Arc<Speller>> = Lazy::new(|| Speller::shared(Default::default()));
         Self {
             list: ListOptions::default(),
             speller: SPELLER.clone(),
@@ -142,7 +142,7 @@ impl Options {
 
     fn respell(&mut self, rules: SpellingRules) {
         if rules != *self.speller.rules() {
-            self.speller = Speller::new(rules).into();
+            self.speller = Speller::shared(rules);
         }
     }
 }

@@ -4,6 +4,7 @@ use super::slips::{FingerSlips, accent_pairs, misspellings};
 use super::{Layout, Syllable, SyllableRange, keypad, zhuyin};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
+use std::sync::{Arc, Mutex};
 
 /// The most keys that spell one syllable.
 pub const MAX_SYLLABLE_KEYS: usize = 7;
@@ -198,6 +199,27 @@ impl Speller {
         Self { rules, index, spellings, exact }
     }
 
+    /// Like [`new`](Self::new), but a table that was built lately is used again. A host gives each
+    /// of its text fields the same options.
+    pub fn shared(rules: SpellingRules) -> Arc<Self> {
+        const KEPT: usize = 6;
+        // Nobody waits for it, since a fork may have left its holder behind.
+        static RECENT: Mutex<Vec<Arc<Speller>>> = Mutex::new(Vec::new());
+        let known = RECENT.try_lock().ok().and_then(|mut recent| {
+            let place = recent.iter().position(|it| it.rules == rules)?;
+            recent[..=place].rotate_right(1);
+            recent.first().cloned()
+        });
+        known.unwrap_or_else(|| {
+            let speller = Arc::new(Self::new(rules));
+            if let Ok(mut recent) = RECENT.try_lock() {
+                recent.truncate(KEPT - 1);
+                recent.insert(0, speller.clone());
+            }
+            speller
+        })
+    }
+
     /// The rules that the table was built for.
     pub fn rules(&self) -> &SpellingRules {
         &self.rules
@@ -337,17 +359,18 @@ impl<'a> Builder<'a> {
             let spellings = [format!("{initial}{rhyme}")].into_iter().chain(other);
             return spellings.map(String::into_bytes).collect();
         };
-        let matching = |test: &dyn Fn((&str, &str)) -> bool| {
-            let found = layout.spellings().iter().filter(|(_, syllable)| test(syllable.split()));
-            Vec::from_iter(found.map(|(keys, _)| keys.to_vec()))
-        };
-        let exact = matching(&|parts| parts == (initial, rhyme));
+        let spellings = layout.spellings();
+        let syllable = Syllable::parse(&[initial, rhyme].concat());
+        let syllable = syllable.filter(|it| it.split() == (initial, rhyme));
+        let exact = spellings.iter().filter(|it| Some(it.1) == syllable);
+        let exact = Vec::from_iter(exact.map(|(keys, _)| keys.to_vec()));
         if !exact.is_empty() || initial.is_empty() {
             return exact;
         }
-        let first = matching(&|parts| parts.0 == initial).into_iter().take(1);
-        let second = matching(&|parts| !parts.0.is_empty() && parts.1 == rhyme);
-        first.zip(second).map(|(first, second)| vec![first[0], second[1]]).collect()
+        let first = spellings.iter().find(|it| it.1.split().0 == initial);
+        let is_rhyme = |(initial, found): (&str, &str)| !initial.is_empty() && found == rhyme;
+        let second = spellings.iter().find(|it| is_rhyme(it.1.split()));
+        Vec::from_iter(first.zip(second).map(|(first, second)| vec![first.0[0], second.0[1]]))
     }
 
     fn add_spelling(&mut self, keys: &[u8], syllable: Syllable, deviation: Deviation) {
