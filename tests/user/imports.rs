@@ -263,10 +263,11 @@ fn what_stands_above_an_export_is_a_title_or_a_list_with_its_own_scores() {
 
 #[test]
 fn a_row_of_totals_is_no_word_but_its_name_alone_may_be() {
-    for name in ["Total", "合计"] {
-        let (words, report) = read(format!("word,count\n梓涵,3\n玮明,4\n{name},7\n"));
+    let rows = "word,pinyin,count\n梓涵,zi han,3\n玮明,wei ming,4\n";
+    for (name, pinyin) in [("Total", ""), ("合计", "he ji")] {
+        let (words, report) = read(format!("{rows}{name},{pinyin},7\n"));
         assert_eq!((words.len(), skipped(&report)), (2, vec![1, 4]));
-        assert_eq!(read(format!("梓涵,3\n玮明,4\n{name},5\n")).0.len(), 3);
+        assert_eq!(read(format!("{rows}{name},{pinyin},5\n")).0.len(), 3);
     }
 }
 
