@@ -258,6 +258,15 @@ fn late_in_an_input_a_swap_across_syllables_is_still_corrected() {
 }
 
 #[test]
+fn a_first_syllable_with_a_slip_offers_its_own_characters_before_other_readings() {
+    for (keys, meant, other) in [("zhognguo", "中", "之"), ("zhognguoren", "种", "做")] {
+        let found = texts(&mut typed(keys), 12);
+        let mut before_other = found.iter().take_while(|it| *it != other);
+        assert!(before_other.any(|it| it == meant), "{keys}: {found:?}");
+    }
+}
+
+#[test]
 fn no_keys_are_a_dead_end_and_none_are_lost() {
     for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);

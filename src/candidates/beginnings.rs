@@ -115,7 +115,7 @@ impl Beginnings {
         // A word is measured against the best conversion of the same keys.
         let end = usize::from(prefix.edge.end);
         let tail = lattice.tail.as_ref().filter(|_| lattice.ends_input(end));
-        let best = lattice.columns[end].best.max(tail.map_or(f32::MIN, |tail| tail.best));
+        let best = lattice.best_beginning(end).max(tail.map_or(f32::MIN, |tail| tail.best));
         let is_corrected = prefix.has_typo && (tail.is_none() || !self.best_is_irregular);
         Some(self.length_bonus(end, prefix.depth, is_corrected) - best)
     }
@@ -258,6 +258,15 @@ impl Lattice {
     /// Whether only separators come after `end` keys.
     fn ends_input(&self, end: usize) -> bool {
         self.keys[end..].iter().all(|&key| is_separator(key))
+    }
+
+    /// The score of the best conversion of the first `end` keys. Where the search kept no Chinese one,
+    /// the letters' own low score would make every word look good, so an estimate stands in.
+    fn best_beginning(&self, end: usize) -> f32 {
+        let column = &self.columns[end];
+        let is_latin =
+            self.states_of(column).first().is_some_and(|it| it.memory.marks.last.is_latin());
+        if is_latin { column.best.max(column.first_words.ending) } else { column.best }
     }
 
     /// The last position where a word that starts at `first` can end.
