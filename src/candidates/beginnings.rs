@@ -46,8 +46,6 @@ pub(super) struct Beginnings {
     leftovers: Vec<f32>,
     /// For each position, whether a syllable of the best conversion ends there.
     is_boundary: Vec<bool>,
-    /// The first key that is no separator.
-    first: usize,
     /// Whether the best conversion begins with a correction, or with letters left as typed.
     best_is_irregular: bool,
 }
@@ -70,12 +68,12 @@ impl Beginnings {
     /// Starts over, given the steps of the best conversion.
     fn start(&mut self, lattice: &Lattice, best: impl Iterator<Item = Step>) {
         self.queue.clear();
-        let first = lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
+        let first = lattice.first_key();
         let reach = lattice.first_word_reach(first);
         self.score_leftovers(lattice, (reach + 2 * MAX_SYLLABLE_KEYS).min(lattice.keys.len()));
         self.is_boundary.clear();
         self.is_boundary.resize(reach + 1, false);
-        (self.first, self.best_is_irregular) = (first, false);
+        self.best_is_irregular = false;
         for step in best.take_while(|&step| lattice.keys_of(step).start < reach) {
             self.best_is_irregular |= lattice.is_irregular(step);
             let ends =
@@ -106,7 +104,7 @@ impl Beginnings {
 
     /// What a prefix adds to its words' scores to make their ranks, if they begin the input.
     fn bonus(&self, lattice: &Lattice, prefix: &Prefix) -> Option<f32> {
-        if usize::from(prefix.start) != self.first
+        if usize::from(prefix.start) != lattice.first_key()
             || prefix.edge.spelling.deviation == Deviation::SwapOut
             || prefix.ending == f32::NEG_INFINITY
         {

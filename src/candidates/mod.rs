@@ -36,7 +36,7 @@ pub(crate) use prediction::predict;
 pub(crate) use sentences::SentenceCount;
 pub use text::Text;
 
-use crate::decoder::{PathScorer, Rescored, Search, is_separator};
+use crate::decoder::{PathScorer, Rescored, Search, past_separators};
 use crate::lexicon::Components;
 use crate::script::{Forms, Script};
 use crate::spelling::Speller;
@@ -121,12 +121,6 @@ fn after_prefix<'a>(letter: u8, keys: &'a [u8], speller: &Speller) -> Option<&'a
         Some(layout) if layout.has_digits() => None,
         Some(_) => keys.strip_prefix(&[letter.to_ascii_uppercase()]),
     }
-}
-
-/// The offset after any separators that begin at `offset`. A candidate consumes those too.
-#[inline]
-fn past_separators(keys: &[u8], offset: usize) -> usize {
-    offset + keys[offset..].iter().take_while(|&&key| is_separator(key)).count()
 }
 
 /// One kind of candidate.

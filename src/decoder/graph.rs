@@ -11,6 +11,12 @@ pub fn is_separator(key: u8) -> bool {
     key == b'\'' || key == b' '
 }
 
+/// The offset after any separators that begin at `offset`.
+#[inline]
+pub(crate) fn past_separators(keys: &[u8], offset: usize) -> usize {
+    offset + keys[offset..].iter().take_while(|&&key| is_separator(key)).count()
+}
+
 /// Some keys read as a syllable.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {

@@ -1,7 +1,7 @@
 //! The word lattice: a column of states for each key, in flat arrays that are reused.
 
 use super::english::{LatinWord, Letters};
-use super::graph::Edge;
+use super::graph::{Edge, past_separators};
 use super::language::{LanguageCache, LanguageKey};
 use crate::crf::Recent;
 use crate::crf::network::{Expectation, Window};
@@ -312,6 +312,12 @@ impl Lattice {
     /// Whether the keys are whole syllables, spelled as they should be.
     pub(crate) fn is_exact_pinyin(&self) -> bool {
         self.columns.last().is_some_and(|column| column.is_exact)
+    }
+
+    /// Where the first word starts: after any separators.
+    #[inline]
+    pub(crate) fn first_key(&self) -> usize {
+        past_separators(&self.keys, 0)
     }
 
     /// The states of a column, best first.

@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::english::EnglishSteps;
-use super::graph::{Edge, edges_ending, is_separator};
+use super::graph::{Edge, edges_ending, is_separator, past_separators};
 use super::language::LanguageKey;
 use super::lattice::{
     Arc, Column, FirstWords, Last, Lattice, NONE, OFF_TARGET, Prefix, State, Step, Trie, Word,
@@ -242,7 +242,7 @@ impl Search {
         expectations.resize_with(states.len(), Default::default);
         lookaheads.resize_with(states.len(), Default::default);
         let states = &self.lattice.states[first_state as usize..];
-        let first_key = self.lattice.keys.iter().take_while(|&&key| is_separator(key)).count();
+        let first_key = self.lattice.first_key();
         let mut first_words = FirstWords { ending: f32::NEG_INFINITY, depth: 0 };
         let mut going_on = f32::NEG_INFINITY;
         for prefix in &self.lattice.prefixes[indices(&prefixes)] {
@@ -290,9 +290,9 @@ impl Search {
         let Ok(last) = target.ends.binary_search(&(end as u16)) else { return };
         let lexicon = scorer.lexicon();
         let previous_end = last.checked_sub(1).map_or(0, |before| usize::from(target.ends[before]));
-        let gap = target.keys[previous_end..].iter().take_while(|&&key| is_separator(key)).count();
+        let start = past_separators(&target.keys, previous_end);
         let spells_it = |(edge, _): &&(Edge, f32)| {
-            usize::from(edge.start) == previous_end + gap
+            usize::from(edge.start) == start
                 && edge.spelling.syllables.contains(lexicon.labels().syllable(target.labels[last]))
         };
         let edge = self.edges.iter().filter(spells_it).max_by(|a, b| a.1.total_cmp(&b.1)).copied();
