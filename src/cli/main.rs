@@ -1,13 +1,7 @@
 //! The `yinzi` command. With `basic-cli` and not `cli`, it lacks the subcommands that build and
 //! evaluate models.
 
-#[cfg(feature = "cli")]
-mod accuracy;
-#[cfg(feature = "cli")]
-mod adapt;
 mod answer;
-#[cfg(feature = "cli")]
-mod base_model;
 mod convert;
 mod encoding;
 mod engine;
@@ -18,20 +12,14 @@ mod pinyin;
 mod press;
 mod progress;
 #[cfg(feature = "cli")]
-mod replay;
-#[cfg(feature = "cli")]
 mod reranker;
 mod score;
 mod serve;
 mod sessions;
-#[cfg(feature = "cli")]
-mod test_set;
 mod text_field;
 #[cfg(feature = "cli")]
 mod train;
 mod try_it;
-#[cfg(feature = "cli")]
-mod typing;
 mod user;
 
 use clap::{Parser, Subcommand};
@@ -62,7 +50,7 @@ enum Command {
     #[cfg(feature = "cli")]
     Train(train::Args),
     #[cfg(feature = "cli")]
-    Adapt(adapt::Args),
+    Adapt(train::adapt::Args),
     Inspect(inspect::Args),
     User(user::Args),
     #[cfg(feature = "cli")]
@@ -82,7 +70,7 @@ fn run(command: Command) -> Result {
         #[cfg(feature = "cli")]
         Command::Train(args) => train::run(args),
         #[cfg(feature = "cli")]
-        Command::Adapt(args) => adapt::run(args),
+        Command::Adapt(args) => train::adapt::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::User(args) => user::run(args),
         #[cfg(feature = "cli")]

@@ -1,12 +1,17 @@
 //! `yinzi eval`.
 
-use crate::accuracy::Accuracy;
+mod accuracy;
+mod replay;
+mod test_set;
+mod typing;
+
 use crate::engine::{Engine, EngineArgs};
-use crate::test_set::{Clause, TestSet};
-use crate::typing::{Attempt, Typing};
+use accuracy::Accuracy;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use test_set::{Clause, TestSet};
+use typing::{Attempt, Typing};
 
 const CLAUSES_PER_TASK: usize = 128;
 
@@ -38,7 +43,7 @@ pub struct Args {
 pub fn run(args: Args) -> crate::Result {
     let (engine, mut out) = (args.engine.open()?, io::stdout());
     if let Some(text) = &args.replay {
-        return crate::replay::run(&engine, &args.typing, text, &args.files, args.json);
+        return replay::run(&engine, &args.typing, text, &args.files, args.json);
     }
     engine.composer()?;
     let mut rows = Vec::new();

@@ -1,9 +1,9 @@
 //! `yinzi eval --replay`: what learning is worth to someone who types a whole text.
 
-use crate::accuracy::Accuracy;
+use super::accuracy::Accuracy;
+use super::test_set::{Clause, TestSet};
+use super::typing::Typing;
 use crate::engine::Engine;
-use crate::test_set::{Clause, TestSet};
-use crate::typing::Typing;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

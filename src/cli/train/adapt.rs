@@ -1,8 +1,8 @@
 //! `yinzi adapt`.
 
+use super::FitArgs;
 use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
-use crate::train::FitArgs;
 use std::path::PathBuf;
 use yinzi::Model;
 use yinzi::train::Corpus;

@@ -1,7 +1,9 @@
 //! `yinzi reranker`.
 
-use crate::base_model::{self, BaseModel};
+mod base_model;
+
 use crate::progress::Bars;
+use base_model::BaseModel;
 use rten_simd::f16;
 use safetensors::{Dtype, SafeTensors};
 use std::io::{self, Write};
@@ -9,7 +11,7 @@ use std::path::PathBuf;
 use yinzi::internal::{Tensors, check_output, merge};
 use yinzi::{Error, Reranker};
 
-static ADAPTER: &[u8] = include_bytes!("../../model/reranker/adapter.safetensors");
+static ADAPTER: &[u8] = include_bytes!("../../../model/reranker/adapter.safetensors");
 
 /// Gets the optional second pass, which makes conversion more accurate.
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! Types the clauses of a test set into a composer.
 
-use crate::accuracy::TOP;
-use crate::test_set::Clause;
+use super::accuracy::TOP;
+use super::test_set::Clause;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 use yinzi::internal::{Layout, Style, Tone, type_reading, zhuyin};
 use yinzi::{Composer, Error, ErrorKind, Syllable, ToneStyle};

@@ -1,5 +1,7 @@
 //! `yinzi train`.
 
+pub mod adapt;
+
 use crate::encoding::EncodingArgs;
 use crate::progress::Bars;
 use std::num::NonZeroUsize;
