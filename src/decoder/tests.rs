@@ -224,6 +224,28 @@ fn partition_function_best_paths_and_posteriors_agree_with_brute_force() {
 }
 
 #[test]
+fn words_scored_in_a_batch_score_the_same_one_by_one() {
+    let (speller, context) = (Speller::new(SpellingRules::default()), Context::default());
+    for seed in 0..10 {
+        let mut rng = Rng::with_seed(seed);
+        let parts = random_model(&mut rng);
+        let scorer = PathScorer::new(&parts, &speller, &context, FeatureSet::Dense);
+        let mut search = Search::default();
+        search.update(&scorer, b"xianhuikuaixi");
+        let lattice = &mut search.lattice;
+        assert!(lattice.arcs.len() > 20);
+        for arc in lattice.arcs.clone() {
+            lattice.language.clear();
+            let mut sum = scorer.sum();
+            let memory = scorer.step(lattice, arc.from, arc.step, &mut sum);
+            let reached = &lattice.states[arc.to as usize];
+            assert!((sum.total - arc.score).abs() < 1e-4, "seed {seed}");
+            assert_eq!(language::LanguageKey::of(&memory), reached.language, "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn gradients_agree_with_finite_differences() {
     const STEP: f32 = 0.02;
     // With abbreviations and typos on, so that the spelling features have gradients too.
