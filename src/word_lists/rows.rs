@@ -5,7 +5,7 @@ use super::options::Format;
 use super::readings::{MISMATCH, NO_CHINESE, OrReason, Readings, checked_word};
 use super::report::{ImportReport, Skipped};
 use super::scripts;
-use super::weights::{self, Row, Weight};
+use super::weights::{self, Mark, Row, Weight};
 use crate::learning::{
     Entry, MAX_LEARNED_WORDS, MAX_PAIRS, MAX_WORDS, Phrase, PhraseKind, Record, check_totals,
 };
@@ -84,8 +84,9 @@ impl<'a> Rows<'a> {
     ) -> Result<()> {
         let row = checked_word(text).and_then(|text| {
             let reading = read(self.readings, &text)?;
+            let mark = Mark::of(weight);
             let weight = Weight::parse(weight).ok_or("the weight is not a plain number")?;
-            Ok(Row { line, weight, entry: Entry { text, reading, score: 0.0 } })
+            Ok(Row { line, weight, mark, entry: Entry { text, reading, score: 0.0 } })
         });
         match row {
             Ok(row) => self.push(row),
@@ -96,7 +97,7 @@ impl<'a> Rows<'a> {
     /// Takes a word that has its score already.
     pub fn take_entry(&mut self, line: usize, entry: Entry) -> Result<()> {
         match entry.check() {
-            Ok(()) => self.push(Row { line, weight: Weight::Scored, entry }),
+            Ok(()) => self.push(Row { line, weight: Weight::Scored, mark: None, entry }),
             Err(_) => self.skip(line, "the word or its score is out of range"),
         }
     }

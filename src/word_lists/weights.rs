@@ -33,7 +33,7 @@ impl Weight {
         if field.starts_with(char::is_alphabetic) {
             return None;
         }
-        let field = ungrouped(field.nfkc().collect());
+        let field = in_plain_digits(field.nfkc().collect());
         let number = |text: &str| text.parse().ok().filter(|number: &f32| number.is_finite());
         match field.strip_suffix('%') {
             _ if field.is_empty() => Some(Self::Absent),
@@ -43,21 +43,72 @@ impl Weight {
     }
 }
 
-/// Takes the separators out of a count such as `1,250`.
-fn ungrouped(number: String) -> String {
-    let groups = || number.split([',', ' ']);
-    let is_count = !number.starts_with('0') && groups().all(|it| it.parse::<u16>().is_ok());
-    if is_count && groups().skip(1).all(|it| it.len() == 3) { groups().collect() } else { number }
+/// Whether `marks` part `number` into thousands, as in `1,250`.
+fn is_grouped(number: &str, marks: &[char]) -> bool {
+    let is_digits = |group: &str| group.bytes().all(|it| it.is_ascii_digit());
+    let mut groups = number.split(marks);
+    groups.next().is_some_and(|it| (1..=3).contains(&it.len()) && is_digits(it))
+        && groups.all(|it| it.len() == 3 && is_digits(it))
+        && !number.starts_with('0')
+}
+
+/// `number` with nothing between its thousands, and a point before its fraction. One point is taken
+/// for that, and one comma for thousands, until [`settle_marks`] has seen the other rows.
+fn in_plain_digits(number: String) -> String {
+    let has_points = number.matches('.').count() > 1 && is_grouped(&number, &['.']);
+    match has_points || is_grouped(&number, &[',', ' ']) {
+        true => number.replace(['.', ',', ' '], ""),
+        false => number.replace(',', "."),
+    }
+}
+
+/// What the one point or comma in a number does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    Decimal(char),
+    /// As in `1.250`, which is over a thousand in much of Europe.
+    DecimalOrThousands(char),
+}
+
+impl Mark {
+    pub fn of(number: &str) -> Option<Self> {
+        let mut marks = number.chars().filter(|it| matches!(it, '.' | ','));
+        let mark = marks.next().filter(|_| marks.next().is_none())?;
+        Some(match is_grouped(number, &[mark]) {
+            true => Self::DecimalOrThousands(mark),
+            false => Self::Decimal(mark),
+        })
+    }
 }
 
 /// A word that was taken.
 pub struct Row {
     pub line: usize,
     pub weight: Weight,
+    pub mark: Option<Mark>,
     pub entry: Entry,
 }
 
+/// A spreadsheet writes numbers as its locale does, so the whole list shows what a mark means.
+fn settle_marks(rows: &mut [Row]) {
+    let has = |mark| rows.iter().any(|row| row.mark == Some(mark));
+    let has_decimal_comma = has(Mark::Decimal(','));
+    let has_decimal_point =
+        has(Mark::Decimal('.')) || (has(Mark::DecimalOrThousands(',')) && !has_decimal_comma);
+    for row in rows {
+        let Weight::Number(number) = &mut row.weight else { continue };
+        match row.mark {
+            Some(Mark::DecimalOrThousands('.')) if !has_decimal_point => *number *= 1000.0,
+            Some(Mark::DecimalOrThousands(',')) if has_decimal_comma => *number /= 1000.0,
+            _ => {}
+        }
+    }
+}
+
 pub fn score(rows: &mut [Row], format: Format) -> Result<()> {
+    if format == Format::Plain {
+        settle_marks(rows);
+    }
     // The longer the list, the less likely any one of its words.
     let typical = Entry::DEFAULT_SCORE - DAMPING * (rows.len() as f32).log10();
     let count = |row: &Row| match row.weight {

@@ -123,6 +123,22 @@ fn a_plain_list_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn counts_read_the_same_in_any_locale() {
+    let with = |counts: [&str; 4]| {
+        let words = ["梓涵\tzi han", "子涵\tzi han", "紫菡\tzi han", "梓晗\tzi han"];
+        let rows = words.iter().zip(counts).map(|(word, count)| format!("{word}\t{count}\n"));
+        read(String::from_iter(rows)).0
+    };
+    let whole = with(["1250000", "2500", "980", "7"]);
+    assert_eq!(with(["1.250.000", "2.500", "980", "7"]), whole);
+    assert_eq!(with(["1,250,000", "2,500", "980", "7"]), whole);
+    let fractions = with(["40", "2.5001", "0.5", "7"]);
+    assert_eq!(with(["40", "2.500", "0.5", "7"]), fractions);
+    assert_eq!(with(["40", "2,500", "0,5", "7"]), fractions);
+    assert_ne!(with(["40", "2500", "0.5", "7"]), fractions);
+}
+
+#[test]
 fn every_row_is_taken_or_reported() {
     let long = "长".repeat(33);
     let list = format!(
