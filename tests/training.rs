@@ -360,17 +360,6 @@ fn a_word_that_occurs_only_at_the_end_of_one_long_line_is_found() {
 }
 
 #[test]
-fn a_recipe_can_take_its_new_words_from_a_sample() {
-    let text = "我们明天开会。\n".repeat(900) + NAMED;
-    for (sample, is_found) in [("{}", true), ("{ source_words = 4000 }", false)] {
-        let sample = format!("sample = {sample}\nmax_words");
-        let changes = [("max_words", &sample[..]), ("text.txt", "own.txt"), ("passes = 50", "")];
-        let model = train_changed(&changes, &[("own.txt", &text)]).unwrap();
-        assert_eq!(has_word(&model, "京银气"), is_found);
-    }
-}
-
-#[test]
 fn any_number_of_threads_and_any_ample_memory_give_the_same_bytes() {
     // Enough for several blocks of text, and for the network's rounds to grow to several batches.
     let characters = std::fs::read_to_string(fixture("training/text.txt")).unwrap();

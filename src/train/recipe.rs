@@ -139,25 +139,6 @@ pub(super) struct LexiconRecipe {
     /// More words, such as those with Latin letters, with their log10 frequencies.
     #[serde(default)]
     pub extra_words: BTreeMap<String, f32>,
-    /// How much of the text has a say in the words; by default, all.
-    #[serde(default)]
-    pub sample: Sample,
-}
-
-/// The beginnings of the sources, for a lexicon that the bulk of a long one must not sway.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Sample {
-    /// How much of each file is read.
-    pub file_mib: usize,
-    /// How many words and marks of that, in each source, are searched for new words.
-    pub source_words: usize,
-}
-
-impl Default for Sample {
-    fn default() -> Self {
-        Self { file_mib: usize::MAX, source_words: usize::MAX }
-    }
 }
 
 /// A file of word, syllables and an optional weight.
@@ -343,10 +324,6 @@ impl Recipe {
             source.text = files;
         }
         Ok(recipe)
-    }
-
-    pub(super) fn sample(&self) -> Sample {
-        self.lexicon.as_ref().map(|lists| lists.sample).unwrap_or_default()
     }
 
     /// The weights of the sources that have text, together.

@@ -18,18 +18,19 @@ const STRETCHES_PER_HELD_OUT: usize = 20;
 /// The most text held out, shared among the sources by weight.
 const HELD_OUT_BYTES: f32 = 1.5e6;
 
-/// What a block of text is for.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Uses {
-    pub vocabulary: bool,
-    pub ngrams: bool,
+/// Which text a pass goes through.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    All,
+    /// All but what is held out.
+    Counted,
 }
 
 /// A source's passages after their replacements. An ARPA source has none.
 pub(super) struct SourceText {
     spool: Spool,
-    /// Each has one passage on a line.
-    blocks: Vec<(Range<u64>, Uses)>,
+    /// Each has one passage on a line, and is marked if it is held out.
+    blocks: Vec<(Range<u64>, bool)>,
     /// Passages that the n-grams must not count, for fitting the CRF.
     pub held_out: Vec<Passage>,
 }
@@ -37,7 +38,7 @@ pub(super) struct SourceText {
 /// A stage that goes through text, and reports its bytes.
 pub(super) struct Pass<'a> {
     stage: &'a str,
-    wants: fn(Uses) -> bool,
+    reach: Reach,
     done: u64,
     total: u64,
     pub progress: &'a mut dyn Progress,
@@ -50,7 +51,7 @@ pub(super) fn read_sources(
     folder: &Path,
     progress: &mut dyn Progress,
 ) -> Result<Vec<SourceText>> {
-    let mut pass = Pass::new("reading the text", &[], |_| true, progress)?;
+    let mut pass = Pass::new("reading the text", &[], Reach::All, progress)?;
     let read = |source: &Source| {
         let share = if holds_out { source.weight / recipe.text_sources_weight() } else { 0.0 };
         SourceText::read(recipe, source, (HELD_OUT_BYTES * share) as usize, folder, &mut pass)
@@ -69,9 +70,8 @@ impl SourceText {
         let replacements = Replacements::of_source(recipe, source)?;
         let mut text =
             Self { spool: Spool::new(Some(folder)), blocks: Vec::new(), held_out: Vec::new() };
-        let (mut block, mut block_uses, mut bytes) = (String::new(), Uses::default(), 0);
+        let (mut block, mut was_held_out, mut bytes) = (String::new(), false, 0);
         for path in &source.text {
-            let mut sample_room = recipe.sample().file_mib.saturating_mul(1 << 20);
             read_passages(path, recipe.encoding, |passage| {
                 let length = passage.text.len();
                 let is_held_out = length <= held_out_room
@@ -80,46 +80,48 @@ impl SourceText {
                     held_out_room -= length;
                     memory::push(&mut text.held_out, passage.clone())?;
                 }
-                let uses = Uses { vocabulary: sample_room > 0, ngrams: !is_held_out };
-                (bytes, sample_room) = (bytes + length, sample_room.saturating_sub(length));
-                if uses != block_uses || block.len() >= BLOCK_BYTES {
-                    text.add_block(&mut block, std::mem::replace(&mut block_uses, uses), pass)?;
+                bytes += length;
+                if is_held_out != was_held_out || block.len() >= BLOCK_BYTES {
+                    text.add_block(&mut block, was_held_out, pass)?;
+                    was_held_out = is_held_out;
                 }
                 block.extend([&replacements.apply(&passage.text), "\n"]);
                 Ok(())
             })?;
         }
-        text.add_block(&mut block, block_uses, pass)?;
+        text.add_block(&mut block, was_held_out, pass)?;
         Ok(text)
     }
 
-    fn add_block(&mut self, block: &mut String, uses: Uses, pass: &mut Pass) -> Result<()> {
+    fn add_block(&mut self, block: &mut String, is_held_out: bool, pass: &mut Pass) -> Result<()> {
         if !block.is_empty() {
             let place = self.spool.append(block.as_bytes())?;
             block.clear();
             pass.advance(place.end - place.start)?;
-            memory::push(&mut self.blocks, (place, uses))?;
+            memory::push(&mut self.blocks, (place, is_held_out))?;
         }
         Ok(())
     }
 
-    fn places(&self, wants: fn(Uses) -> bool) -> impl Iterator<Item = &Range<u64>> {
-        self.blocks.iter().filter(move |block| wants(block.1)).map(|block| &block.0)
+    fn places(&self, reach: Reach) -> impl Iterator<Item = &Range<u64>> {
+        let blocks = self.blocks.iter();
+        blocks.filter_map(move |(place, is_held_out)| {
+            (reach == Reach::All || !is_held_out).then_some(place)
+        })
     }
 }
 
 impl<'a> Pass<'a> {
-    /// Begins a pass over the blocks of `texts` that it `wants`.
     pub fn new(
         stage: &'a str,
         texts: &[SourceText],
-        wants: fn(Uses) -> bool,
+        reach: Reach,
         progress: &'a mut dyn Progress,
     ) -> Result<Self> {
-        let places = texts.iter().flat_map(|text| text.places(wants));
+        let places = texts.iter().flat_map(|text| text.places(reach));
         let total = places.map(|place| place.end - place.start).sum();
         progress.step(stage, 0, total)?;
-        Ok(Self { stage, wants, done: 0, total, progress })
+        Ok(Self { stage, reach, done: 0, total, progress })
     }
 
     /// Reports `bytes` more, and fails if the run is cancelled.
@@ -136,7 +138,7 @@ impl<'a> Pass<'a> {
         work: impl Fn(std::str::Lines) -> Result<Output> + Sync,
         mut take: impl FnMut(Output) -> Result<()>,
     ) -> Result<()> {
-        let places = memory::collect(text.places(self.wants))?;
+        let places = memory::collect(text.places(self.reach))?;
         for batch in places.chunks(BLOCKS_PER_THREAD * parallel::threads()) {
             let outputs = parallel::map(batch, |&place| {
                 let mut bytes = Vec::new();

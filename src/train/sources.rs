@@ -7,7 +7,7 @@ use super::clauses::{Tokeniser, Tokens};
 use super::corpus::no_text;
 use super::names::NameFinder;
 use super::recipe::{Recipe, Source};
-use super::source_text::{Pass, SourceText};
+use super::source_text::{Pass, Reach, SourceText};
 use super::streams::Streams;
 use super::usage::{Quota, Replacements};
 use crate::lexicon::{Lexicon, Segmenter};
@@ -55,7 +55,7 @@ impl<'a> Counting<'a> {
         progress: &mut dyn Progress,
     ) -> Result<Counted<'a>> {
         let Self { recipe, lexicon, budget, .. } = *self;
-        let mut pass = Pass::new("counting n-grams", &texts, |uses| uses.ngrams, progress)?;
+        let mut pass = Pass::new("counting n-grams", &texts, Reach::Counted, progress)?;
         let budget = budget.less(arpas.iter().flatten().map(ArpaSource::working_bytes).sum())?;
         let segmenter = checked::indexed_segmenter(lexicon)?;
         let (mut words, mut characters) = (Vec::new(), Vec::new());

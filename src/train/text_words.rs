@@ -5,7 +5,7 @@ use super::checked;
 use super::clauses::{Tokeniser, Tokens};
 use super::new_words::{WordFinder, add_pieces};
 use super::recipe::Recipe;
-use super::source_text::{Pass, SourceText};
+use super::source_text::{Pass, Reach, SourceText};
 use super::usage::Quota;
 use crate::lexicon::{FIRST_ENTRY, Lexicon, WordEntry};
 use crate::ngram::Token;
@@ -44,7 +44,7 @@ pub(super) fn observe(
     budget: Budget,
     progress: &mut dyn Progress,
 ) -> Result<TextWords> {
-    let mut pass = Pass::new("counting words", texts, |uses| uses.vocabulary, progress)?;
+    let mut pass = Pass::new("counting words", texts, Reach::All, progress)?;
     let segmenter = checked::indexed_segmenter(lexicon)?;
     let (mut observed, mut finders) = (memory::filled(0.0, lexicon.token_count())?, Vec::new());
     let all_weight: f32 = recipe.sources.iter().map(|source| source.weight).sum();
@@ -52,7 +52,6 @@ pub(super) fn observe(
         let mut counts = memory::filled(0, lexicon.token_count())?;
         let mut quota = Quota::of_source(source, lexicon)?;
         let mut finder = WordFinder::new(lexicon, Some(budget.folder));
-        let mut sample_room = recipe.sample().source_words;
         let split = |passages: std::str::Lines| {
             let mut tokeniser = Tokeniser::new(lexicon, &segmenter);
             let (mut clauses, mut entries) = (Tokens::default(), Vec::new());
@@ -64,11 +63,9 @@ pub(super) fn observe(
             }
             Ok((clauses, entries))
         };
-        pass.map(text, split, |(clauses, mut entries)| {
+        pass.map(text, split, |(clauses, entries)| {
             let admitted = clauses.iter().filter(|clause| quota.admits(clause));
             admitted.for_each(|clause| count_words(clause, &mut counts));
-            entries.truncate(sample_room);
-            sample_room -= entries.len();
             finder.add(&entries)
         })?;
         let (share, total) = (source.weight / recipe.text_sources_weight(), total_of(&counts));
