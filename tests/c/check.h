@@ -60,6 +60,15 @@ static inline void write_text(const char *path, const char *text) {
   write_bytes(path, text, strlen(text));
 }
 
+/* A model with only the characters of a text. Training over the built-in model's words would take
+ * minutes under Valgrind or an emulator. */
+static inline YinziModel *open_small_base(const char *text_path) {
+  YinziModel *base;
+  OK(yinzi_train_crf(NULL, (const char *[]){text_path, NULL}, NULL, NULL, "base.yinzi", NULL, NULL));
+  OK(yinzi_model_open("base.yinzi", &base));
+  return base;
+}
+
 static inline YinziComposer *new_composer(void) {
   YinziModel *model;
   YinziComposer *composer;

@@ -43,7 +43,9 @@ int main(void) {
   enter_scratch_folder();
   /* A model in a file, since the built-in one would outlast a handle that was freed too soon. */
   write_text("text.txt", "我们喜欢音乐。他们讨论电影。\n");
-  OK(yinzi_train(NULL, (const char *[]){"text.txt", NULL}, "small.yinzi", NULL, NULL));
+  YinziModel *base = open_small_base("text.txt");
+  OK(yinzi_train(base, (const char *[]){"text.txt", NULL}, "small.yinzi", NULL, NULL));
+  yinzi_model_free(base);
   write_text("words.txt", "青鸾峰 qing luan feng\n");
   for (unsigned permutation = 0; permutation < 5 * 4 * 3 * 2; permutation++)
     free_in_order(permutation);

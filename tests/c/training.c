@@ -34,7 +34,10 @@ static void each_kind_of_training_gives_a_model(void) {
   check_converts("crf.yinzi", "tamentaolunyuanyi", "他们讨论园艺");
 
   write_text("recipe.toml", "[[source]]\ntext = [\"text.txt\"]\n");
-  OK(yinzi_train_recipe(NULL, "recipe.toml", NULL, "recipe.yinzi", NULL, NULL));
+  write_text("homophones.txt", "他们讨论原意。我们喜欢尾气。园艺很有意思。围棋。音乐。\n");
+  YinziModel *base = open_small_base("homophones.txt");
+  OK(yinzi_train_recipe(base, "recipe.toml", NULL, "recipe.yinzi", NULL, NULL));
+  yinzi_model_free(base);
   check_converts("recipe.yinzi", "tamentaolunyuanyi", "他们讨论园艺");
 
   YinziModel *model;
