@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::texts;
+use common::{choose, position, texts};
 use fastrand::Rng;
 use yinzi::Syllable;
 use yinzi::composer::{MAX_KEYS, SegmentKind};
@@ -13,10 +13,6 @@ fn typed(keys: &str) -> Composer {
     let mut composer = Composer::new(&Model::builtin().unwrap());
     composer.type_keys(keys).unwrap();
     composer
-}
-
-fn position(composer: &mut Composer, text: &str) -> usize {
-    texts(composer, 200).iter().position(|found| found == text).unwrap()
 }
 
 #[test]
@@ -104,8 +100,7 @@ fn one_character_can_be_picked_out_of_a_word() {
 #[test]
 fn raw_letters_follow_the_selected_text() {
     let mut composer = typed("womenabc");
-    let index = position(&mut composer, "我们");
-    composer.select(index).unwrap();
+    choose(&mut composer, "我们");
     assert_eq!(composer.commit_raw(), "我们abc");
 }
 

@@ -195,8 +195,8 @@ mod under_a_memory_cap {
     fn run_capped(arguments: &str, folder: &Path, cap_kib: usize) -> Output {
         let script = format!("ulimit -d {cap_kib} && ulimit -t 60 && exec \"$0\" {arguments}");
         let mut command = Command::new("sh");
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_yinzi")]).current_dir(folder);
-        command.env("RAYON_NUM_THREADS", "2").output().unwrap()
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_yinzi")]);
+        command.current_dir(folder).output().unwrap()
     }
 
     /// The command must end by itself, with a message about the file that has `reason` in it.

@@ -3,6 +3,7 @@
 
 mod common;
 
+use common::choose;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use yinzi::session::{Key, Session};
@@ -31,11 +32,6 @@ fn syllables(composer: &mut Composer) -> Vec<String> {
 fn fix(composer: &mut Composer, syllable: &str) {
     let index = syllables(composer).iter().position(|it| it == syllable).expect(syllable);
     composer.select_syllable(index).unwrap();
-}
-
-fn choose(composer: &mut Composer, text: &str) {
-    let index = (0..).find(|&index| composer.candidate(index).expect(text).text() == text);
-    composer.select(index.unwrap()).unwrap();
 }
 
 fn digits(letters: &str) -> String {

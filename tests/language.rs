@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::page;
+use common::{choose, page};
 use yinzi::composer::CandidateKind;
 use yinzi::user::{Import, ImportOptions, UserStore};
 use yinzi::{Composer, ErrorKind, Model, ToneStyle};
@@ -22,11 +22,7 @@ fn best(composer: &mut Composer, keys: &str) -> String {
 /// Types `keys`, selects each of `pieces` in turn, and commits.
 fn write(composer: &mut Composer, keys: &str, pieces: &[&str]) {
     page(composer, keys, 0);
-    for piece in pieces {
-        let is_it = |&index: &usize| composer.candidate(index).expect(piece).text() == *piece;
-        let index = (0..).find(is_it).unwrap();
-        composer.select(index).unwrap();
-    }
+    pieces.iter().for_each(|piece| choose(composer, piece));
     assert_eq!(composer.commit().as_str(), pieces.concat());
 }
 

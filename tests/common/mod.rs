@@ -18,3 +18,14 @@ pub fn page(composer: &mut Composer, keys: &str, size: usize) -> Vec<String> {
     composer.type_keys(keys).unwrap();
     texts(composer, size)
 }
+
+/// The index of the candidate with this text, which must be in the list.
+pub fn position(composer: &mut Composer, text: &str) -> usize {
+    (0..).find(|&index| composer.candidate(index).expect(text).text() == text).unwrap()
+}
+
+/// Selects the candidate with this text.
+pub fn choose(composer: &mut Composer, text: &str) {
+    let index = position(composer, text);
+    composer.select(index).unwrap();
+}

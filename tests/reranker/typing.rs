@@ -1,5 +1,6 @@
 //! How a reranker takes part in typing.
 
+use crate::common::choose;
 use crate::tiny::favouring;
 use yinzi::composer::CandidateKind;
 use yinzi::user::UserStore;
@@ -99,10 +100,8 @@ fn the_context_and_the_selected_text_are_read() {
         composer.reset();
         composer.set_context(context);
         composer.type_keys(&format!("{selected}tazai")).unwrap();
-        let is_selected = |it: &yinzi::composer::Candidate| it.text().as_str() == "我们";
         if !selected.is_empty() {
-            let index = (0..50).find(|&at| composer.candidate(at).is_some_and(is_selected));
-            composer.select(index.unwrap()).unwrap();
+            choose(&mut composer, "我们");
         }
         composer.reranker_share(0).unwrap()
     };
@@ -119,11 +118,7 @@ fn what_the_user_taught_is_not_overruled() {
     let mut teach = |keys: &str, pieces: &[&str]| {
         composer.reset();
         composer.type_keys(keys).unwrap();
-        for piece in pieces {
-            let is_it = |at: &usize| composer.candidate(*at).unwrap().text().as_str() == *piece;
-            let index = (0..).find(is_it).unwrap();
-            composer.select(index).unwrap();
-        }
+        pieces.iter().for_each(|piece| choose(&mut composer, piece));
         composer.commit();
         composer.reset();
     };

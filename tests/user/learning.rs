@@ -34,9 +34,7 @@ impl User {
 
     /// Types `keys` afresh, and returns the first page.
     fn page(&mut self, keys: &str) -> Vec<String> {
-        self.composer.reset();
-        self.composer.type_keys(&keys.replace(' ', "")).unwrap();
-        (0..5).map_while(|index| Some(self.composer.candidate(index)?.text().to_string())).collect()
+        common::page(&mut self.composer, &keys.replace(' ', ""), 5)
     }
 
     fn best(&mut self, keys: &str) -> String {

@@ -1,6 +1,6 @@
 //! Typing custom phrases and pinning candidates, with the built-in model.
 
-use crate::common::texts;
+use crate::common::{choose, position, texts};
 use crate::*;
 use yinzi::composer::{CandidateKind, LocalTime};
 use yinzi::session::{Field, Session};
@@ -22,13 +22,7 @@ fn composer(store: &UserStore) -> Composer {
 }
 
 fn page(composer: &mut Composer, keys: &str) -> Vec<String> {
-    composer.reset();
-    composer.type_keys(keys).unwrap();
-    texts(composer, 5)
-}
-
-fn find(composer: &mut Composer, text: &str) -> usize {
-    texts(composer, 500).iter().position(|offered| offered == text).expect(text)
+    common::page(composer, keys, 5)
 }
 
 /// What a session commits for `keys`, among which a name stands in braces.
@@ -98,15 +92,13 @@ fn a_phrase_follows_a_selection_and_teaches_nothing() {
     let composer = &mut composer(&store);
     for (keys, text) in [("dz", ADDRESS), ("mm", "python")] {
         page(composer, keys);
-        let index = find(composer, text);
-        composer.select(index).unwrap();
+        choose(composer, text);
         assert_eq!(composer.commit().as_str(), text);
     }
     assert_eq!(store.snapshot().counts(), Counts::default());
 
     page(composer, "songdaodz");
-    let index = find(composer, "送到");
-    composer.select(index).unwrap();
+    choose(composer, "送到");
     assert_eq!(composer.commit().as_str(), format!("送到{ADDRESS}"));
     assert_eq!(learned(&store), ["送到"]);
 }
@@ -131,7 +123,7 @@ fn a_pinned_candidate_is_first_until_it_is_unpinned() {
     let usual = page(composer, "shi");
     for (keys, text) in [("shi", "狮"), ("shi'jie", "诗")] {
         page(composer, keys);
-        let index = find(composer, text);
+        let index = position(composer, text);
         composer.pin_candidate(index).unwrap();
     }
     assert_eq!(phrases(&store), ["shi 1 pin 诗"]);
@@ -152,7 +144,7 @@ fn a_dynamic_phrase_follows_the_clock_and_no_date_is_pinned() {
     composer
         .set_clock(Some(Arc::new(|| Some(LocalTime { unix_seconds: 86_400, utc_offset: 28_800 }))));
     assert_eq!(page(composer, "rq")[0], "1970/2 8时");
-    let date = find(composer, "1970年1月2日");
+    let date = position(composer, "1970年1月2日");
     assert!(composer.pin_candidate(0).is_err() && composer.pin_candidate(date).is_err());
     composer.set_clock(Some(Arc::new(|| None)));
     assert!(page(composer, "rq").iter().all(|text| !text.contains('/')));
@@ -163,8 +155,7 @@ fn a_pinned_word_is_learned_like_any_other() {
     let store = store_with(&[Phrase { kind: PhraseKind::Pin, ..Phrase::new("mo", "墨") }]);
     let composer = &mut composer(&store);
     page(composer, "limo");
-    let index = find(composer, "李");
-    composer.select(index).unwrap();
+    choose(composer, "李");
     assert_eq!(composer.commit().as_str(), "李墨");
     assert!(learned(&store).contains(&"李墨".into()));
 }
