@@ -19,9 +19,9 @@ pub fn page(composer: &mut Composer, keys: &str, size: usize) -> Vec<String> {
     texts(composer, size)
 }
 
-/// The index of the candidate with this text, which must be in the list.
+/// The index of the candidate with this text, which must be among the first 200.
 pub fn position(composer: &mut Composer, text: &str) -> usize {
-    (0..).find(|&index| composer.candidate(index).expect(text).text() == text).unwrap()
+    texts(composer, 200).iter().position(|found| found == text).expect(text)
 }
 
 /// Selects the candidate with this text.

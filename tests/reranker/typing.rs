@@ -1,6 +1,6 @@
 //! How a reranker takes part in typing.
 
-use crate::common::choose;
+use crate::common::{choose, position};
 use crate::tiny::favouring;
 use yinzi::composer::CandidateKind;
 use yinzi::user::UserStore;
@@ -101,7 +101,9 @@ fn the_context_and_the_selected_text_are_read() {
         composer.set_context(context);
         composer.type_keys(&format!("{selected}tazai")).unwrap();
         if !selected.is_empty() {
-            choose(&mut composer, "我们");
+            let index = position(&mut composer, "我们");
+            assert!(index < 50);
+            composer.select(index).unwrap();
         }
         composer.reranker_share(0).unwrap()
     };
