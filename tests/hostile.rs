@@ -21,6 +21,7 @@ use targets::Models;
 use yinzi::internal::{Container, Kind, Lines, PackedModel};
 use yinzi::scorer::Scorer;
 use yinzi::train::{Corpus, Recipe, Training};
+use yinzi::user::{Entry, UserStore};
 use yinzi::{ErrorKind, Model, Silent};
 
 static TINY: LazyLock<Model> = LazyLock::new(|| {
@@ -105,6 +106,42 @@ fn a_scorer_gives_a_number_whatever_bits_its_scores_have() {
     }
 }
 
+/// Enough to be kept as an import: as text, and compiled.
+const IMPORTED_WORDS: usize = 2500;
+const WORDS_TAG: u8 = 3;
+const COMPILED_TAG: u8 = 4;
+/// The compiled words' length follows a frame's head and its piece's offset.
+const LENGTH_IN_PIECE: Range<usize> = 9..13;
+
+fn save_imported_words(path: &Path) {
+    let word = |it: char| Entry::parse(&it.to_string(), Some("yi"), None).unwrap();
+    UserStore::open(path).unwrap().add(('一'..).take(IMPORTED_WORDS).map(word).collect()).unwrap();
+}
+
+/// Changes the first frame that has `tag`, and puts its checksum right.
+fn forge_frame(store: &Path, tag: u8, change: impl FnOnce(&mut [u8])) {
+    let mut bytes = fs::read(store).unwrap();
+    // Every store has other noise, and only the checksum tells that from a frame.
+    let is_wanted = |frame: &Range<usize>| {
+        let checksum = checksums::frame_checksum(&bytes[frame.clone()]);
+        bytes[frame.start + 2] == tag && bytes[frame.end..].starts_with(&checksum)
+    };
+    let frame = checksums::frames(&bytes).into_iter().find(is_wanted).unwrap();
+    change(&mut bytes[frame.clone()]);
+    checksums::seal_frame(&mut bytes, frame);
+    fs::write(store, bytes).unwrap();
+}
+
+#[test]
+fn a_bad_line_in_a_damaged_store_loses_only_its_word() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("user.db");
+    save_imported_words(&path);
+    forge_frame(&path, COMPILED_TAG, |frame| frame[LENGTH_IN_PIECE].fill(0xFF));
+    forge_frame(&path, WORDS_TAG, |frame| frame[frame.len() - 2] = 0xFF);
+    assert_eq!(UserStore::open(&path).unwrap().snapshot().counts().added, IMPORTED_WORDS - 1);
+}
+
 /// The stored inputs of a target: its seeds, and those that once failed.
 fn inputs_of(target: &str) -> impl Iterator<Item = PathBuf> {
     let folders = ["fuzz/seeds", "fuzz/regressions"].map(|it| in_project(it).join(target));
@@ -144,11 +181,12 @@ fn the_readers_survive_their_old_failures() {
 
 #[cfg(all(target_os = "linux", feature = "cli", feature = "compression"))]
 mod under_a_memory_cap {
+    use super::{COMPILED_TAG, IMPORTED_WORDS, LENGTH_IN_PIECE, forge_frame, save_imported_words};
     use ruzstd::encoding::{CompressionLevel, compress_to_vec};
     use std::io::Write;
     use std::path::Path;
     use std::process::{Command, Output};
-    use yinzi::user::{Entry, UserStore};
+    use yinzi::user::UserStore;
 
     const CAP_KIB: usize = 400 << 10;
     const ARPA: &str = "score --model input 你好";
@@ -253,21 +291,14 @@ mod under_a_memory_cap {
 
     #[test]
     fn a_length_in_a_store_reserves_no_memory() {
-        const COMPILED_FRAME: &[u8] = b"\xF5Y\x04";
-        /// The length of the imported words follows the frame's head and this piece's offset.
-        const LENGTH_AT: usize = 9;
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("user.db");
-        let words = ('一'..).take(2500).map(|it| Entry::parse(&format!("{it}"), Some("yi"), None));
-        UserStore::open(&path).unwrap().add(words.map(Result::unwrap).collect()).unwrap();
-        let mut bytes = std::fs::read(&path).unwrap();
-        let frame = bytes.windows(3).position(|it| it == COMPILED_FRAME).unwrap();
-        bytes[frame + LENGTH_AT..][..4].fill(0xFF);
-        std::fs::write(&path, super::checksums::seal_frames(&bytes)).unwrap();
+        save_imported_words(&path);
+        forge_frame(&path, COMPILED_TAG, |frame| frame[LENGTH_IN_PIECE].fill(0xFF));
         let output = run_capped("user export --store user.db output", folder.path(), CAP_KIB);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(message.contains("was damaged"), "{message}");
-        assert_eq!(UserStore::open(&path).unwrap().snapshot().counts().added, 2500);
+        assert_eq!(UserStore::open(&path).unwrap().snapshot().counts().added, IMPORTED_WORDS);
     }
 
     #[test]

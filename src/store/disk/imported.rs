@@ -43,10 +43,10 @@ fn push_line(lines: &mut String, Entry { text, reading, score }: &Entry) {
     lines.push('\n');
 }
 
-/// The words in the payloads of [`Tag::Words`] frames.
+/// The words in the payloads of [`Tag::Words`] frames. A bad line costs only its own word.
 pub fn parse_words(lines: &[u8]) -> impl Iterator<Item = Entry> {
-    str::from_utf8(lines).unwrap_or_default().lines().filter_map(|line| {
-        let (text, rest) = line.split_once('\t')?;
+    lines.split(|&byte| byte == b'\n').filter_map(|line| {
+        let (text, rest) = str::from_utf8(line).ok()?.split_once('\t')?;
         let (steps, spellings) = rest.split_once('\t')?;
         let score = f32::from(steps.parse::<u8>().ok()?) * SCORE_STEP;
         let entry = Entry { text: text.into(), reading: parse_spellings(spellings, text)?, score };
