@@ -11,11 +11,18 @@ thread_local! {
 
 /// Runs a call of the C API. A panic in it prints nothing, and gives `None`.
 pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Option<T> {
+    let (mut call, mut output) = (Some(call), None);
+    run_silently(&mut || output = call.take().map(|call| call()));
+    output
+}
+
+/// Not generic, or every export would have its own copy.
+fn run_silently(call: &mut dyn FnMut()) {
     install_hook();
     let was_in_call = IS_IN_CALL.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
     IS_IN_CALL.set(was_in_call);
-    outcome.ok()
+    drop(outcome);
 }
 
 /// Wraps the body of a new thread, so that its panics are as silent as this thread's are now.

@@ -2,6 +2,7 @@
 //!
 //! Results never depend on how many threads there are. A thread that cannot start leaves its share
 //! to the others, and none outlives the call, so a host may fork or unload the library after it.
+//! The functions that start threads take `dyn` work, so that they are compiled only once.
 
 use crate::memory::Ceiling;
 use crate::progress::Progress;
@@ -10,7 +11,7 @@ use std::cell::{Cell, RefCell};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
@@ -62,15 +63,19 @@ pub fn threads() -> usize {
 /// Does `work` for each job, on this thread and others.
 pub fn for_each<Job: Send>(jobs: impl IntoIterator<Item = Job>, work: impl Fn(Job) + Sync) {
     let jobs = Vec::from_iter(jobs);
-    let helpers = if jobs.len() > 1 { threads().min(jobs.len()) - 1 } else { 0 };
-    let queue = Mutex::new(jobs.into_iter());
-    let drain = || std::iter::from_fn(|| next(&queue)).for_each(&work);
+    let (count, queue) = (jobs.len(), Mutex::new(jobs.into_iter()));
+    run_on_threads(count, &|| std::iter::from_fn(|| next(&queue)).for_each(&work));
+}
+
+/// Runs `body` on at most `most` threads, this one included.
+fn run_on_threads(most: usize, body: &(dyn Fn() + Sync)) {
+    let helpers = if most > 1 { threads().min(most) - 1 } else { 0 };
     if helpers == 0 {
-        return drain();
+        return body();
     }
     thread::scope(|scope| {
-        start_threads(scope, helpers, drain);
-        drain();
+        start_threads(scope, helpers, body);
+        body();
     });
 }
 
@@ -96,37 +101,52 @@ pub fn map_with_progress<Job: Sync, Output: Send>(
     progress: &mut dyn Progress,
     work: impl Fn(&Job, Checkpoint) -> Result<Output> + Sync,
 ) -> Result<Vec<Output>> {
-    let mut report = |done: usize| progress.step(stage, done as u64, jobs.len() as u64);
+    let outputs = Vec::from_iter(jobs.iter().map(|_| Mutex::new(None)));
+    run_numbered(stage, jobs.len(), progress, &|index, checkpoint| {
+        let output = work(&jobs[index], checkpoint)?;
+        *lock(&outputs[index]) = Some(output);
+        Ok(())
+    })?;
+    Ok(outputs.iter().filter_map(|output| lock(output).take()).collect())
+}
+
+/// Does `work` for each number below `count`, as [`map_with_progress`] says.
+fn run_numbered(
+    stage: &str,
+    count: usize,
+    progress: &mut dyn Progress,
+    work: &(dyn Fn(usize, Checkpoint) -> Result<()> + Sync),
+) -> Result<()> {
+    let mut report = |done: usize| progress.step(stage, done as u64, count as u64);
     report(0)?;
-    let (queue, is_stopped) = (Mutex::new(jobs.iter().enumerate()), AtomicBool::new(false));
+    let (queue, is_stopped) = (Mutex::new(0..count), AtomicBool::new(false));
     let checkpoint = || match is_stopped.load(Relaxed) {
         true => Err(Error::new(ErrorKind::Cancelled, "cancelled")),
         false => Ok(()),
     };
-    let workers = if memory::is_limited() { 0 } else { threads().min(jobs.len()) };
-    let mut outputs = Vec::new();
+    let workers = if memory::is_limited() { 0 } else { threads().min(count) };
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
-        let (queue, work, checkpoint) = (&queue, &work, &checkpoint);
+        let (queue, checkpoint, mut done) = (&queue, &checkpoint, 0);
         start_threads(scope, workers, move || {
-            while let Some((index, job)) = next(queue)
-                && sender.send((index, work(job, checkpoint))).is_ok()
+            while let Some(index) = next(queue)
+                && sender.send(work(index, checkpoint)).is_ok()
             {}
         });
         let mut collect = || loop {
             match receiver.recv_timeout(REPORT_INTERVAL) {
-                Ok((index, output)) => outputs.push((index, output?)),
+                Ok(outcome) => outcome.map(|()| done += 1)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }
-            report(outputs.len())?;
+            report(done)?;
         };
         collect().inspect_err(|_: &Error| is_stopped.store(true, Relaxed))
     })?;
 
     // Jobs are left only if no thread started. Then their checkpoints do the reporting.
     let reporting = RefCell::new((Instant::now(), report));
-    while let Some((index, job)) = next(&queue) {
+    while let Some(index) = next(&queue) {
         let checkpoint = || {
             let (last, report) = &mut *reporting.borrow_mut();
             if last.elapsed() < REPORT_INTERVAL {
@@ -135,28 +155,34 @@ pub fn map_with_progress<Job: Sync, Output: Send>(
             *last = Instant::now();
             report(index)
         };
-        outputs.push((index, work(job, &checkpoint)?));
-        reporting.borrow_mut().1(outputs.len())?;
+        work(index, &checkpoint)?;
+        reporting.borrow_mut().1(index + 1)?;
     }
-    outputs.sort_by_key(|output| output.0);
-    Ok(outputs.into_iter().map(|output| output.1).collect())
+    Ok(())
 }
 
 /// Like [`map_with_progress`], for one long job.
-pub fn run_with_progress<Output: Send, Work: FnOnce(Checkpoint) -> Result<Output> + Send>(
+pub fn run_with_progress<Output: Send>(
     stage: &str,
     progress: &mut dyn Progress,
-    work: Work,
+    work: impl FnOnce(Checkpoint) -> Result<Output> + Send,
 ) -> Result<Output> {
-    let job = [Mutex::new(Some(work).into_iter())];
-    let run = |job: &Mutex<std::option::IntoIter<Work>>, checkpoint: Checkpoint| {
-        next(job).map(|work| work(checkpoint)).transpose()
-    };
-    Ok(map_with_progress(stage, &job, progress, run)?.remove(0).expect("the job runs once"))
+    let (work, output) = (Mutex::new(Some(work)), Mutex::new(None));
+    run_numbered(stage, 1, progress, &|_, checkpoint| {
+        let work = lock(&work).take().expect("the job runs once");
+        *lock(&output) = Some(work(checkpoint)?);
+        Ok(())
+    })?;
+    Ok(lock(&output).take().expect("the job has run"))
 }
 
 fn next<Job>(queue: &Mutex<impl Iterator<Item = Job>>) -> Option<Job> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner).next()
+    lock(queue).next()
+}
+
+/// A job's panic reaches the caller when its thread is joined, so the other threads go on.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `body` on up to `count` new threads.

@@ -104,7 +104,12 @@ pub(super) fn required<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
 
 /// Runs the body of an export. No panic leaves it.
 pub(super) fn guard(body: impl FnOnce() -> Outcome) -> YinziStatus {
-    match panics::catch(body) {
+    status_of(panics::catch(body))
+}
+
+/// `None` stands for a panic.
+fn status_of(outcome: Option<Outcome>) -> YinziStatus {
+    match outcome {
         Some(Ok(())) => YINZI_OK,
         Some(Err(failure)) => failure.report(),
         None => Failure::new(YINZI_INTERNAL, "an internal error; please report it").report(),

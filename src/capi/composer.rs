@@ -28,12 +28,16 @@ fn enter(
 ) -> YinziStatus {
     let status = guard(|| body(required(handle.as_deref_mut(), "composer")?));
     if let (YINZI_INTERNAL, Some(handle)) = (status, handle) {
-        guard(|| {
-            handle.composer.clear();
-            Ok(())
-        });
+        clear_after_panic(handle);
     }
     status
+}
+
+fn clear_after_panic(handle: &mut YinziComposer) {
+    guard(|| {
+        handle.composer.clear();
+        Ok(())
+    });
 }
 
 /// The body of an export that reads a composer.

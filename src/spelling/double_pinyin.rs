@@ -3,7 +3,7 @@
 use super::Syllable;
 use crate::text::Lines;
 use crate::{Error, ErrorKind, Result};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::path::Path;
 
 const BUILT_IN: [(&str, &str); 7] = [
@@ -76,7 +76,7 @@ impl DoublePinyin {
 #[derive(Default)]
 struct Rules {
     /// The keys of initials and finals. The empty name has those that stand for no initial.
-    parts: BTreeMap<String, Vec<u8>>,
+    parts: FxHashMap<String, Vec<u8>>,
     whole_syllables: Vec<([u8; 2], Syllable)>,
 }
 

@@ -7,8 +7,9 @@ use crate::script::to_simplified;
 use crate::spelling::{Syllable, Tone, parse_reading};
 use crate::text::Encoding;
 use crate::{Error, ErrorKind, Result};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// A reading with less than this share of a character's commonest is left out.
@@ -39,7 +40,7 @@ struct Listed {
     names: BTreeSet<Vec<Syllable>>,
 }
 
-type Splits = BTreeMap<char, Vec<Vec<char>>>;
+type Splits = FxHashMap<char, Vec<Vec<char>>>;
 
 /// Cells of single characters, with spaces between them.
 fn characters_of(cell: &str) -> Option<Vec<char>> {
@@ -66,7 +67,7 @@ impl ComponentsRecipe {
         let parts = splits.values().flatten().flatten();
         let characters = BTreeSet::from_iter(splits.keys().chain(parts).copied());
         let characters = commonest_first(characters, lexicon, &listed);
-        let ids = BTreeMap::from_iter(characters.iter().zip(0..=u16::MAX));
+        let ids = FxHashMap::from_iter(characters.iter().zip(0..=u16::MAX));
         let compositions = characters.iter().map(|&character| {
             let Listed { readings, names, .. } = listed.remove(&character).unwrap_or_default();
             let splits = splits.get(&character).into_iter().flatten();
@@ -79,11 +80,14 @@ impl ComponentsRecipe {
         table.ok_or_else(|| Error::new(ErrorKind::LimitExceeded, message))
     }
 
-    fn read_readings(&self, encoding: Option<&'static Encoding>) -> Result<BTreeMap<char, Listed>> {
-        let mut all = BTreeMap::new();
+    fn read_readings(
+        &self,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<FxHashMap<char, Listed>> {
+        let mut all = FxHashMap::default();
         for list in &self.readings {
-            let mut found: BTreeMap<char, Vec<_>> = BTreeMap::new();
-            read_words(list, encoding, |word, fields| {
+            let mut found: FxHashMap<char, Vec<_>> = FxHashMap::default();
+            read_words(list, encoding, &mut |word, fields| {
                 let spelling = fields.first().ok_or("expected a character and its syllable")?;
                 let weight = fields.get(1).and_then(|field| field.parse().ok()).unwrap_or(0f32);
                 // Lists hold a few syllables that nobody types.
@@ -111,12 +115,12 @@ impl ComponentsRecipe {
     fn read_names(
         &self,
         encoding: Option<&'static Encoding>,
-        listed: &mut BTreeMap<char, Listed>,
+        listed: &mut FxHashMap<char, Listed>,
     ) -> Result<()> {
         let expected =
             format!("components, and their names of up to {MAX_NAME_SYLLABLES} syllables");
         self.names.iter().try_for_each(|path| {
-            read_cells(path, encoding, &expected, |cells, _| {
+            read_cells(path, encoding, &expected, &mut |cells, _| {
                 let [components, names] = cells else { return false };
                 let names = names.split_whitespace().map(|name| {
                     parse_reading(name, None).filter(|name| name.len() <= MAX_NAME_SYLLABLES)
@@ -132,9 +136,9 @@ impl ComponentsRecipe {
     }
 
     fn read_splits(&self, encoding: Option<&'static Encoding>) -> Result<Splits> {
-        let mut all = Splits::new();
+        let mut all = Splits::default();
         for path in &self.splits {
-            read_cells(path, encoding, "a character, and then its splits", |cells, _| {
+            read_cells(path, encoding, "a character, and then its splits", &mut |cells, _| {
                 let (Ok(character), [_, splits @ ..]) = (cells[0].parse(), cells) else {
                     return false;
                 };
@@ -154,7 +158,7 @@ impl ComponentsRecipe {
 }
 
 /// Drops each split that no keys would find but those that find another, as 水胡 is beside 氵胡.
-fn drop_variants(splits: &mut Vec<Vec<char>>, listed: &BTreeMap<char, Listed>) {
+fn drop_variants(splits: &mut Vec<Vec<char>>, listed: &FxHashMap<char, Listed>) {
     let names = |part: &char| {
         let it = listed.get(part).into_iter();
         let readings = it.clone().flat_map(|it| it.readings.first()).map(|it| vec![it.0]);
@@ -179,9 +183,9 @@ fn drop_variants(splits: &mut Vec<Vec<char>>, listed: &BTreeMap<char, Listed>) {
 fn commonest_first(
     characters: BTreeSet<char>,
     lexicon: &Lexicon,
-    listed: &BTreeMap<char, Listed>,
+    listed: &FxHashMap<char, Listed>,
 ) -> Vec<char> {
-    let mut uses: BTreeMap<char, f32> = BTreeMap::new();
+    let mut uses: FxHashMap<char, f32> = FxHashMap::default();
     for entry in lexicon.entries() {
         let probability = 10f32.powf(lexicon.trie().score(entry));
         lexicon.text(entry).for_each(|it| *uses.entry(it).or_default() += probability);

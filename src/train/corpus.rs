@@ -76,7 +76,7 @@ impl<'a> Corpus<'a> {
         let (mut files, mut bytes) = (Vec::new(), 0);
         for path in self.files(progress)? {
             let mut passages = Vec::new();
-            read_passages(&path, self.encoding, |passage| {
+            read_passages(&path, self.encoding, &mut |passage| {
                 bytes += passage.text.len() + passage.context.len() + size_of::<Passage>();
                 if bytes > MAX_LOADED_BYTES {
                     let message = format!(

@@ -2,10 +2,11 @@
 
 use super::checked::WORD_BYTES;
 use super::passages::read_passages;
-use super::rows::{Cells, ListFile, Verdict, read_rows};
+use super::rows::{Cells, ListFile, RowResult, Verdict, read_rows};
 use crate::lexicon::{English, MAX_WORD_CHARS, is_han};
 use crate::text::Encoding;
 use crate::{Result, memory};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -58,7 +59,6 @@ struct CountedList {
 }
 
 type Counts = BTreeMap<String, f32>;
-type RowResult = std::result::Result<(), &'static str>;
 
 fn add(counts: &mut Counts, word: String, count: f32) -> Result<()> {
     memory::ensure(WORD_BYTES)?;
@@ -77,7 +77,7 @@ fn read_terms(
     is_wanted: impl Fn(&str) -> bool,
     mut visit: impl FnMut(&[&str]) -> RowResult,
 ) -> Result<()> {
-    read_rows(&ListFile::whole(path), encoding, Cells::Single, "a word", |cells, _| {
+    read_rows(&ListFile::whole(path), encoding, Cells::Single, "a word", &mut |cells, _| {
         if !is_wanted(cells[0]) {
             return Verdict::Skipped;
         }
@@ -131,7 +131,7 @@ struct Borrowings {
 impl Borrowings {
     fn count(&mut self, path: &Path, encoding: Option<&'static Encoding>) -> Result<()> {
         let mut words = Counts::new();
-        read_passages(path, encoding, |passage| {
+        read_passages(path, encoding, &mut |passage| {
             latin_runs(&passage.text, |run, next| {
                 if is_word(run) {
                     add(&mut words, run.to_lowercase(), 1.0)?;
@@ -146,7 +146,7 @@ impl Borrowings {
     }
 
     /// Each word's commonest spelling, where the text is clear about it.
-    fn usual_spellings(&self) -> BTreeMap<String, String> {
+    fn usual_spellings(&self) -> FxHashMap<String, String> {
         let mut uses = Counts::new();
         for (spelling, count) in &self.spellings {
             *uses.entry(spelling.to_lowercase()).or_default() += count;
@@ -164,7 +164,7 @@ impl Borrowings {
             compound.split_at(compound.trim_end_matches(is_han).len())
         }
         // A run of letters and a character never share a key.
-        let (mut parts, mut total) = (BTreeMap::<&str, f32>::new(), 0.0);
+        let (mut parts, mut total) = (FxHashMap::<&str, f32>::default(), 0.0);
         for (compound, count) in &self.compounds {
             let (latin, character) = split(compound);
             [latin, character].into_iter().for_each(|it| *parts.entry(it).or_default() += count);

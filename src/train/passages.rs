@@ -123,7 +123,7 @@ fn first_passage(line: &str) -> &str {
 pub fn read_passages(
     path: &Path,
     encoding: Option<&'static Encoding>,
-    mut visit: impl FnMut(&Passage) -> Result<()>,
+    visit: &mut dyn FnMut(&Passage) -> Result<()>,
 ) -> Result<()> {
     let (mut lines, mut splitter) = (Lines::open_as(path, encoding)?, Splitter::default());
     // The sample is kept and not read twice, so that a pipe works too.
@@ -222,8 +222,10 @@ mod tests {
     fn passages_of(text: &str) -> Vec<Passage> {
         let (file, mut passages) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
         std::fs::write(&file, text).unwrap();
-        read_passages(file.path(), None, |passage| memory::push(&mut passages, passage.clone()))
-            .unwrap();
+        read_passages(file.path(), None, &mut |passage| {
+            memory::push(&mut passages, passage.clone())
+        })
+        .unwrap();
         assert!(
             passages.len() > 1 && passages.iter().all(|it| it.text.len() < 2 * MAX_PASSAGE_BYTES)
         );

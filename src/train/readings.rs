@@ -75,7 +75,7 @@ pub(super) fn demote_vulgar(
     encoding: Option<&'static Encoding>,
 ) -> Result<()> {
     let mut vulgar = FxHashSet::default();
-    read_words(&ListFile::whole(list), encoding, |word, _| {
+    read_words(&ListFile::whole(list), encoding, &mut |word, _| {
         vulgar.insert(word.to_owned());
         Ok(())
     })?;

@@ -41,6 +41,9 @@ pub(super) enum Cells {
     Several,
 }
 
+/// Nothing, or why a row is wrong.
+pub(super) type RowResult = std::result::Result<(), &'static str>;
+
 /// What a reader makes of a row.
 pub(super) enum Verdict<'a> {
     Taken,
@@ -58,7 +61,7 @@ pub(super) fn read_rows<'a>(
     encoding: Option<&'static Encoding>,
     kind: Cells,
     wanted: &str,
-    mut visit: impl FnMut(&[&str], bool) -> Verdict<'a>,
+    visit: &mut dyn FnMut(&[&str], bool) -> Verdict<'a>,
 ) -> Result<()> {
     let (mut lines, mut splitter) = (Lines::open_as(&list.file, encoding)?, Splitter::default());
     let (mut has_rows, mut sums) = (false, Sums::default());
@@ -102,9 +105,9 @@ pub(super) fn read_rows<'a>(
 pub(super) fn read_words(
     list: &ListFile,
     encoding: Option<&'static Encoding>,
-    mut visit: impl FnMut(&str, &[&str]) -> std::result::Result<(), &'static str>,
+    visit: &mut dyn FnMut(&str, &[&str]) -> RowResult,
 ) -> Result<()> {
-    read_rows(list, encoding, Cells::Single, "a Chinese word first", |cells, _| {
+    read_rows(list, encoding, Cells::Single, "a Chinese word first", &mut |cells, _| {
         let fields = Vec::from_iter(cells.iter().flat_map(|cell| cell.split_whitespace()));
         let is_word =
             |word: &str| word.chars().all(is_han) && word.chars().count() <= MAX_WORD_CHARS;
@@ -128,10 +131,16 @@ pub(super) fn read_cells(
     path: &Path,
     encoding: Option<&'static Encoding>,
     wanted: &str,
-    mut visit: impl FnMut(&[&str], bool) -> bool,
+    visit: &mut dyn FnMut(&[&str], bool) -> bool,
 ) -> Result<()> {
     let why = format!("expected {wanted}");
-    read_rows(&ListFile::whole(path), encoding, Cells::Several, wanted, |cells, may_be_header| {
-        if visit(cells, may_be_header) { Verdict::Taken } else { Verdict::Unexpected(&why) }
-    })
+    read_rows(
+        &ListFile::whole(path),
+        encoding,
+        Cells::Several,
+        wanted,
+        &mut |cells, may_be_header| {
+            if visit(cells, may_be_header) { Verdict::Taken } else { Verdict::Unexpected(&why) }
+        },
+    )
 }

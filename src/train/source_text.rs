@@ -72,7 +72,7 @@ impl SourceText {
             Self { spool: Spool::new(Some(folder)), blocks: Vec::new(), held_out: Vec::new() };
         let (mut block, mut was_held_out, mut bytes) = (String::new(), false, 0);
         for path in &source.text {
-            read_passages(path, recipe.encoding, |passage| {
+            read_passages(path, recipe.encoding, &mut |passage| {
                 let length = passage.text.len();
                 let is_held_out = length <= held_out_room
                     && (bytes / STRETCH_BYTES + 1).is_multiple_of(STRETCHES_PER_HELD_OUT);

@@ -5,6 +5,7 @@ use crate::lexicon::{Lexicon, Naming, Symbols, is_han};
 use crate::script::to_simplified;
 use crate::text::Encoding;
 use crate::{Error, ErrorKind, Result};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -55,30 +56,35 @@ impl SymbolsRecipe {
 
     pub fn build(&self, lexicon: &Lexicon, encoding: Option<&'static Encoding>) -> Result<Symbols> {
         let mut all: BTreeMap<String, Found> = BTreeMap::new();
-        let mut popularity: BTreeMap<String, usize> = BTreeMap::new();
+        let mut popularity: FxHashMap<String, usize> = FxHashMap::default();
         for path in &self.lists {
-            read_cells(path, encoding, "words, and then their symbols", |cells, may_be_header| {
-                let [words, symbols] = cells else { return false };
-                let can_be_typed =
-                    |it: char| is_han(it) || it.is_ascii_alphanumeric() || it.is_whitespace();
-                if !words.chars().all(can_be_typed) || (may_be_header && is_heading(symbols)) {
-                    return false;
-                }
-                for symbol in symbols.split_whitespace().map(fully_qualified) {
-                    for word in words.split_whitespace() {
-                        all.entry(normalised(word)).or_default().named.push(symbol.clone());
-                        *popularity.entry(symbol.clone()).or_default() += 1;
+            read_cells(
+                path,
+                encoding,
+                "words, and then their symbols",
+                &mut |cells, may_be_header| {
+                    let [words, symbols] = cells else { return false };
+                    let can_be_typed =
+                        |it: char| is_han(it) || it.is_ascii_alphanumeric() || it.is_whitespace();
+                    if !words.chars().all(can_be_typed) || (may_be_header && is_heading(symbols)) {
+                        return false;
                     }
-                }
-                true
-            })?;
+                    for symbol in symbols.split_whitespace().map(fully_qualified) {
+                        for word in words.split_whitespace() {
+                            all.entry(normalised(word)).or_default().named.push(symbol.clone());
+                            *popularity.entry(symbol.clone()).or_default() += 1;
+                        }
+                    }
+                    true
+                },
+            )?;
         }
         for path in &self.annotations {
             read_cells(
                 path,
                 encoding,
                 "a symbol, its name and keywords",
-                |cells, may_be_header| {
+                &mut |cells, may_be_header| {
                     let [symbol, name, keywords @ ..] = cells else { return false };
                     if symbol.contains(char::is_whitespace) || (may_be_header && is_heading(symbol))
                     {

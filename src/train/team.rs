@@ -2,7 +2,7 @@
 
 use crate::parallel::{self, OnDrop};
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 
 pub(super) struct Team<Job, Work> {
     work: Work,
@@ -49,7 +49,7 @@ impl<Job: Send, Work: Fn(Job) + Sync> Team<Job, Work> {
     }
 
     fn board(&self) -> MutexGuard<'_, Board<Job>> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+        parallel::lock(&self.board)
     }
 
     fn serve(&self) {

@@ -34,7 +34,7 @@ impl TonesRecipe {
         let mut all: BTreeMap<Vec<Spoken>, Vec<Listed>> = BTreeMap::new();
         for (number, list) in self.lists.iter().enumerate() {
             let mut has_tones = false;
-            read_words(list, encoding, |word, fields| {
+            read_words(list, encoding, &mut |word, fields| {
                 let (spellings, rest) = fields.split_at_checked(word.chars().count()).ok_or(
                     "expected a word, and a syllable with a tone digit for each character",
                 )?;

@@ -99,7 +99,7 @@ impl TraditionalRecipe {
         let (mut segmenter, mut examples) = (checked::indexed_segmenter(lexicon)?, Vec::new());
         for path in &self.text {
             let mut counts: FxHashMap<char, usize> = FxHashMap::default();
-            read_passages(path, encoding, |passage| {
+            read_passages(path, encoding, &mut |passage| {
                 let text = Script::Taiwan.simplify(&passage.text);
                 let is_held_out =
                     self.held_out_every.is_some_and(|every| passage.line % every == 0);

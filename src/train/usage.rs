@@ -28,7 +28,7 @@ impl Replacements {
     ) -> Result<Self> {
         let (mut patterns, mut results) = (Vec::new(), Vec::new());
         for path in paths {
-            read_words(&ListFile::whole(path), encoding, |word, fields| {
+            read_words(&ListFile::whole(path), encoding, &mut |word, fields| {
                 let [result] = fields else { return Err("expected a word and its replacement") };
                 patterns.push(word.to_owned());
                 results.push((*result).to_owned());

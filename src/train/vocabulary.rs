@@ -10,7 +10,8 @@ use crate::lexicon::{Lexicon, PieceKind, Segmenter, WordEntry};
 use crate::script::{check_traditional, to_simplified};
 use crate::text::Encoding;
 use crate::{Result, memory};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 /// The probability of a standard character that nothing counts, and of any other character.
 const RAREST_STANDARD: f32 = 1e-9;
@@ -71,7 +72,7 @@ pub(super) fn from_lists(
     for (word, probability) in memory::collect(replaced)? {
         *frequencies.entry(word).or_default() += probability;
     }
-    let mut wanted = BTreeSet::new();
+    let mut wanted = FxHashSet::default();
     for list in &recipe.words {
         for (word, reading, frequency) in read_wanted(list, encoding)? {
             memory::ensure(3 * WORD_BYTES)?;
@@ -90,7 +91,7 @@ pub(super) fn from_lists(
     let of_standard =
         readings.iter().filter(|(word, _)| word.chars().all(|it| standard.contains(&it)));
     let spelled =
-        BTreeSet::from_iter(of_standard.flat_map(|(_, found)| found).map(|found| found.0[0]));
+        FxHashSet::from_iter(of_standard.flat_map(|(_, found)| found).map(|found| found.0[0]));
     let has_own_syllable =
         |word: &String| readings.get(word).is_some_and(|found| !spelled.contains(&found[0].0[0]));
     for word in readings.keys() {

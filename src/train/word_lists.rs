@@ -6,7 +6,8 @@ use super::rows::{ListFile, read_words};
 use crate::spelling::{Syllable, parse_reading};
 use crate::text::Encoding;
 use crate::{Result, memory};
-use std::collections::{BTreeMap, BTreeSet, LinkedList};
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, LinkedList};
 
 /// How much of its weight a list keeps for a character whose readings it doesn't count.
 const UNCOUNTED_WEIGHT: f32 = 0.001;
@@ -22,7 +23,7 @@ fn parse_weight(field: &str) -> Option<f32> {
 
 pub(super) fn read_list(list: &ListFile, encoding: Option<&'static Encoding>) -> Result<Readings> {
     let mut readings = Readings::new();
-    read_words(list, encoding, |word, fields| {
+    read_words(list, encoding, &mut |word, fields| {
         let weight = fields.last().and_then(|field| parse_weight(field));
         let spellings = &fields[..fields.len() - usize::from(weight.is_some())];
         let count = word.chars().count();
@@ -60,7 +61,7 @@ fn fits_characters(known: &Readings, word: &str, reading: &[Syllable]) -> bool {
 pub(super) fn read_readings(
     recipe: &LexiconRecipe,
     encoding: Option<&'static Encoding>,
-) -> Result<(BTreeSet<char>, Readings)> {
+) -> Result<(FxHashSet<char>, Readings)> {
     let standard = read_list(&ListFile::whole(&recipe.standard), encoding)?;
     memory::ensure(standard.len() * 2 * WORD_BYTES)?;
     let characters = standard.keys().flat_map(|word| word.chars()).collect();
@@ -77,8 +78,7 @@ pub(super) fn read_readings(
     };
     standard.iter().for_each(|(word, found)| add(&mut all, word, found, 1e-6));
     for list in &recipe.readings {
-        let mut taken = BTreeSet::new();
-        taken.extend(all.values().flatten().map(|reading| reading.0[0]));
+        let taken = FxHashSet::from_iter(all.values().flatten().map(|reading| reading.0[0]));
         for (word, mut found) in read_list(&ListFile::new(&list.file, &list.columns), encoding)? {
             memory::ensure(2 * WORD_BYTES)?;
             found.retain(|(reading, _)| !list.checked || fits_characters(&all, &word, reading));
@@ -117,7 +117,7 @@ pub(super) fn add_frequencies(
 ) -> Result<()> {
     // Unlike a vector, it grows by no more than `read_words` checks for.
     let mut counts = LinkedList::new();
-    read_words(&ListFile::new(&list.file, &list.columns), encoding, |word, fields| {
+    read_words(&ListFile::new(&list.file, &list.columns), encoding, &mut |word, fields| {
         if fields.is_empty() && !list.columns.is_empty() {
             return Ok(());
         }
@@ -151,7 +151,7 @@ pub(super) fn read_wanted(
     let mut wanted = LinkedList::new();
     let paths = std::slice::from_ref(&list.file);
     for file in (super::corpus::Corpus { paths, encoding }).files(&mut crate::progress::Silent)? {
-        read_words(&ListFile::new(&file, &list.columns), encoding, |word, mut fields| {
+        read_words(&ListFile::new(&file, &list.columns), encoding, &mut |word, mut fields| {
             let own = if list.classes.is_empty() {
                 fields
                     .last()

@@ -39,10 +39,10 @@ impl Import {
         let head = read_head(&mut source, path)?;
         let format = if archive::recognises(&head) {
             let (name, bytes) = archive::extract(&read_whole(head.chain(source), path)?, path)?;
-            let (head, rest) = bytes.split_at(bytes.len().min(HEAD_BYTES as usize));
-            read_rows(head, rest, &path.join(name), options, &mut rows)?
+            let (head, mut rest) = bytes.split_at(bytes.len().min(HEAD_BYTES as usize));
+            read_rows(head, &mut rest, &path.join(name), options, &mut rows)?
         } else {
-            read_rows(&head, source, path, options, &mut rows)?
+            read_rows(&head, &mut source, path, options, &mut rows)?
         };
         rows.finish(format, options.simplify).map(Self).map_err(|error| error.in_file(path))
     }
@@ -93,7 +93,7 @@ fn read_head(source: impl Read, path: &Path) -> Result<Vec<u8>> {
 /// Reads a file that is not an archive, from its `head` and the `rest`.
 fn read_rows(
     head: &[u8],
-    rest: impl Read + Send,
+    rest: &mut (dyn Read + Send),
     path: &Path,
     options: &ImportOptions,
     rows: &mut Rows,
