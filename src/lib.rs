@@ -26,6 +26,8 @@ mod error;
 
 mod memory;
 
+mod sort;
+
 mod panics;
 
 mod progress;

@@ -3,6 +3,7 @@
 use super::{Candidate, CandidateKind, END_OF_FIRST_PAGE, PAGE, Query, Source, UNSCORED_PENALTY};
 use crate::decoder::{Letters, PathScorer, Ranked, Trie};
 use crate::lexicon::Capitals;
+use crate::sort;
 use crate::spelling::Syllable;
 use std::collections::BinaryHeap;
 
@@ -89,7 +90,7 @@ impl English {
             let found = completions(scorer, keys, lattice.whole_letters());
             self.waiting.extend([0, END_OF_FIRST_PAGE].into_iter().zip(found));
         }
-        self.waiting.sort_by_key(|waiting| waiting.0);
+        sort::by_key(&mut self.waiting, |waiting| waiting.0);
         self.waiting.reverse();
     }
 }

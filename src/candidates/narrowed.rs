@@ -8,6 +8,7 @@ use super::narrowing::{Fit, homophones_with};
 use super::sentences::Sentences;
 use super::{Candidate, CandidateKind, Filter, PAGE, Query, Source, past_separators};
 use crate::decoder::Glyph;
+use crate::sort;
 use crate::spelling::Syllable;
 use std::ops::Range;
 
@@ -209,7 +210,7 @@ fn alternatives(
     }
     let changed = found.iter().map(|it| (it.2, replaced(at, &it.0.to_string(), &[it.1])));
     let mut changed = Vec::from_iter(changed.map(|(fit, it)| (fit, name_score(query, &it), it)));
-    changed.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    sort::by(&mut changed, |a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     all.extend(changed.into_iter().map(|it| it.2));
     all
 }

@@ -3,6 +3,7 @@
 use super::component_names::{NameKeys, UNFINISHED};
 use crate::decoder::is_separator;
 use crate::lexicon::{CharacterId, Components, Lexicon, ROOT};
+use crate::sort;
 use crate::spelling::{Deviation, Extent, Speller, Syllable, pack_keys};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -110,6 +111,6 @@ pub(super) fn homophones_with(
         let worst = |worst: Fit, name| Some(worst.max(fit(table, name, id)?));
         Some((character, syllable, names.iter().try_fold(Fit::Direct, worst)?, score))
     }));
-    found.sort_by(|a, b| a.2.cmp(&b.2).then(b.3.total_cmp(&a.3)));
+    sort::by(&mut found, |a, b| a.2.cmp(&b.2).then(b.3.total_cmp(&a.3)));
     found.into_iter().map(|(character, syllable, fit, _)| (character, syllable, fit)).collect()
 }

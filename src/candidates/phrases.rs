@@ -3,6 +3,7 @@
 use super::dynamic_phrases::fill;
 use super::{Candidate, CandidateKind, Candidates, Origin, Query, Source, dates};
 use crate::learning::{Phrase, PhraseKind, PhraseTable};
+use crate::sort;
 use crate::spelling::Layout;
 
 /// How far down the usual list a pinned text is looked for. No syllable has more characters.
@@ -91,7 +92,7 @@ impl Phrases {
         if phrases.iter().any(|it| it.place == 1 && is_guess(it)) && self.is_whole_pinyin(query) {
             phrases.iter_mut().filter(|it| is_guess(it)).for_each(|it| it.place = it.place.max(2));
         }
-        phrases.sort_by_key(|phrase| phrase.place);
+        sort::by_key(&mut phrases, |phrase| phrase.place);
         phrases.reverse();
         phrases
     }

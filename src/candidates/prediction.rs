@@ -2,6 +2,7 @@
 
 use crate::decoder::PathScorer;
 use crate::lexicon::{Entry, FIRST_ENTRY, Label, PieceKind, WordKey};
+use crate::sort;
 use rustc_hash::FxHashSet;
 
 /// How many of the context's last words may be the beginning of a longer word.
@@ -38,7 +39,7 @@ pub(crate) fn predict(scorer: &PathScorer, limit: usize) -> Vec<String> {
         beginning.splice(..0, lexicon.labels_of(entry).iter().copied());
         add_completions(scorer, &beginning, lexicon.frequency(entry), &mut guesses);
     }
-    guesses.sort_by(|a, b| b.score.total_cmp(&a.score));
+    sort::by(&mut guesses, |a, b| b.score.total_cmp(&a.score));
     guesses.truncate(MAX_GUESSES);
 
     let is_hidden = |guess: &Guess| {
@@ -61,7 +62,7 @@ pub(crate) fn predict(scorer: &PathScorer, limit: usize) -> Vec<String> {
         let mut add = |word: &str, score| found.push((score, word.to_owned()));
         personal.followers(scorer.context.last_word, &mut add);
     }
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort::by(&mut found, |a, b| b.0.total_cmp(&a.0));
     let mut seen = FxHashSet::default();
     let words = found.into_iter().map(|word| word.1);
     words.filter(|word| seen.insert(word.clone())).take(limit).collect()

@@ -4,6 +4,7 @@
 use super::{Candidate, END_OF_FIRST_PAGE, Query, Source};
 use crate::crf::Dense;
 use crate::decoder::Marks;
+use crate::sort;
 
 /// A reading that is this close to the best, in log10 units, is offered at the first page's end.
 const CORRECTION_MARGIN: f32 = 1.5;
@@ -73,6 +74,6 @@ impl RunnersUp {
                 self.waiting.push((place, state, score));
             }
         }
-        self.waiting.sort_by_key(|waiting| std::cmp::Reverse(waiting.0));
+        sort::by_key(&mut self.waiting, |waiting| std::cmp::Reverse(waiting.0));
     }
 }

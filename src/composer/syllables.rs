@@ -3,7 +3,7 @@
 use super::{Composer, Glyph, Stale, Text};
 use crate::lexicon::ROOT;
 use crate::spelling::{Layout, Syllable, keypad};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 use std::ops::Range;
 
 /// About what a digit costs in a conversion, in log10 units. A longer syllable leaves fewer.
@@ -158,7 +158,7 @@ impl Composer {
         let mut glyphs = Vec::new();
         best.into_iter().for_each(|step| lattice.push_glyphs(scorer.lexicon(), step, &mut glyphs));
         glyphs.iter().filter(|it| it.keys.start == start).for_each(|it| note(it, f32::INFINITY));
-        found.sort_by(|a, b| {
+        sort::by(&mut found, |a, b| {
             let by_guess = b.guess.0.cmp(&a.guess.0).then(b.guess.1.total_cmp(&a.guess.1));
             b.score.total_cmp(&a.score).then(by_guess)
         });

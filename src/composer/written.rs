@@ -4,7 +4,7 @@ use super::{Composer, MAX_KEYS, Stale};
 use crate::candidates::Origin;
 use crate::lexicon::GivenTone;
 use crate::spelling::{Run, Tone, count_letters, letter_tones, split_written};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 use std::mem::take;
 use std::ops::Range;
 
@@ -312,7 +312,7 @@ fn best_combinations(runs: &[Vec<Conversion>], count: usize, analyse: bool) -> V
                 choice,
             }));
         }
-        beam.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort::by(&mut beam, |a, b| b.score.total_cmp(&a.score));
         beam.truncate(count);
         beams.push(beam);
     }

@@ -5,6 +5,7 @@ use super::record::are_adjacent;
 use super::sightings::{Mark, Sightings};
 use super::snapshot::{MAX_FORMS, MAX_LEARNED_WORDS, MAX_PAIRS};
 use super::{Key, Phrase, PhraseKind, Record, Snapshot, Usage};
+use crate::sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// With fewer uses than this left by an undo, a record goes.
@@ -134,7 +135,7 @@ impl<'a> Editor<'a> {
 
     pub fn add_phrases(&mut self, phrases: &[Phrase]) {
         let mut by_code = Vec::from_iter(phrases);
-        by_code.sort_by_key(|phrase| &phrase.code);
+        sort::by(&mut by_code, |a, b| a.code.cmp(&b.code));
         for new in by_code.chunk_by(|a, b| a.code == b.code) {
             let old = self.snapshot.phrases.with_code(&new[0].code);
             let mut replaced = FxHashSet::from_iter(old.iter().map(Phrase::key));

@@ -3,7 +3,7 @@
 use super::phrase::{MAX_CODE_KEYS, MAX_PLACE, Phrase, PhraseKind};
 use super::record::{Key, Record, Usage};
 use crate::spelling::keypad;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -106,7 +106,7 @@ impl PhraseTable {
         let found = self.starting_at((group.clone(), hash, 0));
         let found = found.take_while(|(slot, _)| (&slot.0, slot.1) == (&group, hash));
         let mut phrases = Vec::from_iter(found.filter_map(|it| Phrase::of_record(it.1)));
-        phrases.sort_by(|a, b| a.order().cmp(&b.order()));
+        sort::by(&mut phrases, |a, b| a.order().cmp(&b.order()));
         phrases
     }
 
@@ -117,7 +117,7 @@ impl PhraseTable {
         let found = self.starting_at((group.clone(), 0, 0)).take_while(|it| it.0.0 == group);
         let mut phrases = Vec::from_iter(found.filter_map(|it| Phrase::of_record(it.1)));
         phrases.retain(|phrase| phrase.kind != PhraseKind::Pin);
-        phrases.sort_by(|a, b| (a.place, a.order()).cmp(&(b.place, b.order())));
+        sort::by(&mut phrases, |a, b| (a.place, a.order()).cmp(&(b.place, b.order())));
         phrases
     }
 
@@ -162,7 +162,7 @@ pub(super) fn arrange(new: &[&Phrase], old: &[Phrase]) -> Vec<Phrase> {
     let all = new.iter().copied().chain(old);
     let unique = all.filter(|it| seen.insert((it.kind != PhraseKind::Pin).then_some(&it.text)));
     let mut phrases = Vec::from_iter(unique.cloned());
-    phrases.sort_by_key(|phrase| phrase.place);
+    sort::by_key(&mut phrases, |phrase| phrase.place);
     let mut taken = 0;
     for phrase in phrases.iter_mut().filter(|phrase| phrase.kind != PhraseKind::Pin) {
         taken = phrase.place.max(taken + 1).min(MAX_PLACE);

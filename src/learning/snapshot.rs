@@ -9,6 +9,7 @@ use super::record::{COMMITS_PER_ERA, Key, Record, Usage, fade};
 use super::sightings::Sightings;
 use super::words::Words;
 use crate::lexicon::{Personal, WordKey, WordSource};
+use crate::sort;
 use crate::spelling::Syllable;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -118,7 +119,7 @@ impl Snapshot {
     /// The custom phrases and pins, by code and then in the order of the list.
     pub fn phrases(&self) -> Vec<Phrase> {
         let mut phrases = Vec::from_iter(self.phrases.iter().filter_map(Phrase::of_record));
-        phrases.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
+        sort::by(&mut phrases, |a, b| a.order().cmp(&b.order()));
         phrases
     }
 

@@ -3,7 +3,7 @@
 use super::{NAME_DOT, ROOT, WordList};
 use crate::file::{Container, ContainerWriter};
 use crate::spelling::Syllable;
-use crate::{Error, Result};
+use crate::{Error, Result, sort};
 
 /// A node of the names' trie is one of the surnames' and one of the given names', in one number.
 const GIVEN_BITS: u32 = 20;
@@ -106,7 +106,7 @@ impl Names {
                 pairs.push((score, surname, given));
             }
         }
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort::by(&mut pairs, |a, b| b.0.total_cmp(&a.0));
         for &(score, surname, given) in pairs.iter().take(limit) {
             let text = self.surnames.text(surname).chain(self.given.text(given));
             visit(&mut text.filter(|&character| character != NAME_DOT), score);

@@ -9,6 +9,7 @@ use crate::crf::Beam;
 use crate::decoder::{
     Arc, Context, End, Glyph, Lattice, Marginals, PathScorer, Rescored, Step, Stretches,
 };
+use crate::sort;
 use std::ops::Range;
 
 /// A question has at most this many rivals, all within this of the best, in log10 units.
@@ -225,7 +226,7 @@ fn keep(reranker: &Reranker, taught: &[Glyph], verdicts: &mut Vec<Verdict>) {
     };
     let kept = Vec::from_iter(taught.iter().filter(|glyph| !glyph.keys.is_empty()).map(keep));
     verdicts.extend(kept);
-    verdicts.sort_by_key(Verdict::anchor);
+    sort::by_key(verdicts, Verdict::anchor);
 }
 
 /// The windows over a conversion, each with the keys that it decides. All but the last stay the

@@ -2,7 +2,7 @@
 
 use super::Syllable;
 use crate::text::Lines;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 use rustc_hash::FxHashMap;
 use std::path::Path;
 
@@ -112,7 +112,7 @@ impl Rules {
                 _ => return Err("one key needs an initial or a final, such as zh or ing"),
             }
         }
-        self.whole_syllables.sort_unstable();
+        sort::by(&mut self.whole_syllables, Ord::cmp);
         self.whole_syllables.dedup();
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Rules {
                 spellings.push((keys, syllable));
             }
         }
-        spellings.sort_unstable();
+        sort::by(&mut spellings, Ord::cmp);
         spellings.dedup();
         let is_spelt = |syllable| spellings.iter().any(|(_, spelt)| *spelt == syllable);
         match Syllable::all().find(|&syllable| syllable.has_vowel() && !is_spelt(syllable)) {

@@ -1,6 +1,7 @@
 //! A telephone's keypad, where each digit stands for three or four letters.
 
 use super::{Fuzzy, Syllable};
+use crate::sort;
 
 /// The digit of each letter, from a to z.
 const DIGITS: &[u8; 26] = b"22233344455566677778889999";
@@ -36,7 +37,7 @@ pub fn beginnings(digits: &[u8]) -> Vec<&'static str> {
     let fits = |it: &&str| it.bytes().map(digit).eq(digits.iter().copied().take(it.len()));
     let spellings = Syllable::all().flat_map(|it| [it.as_str(), it.split().0]);
     let mut found = Vec::from_iter(spellings.filter(|it| !it.is_empty()).filter(fits));
-    found.sort_unstable();
+    sort::by(&mut found, Ord::cmp);
     found.dedup();
     found
 }

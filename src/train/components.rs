@@ -6,7 +6,7 @@ use crate::lexicon::{Components, Composition, Lexicon, MAX_NAME_SYLLABLES, is_ha
 use crate::script::to_simplified;
 use crate::spelling::{Syllable, Tone, parse_reading};
 use crate::text::Encoding;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeSet;
@@ -102,7 +102,7 @@ impl ComponentsRecipe {
                 return Err(Error::new(ErrorKind::Parse, why).in_file(&list.file));
             }
             for (character, mut readings) in found {
-                readings.sort_by(|a, b| b.1.total_cmp(&a.1));
+                sort::by(&mut readings, |a, b| b.1.total_cmp(&a.1));
                 let weight = readings[0].1;
                 readings.retain(|reading| reading.1 >= MIN_READING_SHARE * weight);
                 let readings = readings.into_iter().map(|reading| reading.0).collect();
@@ -196,6 +196,6 @@ fn commonest_first(
         let weight = listed.get(&character).map_or(0.0, |it| it.weight);
         (used(character).max(TRADITIONAL_SHARE * simplified), weight, character)
     }));
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    sort::by(&mut ranked, |a, b| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
     ranked.into_iter().map(|row| row.2).collect()
 }

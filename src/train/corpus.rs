@@ -3,7 +3,7 @@
 use super::passages::{Passage, read_passages};
 use crate::progress::Progress;
 use crate::text::{Encoding, Lines};
-use crate::{Error, ErrorKind, Result, memory};
+use crate::{Error, ErrorKind, Result, memory, sort};
 use std::path::{Path, PathBuf};
 
 /// The most text that is held in memory, for adapting and for fitting.
@@ -57,7 +57,7 @@ impl<'a> Corpus<'a> {
                 memory::push(&mut inside, path)?;
             }
         }
-        inside.sort_unstable();
+        sort::by(&mut inside, Ord::cmp);
         for path in inside {
             let about = path.metadata().map_err(|error| Error::io(&path, error))?;
             if about.is_dir() {

@@ -5,7 +5,7 @@ use super::passages::read_passages;
 use super::rows::{Cells, ListFile, RowResult, Verdict, read_rows};
 use crate::lexicon::{English, MAX_WORD_CHARS, is_han};
 use crate::text::Encoding;
-use crate::{Result, memory};
+use crate::{Result, memory, sort};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -253,7 +253,7 @@ impl EnglishRecipe {
         let mut words = Vec::from_iter(shares.into_iter().map(|(word, share)| {
             (spellings.remove(&word).unwrap_or(word), (share / total).log10())
         }));
-        words.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sort::by(&mut words, |a, b| b.1.total_cmp(&a.1));
         words.truncate(self.max_words.map_or(usize::MAX, NonZeroUsize::get));
         memory::ensure(words.len() * 2 * WORD_BYTES)?;
         English::new(&words, &lifts)

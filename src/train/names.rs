@@ -6,7 +6,7 @@ use super::word_lists::read_list;
 use crate::lexicon::{Lexicon, Names, Piece, PieceKind, WordList};
 use crate::spelling::Syllable;
 use crate::text::Encoding;
-use crate::{Result, memory};
+use crate::{Result, memory, sort};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -52,7 +52,7 @@ fn distribution(list: &ListFile, encoding: Option<&'static Encoding>) -> Result<
     }
     let total: f32 = words.iter().map(|word| word.2).sum();
     words.iter_mut().for_each(|word| word.2 /= total);
-    words.sort_by(|a, b| b.2.total_cmp(&a.2));
+    sort::by(&mut words, |a, b| b.2.total_cmp(&a.2));
     Ok(words)
 }
 
@@ -88,7 +88,7 @@ impl NamesRecipe {
         let mut given = memory::collect(
             all.into_iter().map(|((reading, text), share)| (reading, text, share)),
         )?;
-        given.sort_by(|a, b| a.0.cmp(&b.0).then(b.2.total_cmp(&a.2)));
+        sort::by(&mut given, |a, b| a.0.cmp(&b.0).then(b.2.total_cmp(&a.2)));
         let homophones = given.chunk_by(|a, b| a.0 == b.0);
         memory::ensure(given.len() * WORD_BYTES)?;
         let kept = Vec::from_iter(

@@ -8,7 +8,7 @@ use super::checked::WORD_BYTES;
 use crate::lexicon::{Entry, Lexicon, Piece, PieceKind, WordEntry};
 use crate::ngram::{Spool, Tally};
 use crate::parallel::Checkpoint;
-use crate::{Result, memory};
+use crate::{Result, memory, sort};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::path::Path;
@@ -273,7 +273,7 @@ impl Search<'_> {
 pub(super) fn add_new(words: &mut Vec<WordEntry>, mut found: Vec<WordEntry>) -> Result<usize> {
     memory::reserve(words, found.len())?;
     memory::ensure((words.len() + found.len()) * size_of::<WordEntry>())?;
-    found.sort_by(|a, b| {
+    sort::by(&mut found, |a, b| {
         a.text
             .cmp(&b.text)
             .then(b.frequency.total_cmp(&a.frequency))

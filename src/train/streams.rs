@@ -5,7 +5,7 @@ use crate::crf::network::{Rank, Ranks, Shape, Window};
 use crate::lexicon::{FIRST_ENTRY, Lexicon};
 use crate::ngram::{BEGIN, END, Spool, Token};
 use crate::progress::Progress;
-use crate::{Result, memory};
+use crate::{Result, memory, sort};
 use fastrand::Rng;
 use std::ops::Range;
 use std::path::Path;
@@ -122,7 +122,7 @@ impl Streams {
 /// Ranks tokens by count. Markers come first, so that none shares a row.
 fn rank(counts: &[f64]) -> Vec<Rank> {
     let mut order = Vec::from_iter(0..counts.len());
-    order[FIRST_ENTRY as usize..].sort_by(|&a, &b| counts[b].total_cmp(&counts[a]));
+    sort::by(&mut order[FIRST_ENTRY as usize..], |&a, &b| counts[b].total_cmp(&counts[a]));
     let mut ranks = vec![0; counts.len()];
     for (place, token) in (1usize..).zip(order) {
         ranks[token] = place.min(Rank::MAX.into()) as Rank;

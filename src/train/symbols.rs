@@ -4,7 +4,7 @@ use super::rows::read_cells;
 use crate::lexicon::{Lexicon, Naming, Symbols, is_han};
 use crate::script::to_simplified;
 use crate::text::Encoding;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -151,7 +151,7 @@ fn is_asked_by(lexicon: &Lexicon, word: &str, symbol: &str, name: &str) -> bool 
 impl Found {
     /// The named symbols and the related ones, each once and best first.
     fn ranked(mut self) -> [String; 2] {
-        self.related.sort_by(|a, b| a.0.cmp(&b.0));
+        sort::by(&mut self.related, |a, b| a.0.cmp(&b.0));
         let mut kept = Vec::new();
         let mut keep = |symbols: Vec<String>, most: usize| {
             let start = kept.len();

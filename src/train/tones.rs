@@ -5,7 +5,7 @@ use super::rows::{ListFile, read_words};
 use crate::lexicon::{Spoken, Tones};
 use crate::spelling::{Syllable, Tone};
 use crate::text::Encoding;
-use crate::{Error, ErrorKind, Result, memory};
+use crate::{Error, ErrorKind, Result, memory, sort};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -60,7 +60,7 @@ impl TonesRecipe {
         memory::ensure(all.len() * WORD_BYTES)?;
         let (mut characters, mut words) = (Vec::new(), Vec::new());
         for (word, mut listed) in all {
-            listed.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            sort::by(&mut listed, |a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
             if let [character] = word[..] {
                 let mut tones: Vec<(Tone, f32)> = Vec::new();
                 for (number, weight, found) in &listed {

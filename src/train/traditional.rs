@@ -7,7 +7,7 @@ use super::word_lists::read_list;
 use crate::lexicon::{Lexicon, PieceKind, WordList};
 use crate::script::{Contexts, Forms, Place, Script, check_traditional, feature_key};
 use crate::text::Encoding;
-use crate::{Result, memory};
+use crate::{Result, memory, sort};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -164,7 +164,7 @@ fn choices(uses: &FxHashMap<char, f32>) -> Vec<(char, char)> {
             MIN_OWN_USES.max(MIN_OWN_SHARE * forms.iter().map(|&form| uses(form)).sum::<f32>());
         let is_usual = Script::Traditional.show(&simplified.to_string()).starts_with(simplified);
         forms.retain(|&form| form != simplified || is_usual || uses(form) >= least);
-        forms.sort_by(|&a, &b| uses(b).total_cmp(&uses(a)));
+        sort::by(&mut forms, |&a, &b| uses(b).total_cmp(&uses(a)));
         choices.extend(forms.iter().filter(|_| forms.len() > 1).map(|&form| (simplified, form)));
     }
     choices

@@ -6,7 +6,7 @@
 use super::rows::Rows;
 use crate::lexicon::MAX_WORD_CHARS;
 use crate::spelling::Syllable;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sort};
 
 const PHRASE_COUNT: usize = 0x5C;
 const GROUP_COUNT: usize = 0x120;
@@ -94,7 +94,7 @@ fn usual_table() -> Vec<String> {
     let syllables = (0..Syllable::COUNT).filter_map(Syllable::from_id);
     let listed = syllables.filter(|it| !it.is_letter() && !UNLISTED.contains(&it.as_str()));
     let mut spellings = Vec::from_iter(listed.map(|it| it.as_str().replace("ve", "ue")));
-    spellings.sort_unstable();
+    sort::by(&mut spellings, Ord::cmp);
     spellings
 }
 
