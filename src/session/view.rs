@@ -118,21 +118,19 @@ impl Editor<'_> {
         let (source, View { cursor, segments, .. }) = (preedit.text().as_str(), &mut *view);
         segments.clear();
         let (mut copied, mut dropped) = (0, Vec::new());
-        // How many more bytes than characters there are so far. Only segments have any.
-        let mut surplus = 0;
+        // Offsets only grow, so each character is counted once.
+        let mut counted = Offset { bytes: 0, characters: 0 };
         for segment in preedit.segments() {
             let keys = segment.keys.clone();
             let joins_last = latin.surrounds(keys.start);
             if joins_last && &source[copied..segment.bytes.start] == " " {
                 dropped.push(copied);
             }
-            let at = |bytes: usize, surplus: usize| {
-                let bytes = bytes - dropped.len();
-                Offset { bytes, characters: bytes - surplus }
-            };
-            let start = at(segment.bytes.start, surplus);
-            surplus += segment.bytes.len() - source[segment.bytes.clone()].chars().count();
-            let end = at(segment.bytes.end, surplus);
+            let [start, end] = [segment.bytes.start, segment.bytes.end].map(|bytes| {
+                let characters = counted.characters + source[counted.bytes..bytes].chars().count();
+                counted = Offset { bytes, characters };
+                Offset { bytes: bytes - dropped.len(), characters: characters - dropped.len() }
+            });
             let kind = if latin.has(keys.start) { SegmentKind::Literal } else { segment.kind };
             match segments.last_mut() {
                 Some(last) if joins_last => (last.end, last.keys.end) = (end, keys.end),
