@@ -1,7 +1,7 @@
 //! One stable sort for every type of item.
 //!
-//! Each use of the standard sorts compiles about 6 kB of its own, which adds up to a tenth of the
-//! library. They are faster, so the search and lists of millions still use them.
+//! Each use of the standard sorts compiles about 7 kB of code for itself, which lengthens the
+//! build. They are faster, so the search and lists of millions still use them.
 
 use std::cmp::Ordering;
 use std::mem::replace;
