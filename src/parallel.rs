@@ -180,7 +180,7 @@ fn next<Job>(queue: &Mutex<impl Iterator<Item = Job>>) -> Option<Job> {
     lock(queue).next()
 }
 
-/// A job's panic reaches the caller when its thread is joined, so the other threads go on.
+/// Locks even after a holder has panicked, since that panic is reported where it is caught.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

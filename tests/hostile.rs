@@ -113,9 +113,11 @@ const COMPILED_TAG: u8 = 4;
 /// The compiled words' length follows a frame's head and its piece's offset.
 const LENGTH_IN_PIECE: Range<usize> = 9..13;
 
-fn save_imported_words(path: &Path) {
+/// Saves a store of imported words, whose compiled copy claims an impossible length.
+fn save_store_with_forged_length(path: &Path) {
     let word = |it: char| Entry::parse(&it.to_string(), Some("yi"), None).unwrap();
     UserStore::open(path).unwrap().add(('一'..).take(IMPORTED_WORDS).map(word).collect()).unwrap();
+    forge_frame(path, COMPILED_TAG, |frame| frame[LENGTH_IN_PIECE].fill(0xFF));
 }
 
 /// Changes the first frame that has `tag`, and puts its checksum right.
@@ -136,8 +138,7 @@ fn forge_frame(store: &Path, tag: u8, change: impl FnOnce(&mut [u8])) {
 fn a_bad_line_in_a_damaged_store_loses_only_its_word() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("user.db");
-    save_imported_words(&path);
-    forge_frame(&path, COMPILED_TAG, |frame| frame[LENGTH_IN_PIECE].fill(0xFF));
+    save_store_with_forged_length(&path);
     forge_frame(&path, WORDS_TAG, |frame| frame[frame.len() - 2] = 0xFF);
     assert_eq!(UserStore::open(&path).unwrap().snapshot().counts().added, IMPORTED_WORDS - 1);
 }
@@ -181,7 +182,7 @@ fn the_readers_survive_their_old_failures() {
 
 #[cfg(all(target_os = "linux", feature = "cli", feature = "compression"))]
 mod under_a_memory_cap {
-    use super::{COMPILED_TAG, IMPORTED_WORDS, LENGTH_IN_PIECE, forge_frame, save_imported_words};
+    use super::{IMPORTED_WORDS, save_store_with_forged_length};
     use ruzstd::encoding::{CompressionLevel, compress_to_vec};
     use std::io::Write;
     use std::path::Path;
@@ -293,8 +294,7 @@ mod under_a_memory_cap {
     fn a_length_in_a_store_reserves_no_memory() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("user.db");
-        save_imported_words(&path);
-        forge_frame(&path, COMPILED_TAG, |frame| frame[LENGTH_IN_PIECE].fill(0xFF));
+        save_store_with_forged_length(&path);
         let output = run_capped("user export --store user.db output", folder.path(), CAP_KIB);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(message.contains("was damaged"), "{message}");

@@ -1,6 +1,6 @@
 //! Bytes that wait on disk for a later pass.
 
-use crate::{Error, Result, memory};
+use crate::{Error, Result, memory, parallel};
 use bytemuck::Pod;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -67,7 +67,7 @@ impl Spool {
         let in_file = (place.end.min(self.written)).saturating_sub(place.start);
         let (from_file, from_tail) = bytes.split_at_mut(in_file as usize);
         if let Some((file, folder)) = self.file.as_ref().zip(self.folder.as_ref()) {
-            let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut file = parallel::lock(file);
             let read = file.seek(SeekFrom::Start(place.start)).and(file.read_exact(from_file));
             read.map_err(|error| Error::io(folder, error))?;
         }

@@ -117,14 +117,14 @@ impl Editor<'_> {
         let preedit = self.composer.preedit();
         let (source, View { cursor, segments, .. }) = (preedit.text().as_str(), &mut *view);
         segments.clear();
-        let (mut copied, mut dropped) = (0, Vec::new());
+        let mut dropped = Vec::new();
         // Offsets only grow, so each character is counted once.
         let mut counted = Offset { bytes: 0, characters: 0 };
         for segment in preedit.segments() {
             let keys = segment.keys.clone();
             let joins_last = latin.surrounds(keys.start);
-            if joins_last && &source[copied..segment.bytes.start] == " " {
-                dropped.push(copied);
+            if joins_last && &source[counted.bytes..segment.bytes.start] == " " {
+                dropped.push(counted.bytes);
             }
             let [start, end] = [segment.bytes.start, segment.bytes.end].map(|bytes| {
                 let characters = counted.characters + source[counted.bytes..bytes].chars().count();
@@ -136,7 +136,6 @@ impl Editor<'_> {
                 Some(last) if joins_last => (last.end, last.keys.end) = (end, keys.end),
                 _ => segments.push(ViewSegment { kind, start, end, keys }),
             }
-            copied = segment.bytes.end;
         }
         let spaces = dropped.partition_point(|&at| at < preedit.cursor());
         let characters = source[..preedit.cursor()].chars().count() - spaces;

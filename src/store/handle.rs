@@ -1,10 +1,11 @@
 //! The handle that hosts and composers share.
 
 use super::disk::Disk;
-use super::queue::{Queue, lock};
+use super::queue::Queue;
 use super::status::{Attempt, Health, Status};
 use crate::Result;
 use crate::learning::{Changes, Edit, Lesson, Snapshot};
+use crate::parallel::lock;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

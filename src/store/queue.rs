@@ -1,19 +1,16 @@
 //! Edits take effect in memory at once, and wait in a queue until they are written.
+//! Every value under the store's locks is replaced whole, so a panic leaves none half changed.
 
 use super::status::{Damage, Health, Status, Trouble};
 use crate::learning::{Changes, Edit, Snapshot};
+use crate::parallel::lock;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// The most edits that wait for a disk that is full, read-only or locked.
 const MAX_WAITING: usize = 4096;
 /// The most messages that wait for a log callback.
 const MAX_MESSAGES: usize = 16;
-
-/// Every value under these locks is replaced whole, so a panic leaves none half changed.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[derive(Default)]
 struct Backlog {
